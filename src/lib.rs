@@ -1,0 +1,1 @@
+//! An engine that plays and solves Connect Four and baby checkers.
