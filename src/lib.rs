@@ -1,1 +1,6 @@
 //! An engine that plays and solves Connect Four and baby checkers.
+
+mod bits;
+mod cpu;
+mod games;
+mod memory;

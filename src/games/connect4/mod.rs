@@ -1,0 +1,4 @@
+//! Connect Four on any board.
+
+pub(crate) mod shape;
+pub(crate) mod solver;

@@ -1,0 +1,238 @@
+//! The geometry of a board: where its cells lie in a word, and which of them form lines.
+//!
+//! Cells are numbered up each column from the bottom left. A spare bit above every column is
+//! never set, so that a line cannot wrap from one column into the next.
+
+use crate::bits::Word;
+
+/// The most columns, rows or discs in a line.
+pub(crate) const MAX_SIDE: u32 = 20;
+
+pub(crate) trait Shape: Copy + Send + Sync + 'static {
+    type Word: Word;
+
+    fn columns(&self) -> u32;
+    fn rows(&self) -> u32;
+    /// How many discs in a line win.
+    fn run(&self) -> u32;
+    /// The lowest cell of every column.
+    fn bottom(&self) -> Self::Word;
+    /// Every cell.
+    fn board(&self) -> Self::Word;
+    /// Rows 1, 3, 5 and so on, counting the bottom row as 1.
+    fn odd_rows(&self) -> Self::Word;
+
+    #[inline(always)]
+    fn cells(&self) -> u32 {
+        self.columns() * self.rows()
+    }
+
+    /// Bits from one column to the next.
+    #[inline(always)]
+    fn stride(&self) -> u32 {
+        self.rows() + 1
+    }
+
+    /// Bits between neighbours: vertical, horizontal, falling and rising.
+    #[inline(always)]
+    fn steps(&self) -> [u32; 4] {
+        [1, self.stride(), self.stride() - 1, self.stride() + 1]
+    }
+
+    /// The cell `height` rows above the bottom of `column`.
+    #[inline(always)]
+    fn cell(&self, column: u32, height: u32) -> Self::Word {
+        Self::Word::bit(column * self.stride() + height)
+    }
+
+    #[inline(always)]
+    fn column(&self, column: u32) -> Self::Word {
+        Self::Word::from_u64((1 << self.rows()) - 1) << (column * self.stride())
+    }
+
+    /// Where a disc would land in each open column.
+    #[inline(always)]
+    fn playable(&self, occupied: Self::Word) -> Self::Word {
+        occupied.wrapping_add(self.bottom()) & self.board()
+    }
+
+    /// The first cell of each line along `step` that lies wholly within `discs`.
+    #[inline(always)]
+    fn line_starts(&self, discs: Self::Word, step: u32) -> Self::Word {
+        if self.run() == 4 {
+            let pairs = discs & discs.down(step);
+            return pairs & pairs.down(2 * step);
+        }
+        let mut starts = discs;
+        for _ in 1..self.run() {
+            starts &= starts.down(step);
+        }
+        starts
+    }
+
+    /// All cells of the lines along `step` that begin at `starts`.
+    #[inline(always)]
+    fn line_cells(&self, starts: Self::Word, step: u32) -> Self::Word {
+        if self.run() == 4 {
+            let pairs = starts | starts.up(step);
+            return pairs | pairs.up(2 * step);
+        }
+        let mut cells = starts;
+        for _ in 1..self.run() {
+            cells |= cells.up(step);
+        }
+        cells
+    }
+
+    #[inline(always)]
+    fn has_line(&self, discs: Self::Word) -> bool {
+        let mut starts = Self::Word::ZERO;
+        for step in self.steps() {
+            starts |= self.line_starts(discs, step);
+        }
+        starts.any()
+    }
+
+    /// The empty cells, playable or not, at which one more disc would give `discs` a line.
+    #[inline(always)]
+    fn threats(&self, discs: Self::Word, occupied: Self::Word) -> Self::Word {
+        let mut cells = Self::Word::ZERO;
+        if self.run() == 4 {
+            let [_, slanted @ ..] = self.steps();
+            cells = discs.up(1) & discs.up(2) & discs.up(3);
+            for step in slanted {
+                let (before, after) = (discs.up(step), discs.down(step));
+                cells |= before & discs.up(2 * step) & (before.up(2 * step) | after);
+                cells |= after & discs.down(2 * step) & (after.down(2 * step) | before);
+            }
+        } else {
+            for step in self.steps() {
+                cells |= completing_cells(discs, step, self.run() as usize);
+            }
+        }
+        cells & self.board() & !occupied
+    }
+
+    /// `bits` with left and right swapped, the spare bits included.
+    #[inline(always)]
+    fn mirror(&self, bits: Self::Word) -> Self::Word {
+        let column = Self::Word::from_u64((1 << self.stride()) - 1);
+        let (mut rest, mut mirrored) = (bits, Self::Word::ZERO);
+        for _ in 0..self.columns() {
+            mirrored = mirrored.up(self.stride()) | (rest & column);
+            rest = rest.down(self.stride());
+        }
+        mirrored
+    }
+}
+
+/// Cells whose neighbours on both sides along `step` add up to `run - 1` discs.
+fn completing_cells<W: Word>(discs: W, step: u32, run: usize) -> W {
+    let mut before = [!W::ZERO; MAX_SIDE as usize];
+    for length in 1..run {
+        before[length] = (before[length - 1] & discs).up(step);
+    }
+    let (mut cells, mut after) = (W::ZERO, !W::ZERO);
+    for &before in before[..run].iter().rev() {
+        cells |= before & after;
+        after = (after & discs).down(step);
+    }
+    cells
+}
+
+/// Seven columns, six rows, four in a line: every mask and shift is a constant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Standard;
+
+impl Shape for Standard {
+    type Word = u64;
+
+    #[inline(always)]
+    fn columns(&self) -> u32 {
+        7
+    }
+    #[inline(always)]
+    fn rows(&self) -> u32 {
+        6
+    }
+    #[inline(always)]
+    fn run(&self) -> u32 {
+        4
+    }
+    #[inline(always)]
+    fn bottom(&self) -> u64 {
+        ((1 << 49) - 1) / 0b111_1111
+    }
+    #[inline(always)]
+    fn board(&self) -> u64 {
+        self.bottom() * 0b11_1111
+    }
+    #[inline(always)]
+    fn odd_rows(&self) -> u64 {
+        self.bottom() * 0b01_0101
+    }
+}
+
+/// A size chosen at run time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Custom<W> {
+    columns: u32,
+    rows: u32,
+    run: u32,
+    bottom: W,
+    board: W,
+    odd_rows: W,
+}
+
+impl<W: Word> Custom<W> {
+    /// `None` if a number is out of range or the board does not fit in `W`.
+    pub(crate) fn new(columns: u32, rows: u32, run: u32) -> Option<Self> {
+        let sides = 1..=MAX_SIDE;
+        let in_range =
+            sides.contains(&columns) && sides.contains(&rows) && (2..=MAX_SIDE).contains(&run);
+        if !in_range || columns * (rows + 1) > W::BITS {
+            return None;
+        }
+        let in_every_column = |cells: u64| {
+            let column = W::from_u64(cells & ((1 << rows) - 1));
+            (0..columns).fold(W::ZERO, |all, index| all | column << (index * (rows + 1)))
+        };
+        Some(Self {
+            columns,
+            rows,
+            run,
+            bottom: in_every_column(1),
+            board: in_every_column(u64::MAX),
+            odd_rows: in_every_column(u64::MAX / 3),
+        })
+    }
+}
+
+impl<W: Word> Shape for Custom<W> {
+    type Word = W;
+
+    #[inline(always)]
+    fn columns(&self) -> u32 {
+        self.columns
+    }
+    #[inline(always)]
+    fn rows(&self) -> u32 {
+        self.rows
+    }
+    #[inline(always)]
+    fn run(&self) -> u32 {
+        self.run
+    }
+    #[inline(always)]
+    fn bottom(&self) -> W {
+        self.bottom
+    }
+    #[inline(always)]
+    fn board(&self) -> W {
+        self.board
+    }
+    #[inline(always)]
+    fn odd_rows(&self) -> W {
+        self.odd_rows
+    }
+}

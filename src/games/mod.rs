@@ -1,0 +1,3 @@
+//! The games.
+
+pub(crate) mod connect4;
