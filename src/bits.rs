@@ -3,18 +3,24 @@
 use std::fmt::Debug;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Shl, Shr};
 
+/// What one bitboard and a vector of bitboards have in common.
+pub(crate) trait Bits:
+    Copy + Not<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    /// `self << step` for a step below 64, which costs wide words much less.
+    fn up(self, step: u32) -> Self;
+    /// `self >> step` for a step below 64.
+    fn down(self, step: u32) -> Self;
+}
+
 /// A fixed-width set of bits. Shifts must be by less than `BITS`.
 pub(crate) trait Word:
-    Copy
+    Bits
     + Ord
     + Debug
     + Send
     + Sync
     + 'static
-    + Not<Output = Self>
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
     + BitAndAssign
     + BitOrAssign
     + BitXorAssign
@@ -64,18 +70,6 @@ pub(crate) trait Word:
         self & Self::ZERO.wrapping_sub(self)
     }
 
-    /// `self << step` for a step below 64, which costs wide words much less.
-    #[inline(always)]
-    fn up(self, step: u32) -> Self {
-        self << (step & 63)
-    }
-
-    /// `self >> step` for a step below 64.
-    #[inline(always)]
-    fn down(self, step: u32) -> Self {
-        self >> (step & 63)
-    }
-
     /// The indices of the set bits, lowest first.
     #[inline(always)]
     fn ones(self) -> Ones<Self> {
@@ -119,6 +113,17 @@ impl<W: Word> Iterator for Ones<W> {
 
 macro_rules! primitive_word {
     ($type:ty) => {
+        impl Bits for $type {
+            #[inline(always)]
+            fn up(self, step: u32) -> Self {
+                self << (step & 63)
+            }
+            #[inline(always)]
+            fn down(self, step: u32) -> Self {
+                self >> (step & 63)
+            }
+        }
+
         impl Word for $type {
             const BITS: u32 = <$type>::BITS;
             const ZERO: Self = 0;
@@ -185,6 +190,9 @@ impl Word for Wide {
     fn wrapping_sub(self, other: Self) -> Self {
         Wide::wrapping_sub(self, other)
     }
+}
+
+impl Bits for Wide {
     #[inline]
     fn up(self, step: u32) -> Self {
         let limbs = self.as_limbs();

@@ -3,4 +3,5 @@
 mod bits;
 mod cpu;
 mod games;
+mod lanes;
 mod memory;

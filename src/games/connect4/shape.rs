@@ -3,13 +3,14 @@
 //! Cells are numbered up each column from the bottom left. A spare bit above every column is
 //! never set, so that a line cannot wrap from one column into the next.
 
-use crate::bits::Word;
+use crate::bits::{Bits, Word};
+use crate::lanes::Vectorise;
 
 /// The most columns, rows or discs in a line.
 pub(crate) const MAX_SIDE: u32 = 20;
 
 pub(crate) trait Shape: Copy + Send + Sync + 'static {
-    type Word: Word;
+    type Word: Vectorise;
 
     fn columns(&self) -> u32;
     fn rows(&self) -> u32;
@@ -58,28 +59,28 @@ pub(crate) trait Shape: Copy + Send + Sync + 'static {
 
     /// The first cell of each line along `step` that lies wholly within `discs`.
     #[inline(always)]
-    fn line_starts(&self, discs: Self::Word, step: u32) -> Self::Word {
+    fn line_starts<B: Bits>(&self, discs: B, step: u32) -> B {
         if self.run() == 4 {
             let pairs = discs & discs.down(step);
             return pairs & pairs.down(2 * step);
         }
         let mut starts = discs;
         for _ in 1..self.run() {
-            starts &= starts.down(step);
+            starts = starts & starts.down(step);
         }
         starts
     }
 
     /// All cells of the lines along `step` that begin at `starts`.
     #[inline(always)]
-    fn line_cells(&self, starts: Self::Word, step: u32) -> Self::Word {
+    fn line_cells<B: Bits>(&self, starts: B, step: u32) -> B {
         if self.run() == 4 {
             let pairs = starts | starts.up(step);
             return pairs | pairs.up(2 * step);
         }
         let mut cells = starts;
         for _ in 1..self.run() {
-            cells |= cells.up(step);
+            cells = cells | cells.up(step);
         }
         cells
     }
@@ -96,21 +97,27 @@ pub(crate) trait Shape: Copy + Send + Sync + 'static {
     /// The empty cells, playable or not, at which one more disc would give `discs` a line.
     #[inline(always)]
     fn threats(&self, discs: Self::Word, occupied: Self::Word) -> Self::Word {
-        let mut cells = Self::Word::ZERO;
-        if self.run() == 4 {
-            let [_, slanted @ ..] = self.steps();
-            cells = discs.up(1) & discs.up(2) & discs.up(3);
-            for step in slanted {
+        self.completions(discs) & self.board() & !occupied
+    }
+
+    /// As `threats`, but with occupied cells and bits off the board left in.
+    #[inline(always)]
+    fn completions<B: Bits>(&self, discs: B) -> B {
+        let [_, slanted @ ..] = self.steps();
+        let mut cells = discs.up(1);
+        for _ in 2..self.run() {
+            cells = (cells & discs).up(1);
+        }
+        for step in slanted {
+            if self.run() == 4 {
                 let (before, after) = (discs.up(step), discs.down(step));
-                cells |= before & discs.up(2 * step) & (before.up(2 * step) | after);
-                cells |= after & discs.down(2 * step) & (after.down(2 * step) | before);
-            }
-        } else {
-            for step in self.steps() {
-                cells |= completing_cells(discs, step, self.run() as usize);
+                cells = cells | (before & discs.up(2 * step) & (before.up(2 * step) | after));
+                cells = cells | (after & discs.down(2 * step) & (after.down(2 * step) | before));
+            } else {
+                cells = cells | completing_cells(discs, step, self.run());
             }
         }
-        cells & self.board() & !occupied
+        cells
     }
 
     /// `bits` with left and right swapped, the spare bits included.
@@ -127,15 +134,19 @@ pub(crate) trait Shape: Copy + Send + Sync + 'static {
 }
 
 /// Cells whose neighbours on both sides along `step` add up to `run - 1` discs.
-fn completing_cells<W: Word>(discs: W, step: u32, run: usize) -> W {
-    let mut before = [!W::ZERO; MAX_SIDE as usize];
-    for length in 1..run {
-        before[length] = (before[length - 1] & discs).up(step);
+#[inline(always)]
+fn completing_cells<B: Bits>(discs: B, step: u32, run: u32) -> B {
+    // Windows that are all discs, and windows with one gap at most, grown a cell at a time.
+    let (mut whole, mut nearly) = (discs, discs | !discs);
+    let mut next = discs;
+    for _ in 1..run {
+        next = next.down(step);
+        nearly = (nearly & next) | whole;
+        whole = whole & next;
     }
-    let (mut cells, mut after) = (W::ZERO, !W::ZERO);
-    for &before in before[..run].iter().rev() {
-        cells |= before & after;
-        after = (after & discs).down(step);
+    let mut cells = nearly;
+    for _ in 1..run {
+        cells = cells | cells.up(step);
     }
     cells
 }
@@ -208,7 +219,7 @@ impl<W: Word> Custom<W> {
     }
 }
 
-impl<W: Word> Shape for Custom<W> {
+impl<W: Vectorise> Shape for Custom<W> {
     type Word = W;
 
     #[inline(always)]

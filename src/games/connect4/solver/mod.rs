@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use super::shape::Shape;
-use crate::bits::Word;
+use crate::bits::{Bits, Word};
 use crate::memory::{Bucket, bucket_index};
 
 /// A board without a line, seen from the side to move.
