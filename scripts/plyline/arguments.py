@@ -1,0 +1,81 @@
+"""Command-line arguments that several commands share."""
+
+import argparse
+import math
+from collections.abc import Callable
+
+from plyline.client.positions import NOTATIONS
+from plyline.client.values import Limit
+
+PLAYER_HELP = (
+    "`plyline`, another UGI engine's command, or py:FILE:FUNCTION; then any Name=value options"
+)
+
+
+def whole_number(least: int, most: int = 10**15) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isascii() and text.isdigit() and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"{text!r} is not a number from {least} to {most:,}")
+        return int(text)
+
+    return parse
+
+
+def seconds(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
+
+
+def add_game(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--game",
+        default="connect4",
+        help="such as 'connect4', 'connect4 9x7 connect 5' or 'checkers 5' (default: connect4)",
+    )
+
+
+def add_notation(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--notation", choices=NOTATIONS, help="how the input names columns (default: from zero)"
+    )
+
+
+def add_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--seed", type=int, default=1, metavar="N", help="of all random choices (default: 1)"
+    )
+
+
+def add_move_limits(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("limits on each move")
+    group.add_argument("--depth", type=whole_number(0), metavar="PLIES")
+    group.add_argument("--nodes", type=whole_number(0), metavar="N")
+    group.add_argument("--movetime", type=whole_number(0), metavar="MS")
+    group.add_argument(
+        "--timeout",
+        type=seconds,
+        default=30,
+        metavar="SECONDS",
+        help="to start up, and for a move that has no time limit (default: 30)",
+    )
+
+
+def move_limit(options: argparse.Namespace, default: Limit) -> Limit:
+    given = Limit(depth=options.depth, nodes=options.nodes, movetime=options.movetime)
+    return default if given == Limit() else given
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("where the work runs").add_mutually_exclusive_group()
+    group.add_argument(
+        "--jobs",
+        type=whole_number(1, 1024),
+        default=1,
+        metavar="N",
+        help="local workers (default: 1)",
+    )
+    group.add_argument("--scheduler", metavar="ADDRESS", help="a running Dask cluster")

@@ -1,0 +1,1 @@
+"""The client: an engine process, the protocol spoken to it, and the values it returns."""

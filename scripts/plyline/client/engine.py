@@ -1,0 +1,352 @@
+"""Typed calls for the whole protocol."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import shlex
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar, cast
+
+from plyline.client.analysis import Analysis
+from plyline.client.binary import engine_path
+from plyline.client.dialogue import Dialogue
+from plyline.client.errors import EngineError, EngineFailure, InputError
+from plyline.client.positions import (
+    Board,
+    Cell,
+    Game,
+    Move,
+    Setup,
+    parse_cell,
+    respell,
+    split_moves,
+)
+from plyline.client.values import Limit, PlayResult, Result, Solution
+
+T = TypeVar("T")
+Position = str | Board | Setup | Iterable[Move] | Iterable[Iterable[Any]]
+OptionValue = str | int | bool | os.PathLike[str]
+
+_NO_LIMIT = Limit()
+_OPTION = re.compile(r"option name (.+?) type \S+(?: default ?(.*?))?(?: (?:min|max|var) .*)?")
+_QUIT_SECONDS = 0.5
+
+
+class Engine:
+    """One engine process, which ends with the `with` block, `close()`, or this program.
+
+    `game` is spelled as for `newgame`. `command` starts another UGI engine in place of plyline.
+    `timeout` is how many seconds the engine may be late with an answer, or silent during work
+    that has no time limit. An engine is for one thread at a time.
+    """
+
+    def __init__(
+        self,
+        game: str | Game | None = None,
+        *,
+        command: str | os.PathLike[str] | Sequence[str] | None = None,
+        options: Mapping[str, OptionValue] | None = None,
+        timeout: float | None = 30,
+    ) -> None:
+        self.name = ""
+        self.author = ""
+        self.options: dict[str, str] = {}
+        """The options that the engine offers, with their defaults."""
+        self._dialogue = Dialogue(_command_words(command), timeout)
+        self._setup = Setup()
+        self._game: Game | None = None
+        self._legal_moves: list[str] | None = None
+        self._notation = "zero"
+        try:
+            self._shake_hands()
+            if game is not None and self.has_option("Game"):
+                self.set_option("Game", str(game))
+            for name, value in (options or {}).items():
+                self.set_option(name, value)
+            self._learn_game()
+        except BaseException:
+            self._dialogue.process.close()
+            raise
+
+    def __enter__(self) -> Engine:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with contextlib.suppress(EngineFailure):
+            self._dialogue.process.send(["stop", "quit"] if self._dialogue.is_busy else ["quit"])
+        self._dialogue.process.close(grace=_QUIT_SECONDS)
+
+    @property
+    def pid(self) -> int:
+        return self._dialogue.process.pid
+
+    @property
+    def is_alive(self) -> bool:
+        """False once the engine has been closed, or a call has found it dead or late."""
+        return self._dialogue.process.is_open
+
+    @property
+    def game(self) -> Game:
+        if self._game is None:
+            raise InputError(f"{self.name or 'the engine'} doesn't say which game it plays")
+        return self._game
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """The moves played since the start position, or since the board that was set."""
+        return self._setup.moves
+
+    def last_lines(self) -> tuple[str, ...]:
+        """The end of the dialogue: `>` sent, `<` received, `!` stderr."""
+        return self._dialogue.process.last_lines()
+
+    def command(self, line: str) -> list[str]:
+        """Sends a command that is not work, such as `d` or `help`, and returns its lines."""
+        return self._dialogue.request([line, "isready"], "readyok")[:-1]
+
+    def has_option(self, name: str) -> bool:
+        return name.lower() in map(str.lower, self.options)
+
+    def set_option(self, name: str, value: OptionValue) -> None:
+        text = str(value).lower() if isinstance(value, bool) else str(value)
+        if name.lower() == "game":
+            self._start_game(f"setoption name {name} value {text}")
+            return
+        self.command(f"setoption name {name} value {text}")
+        self._legal_moves = None
+        if name.lower() == "notation" and self._game:
+            moves = respell(self.moves, self._game, self._notation, text.lower())
+            self._setup, self._notation = self._setup._replace(moves=moves), text.lower()
+
+    def new_game(self, game: str | Game | None = None) -> None:
+        """Starts the same game again, or another, and forgets what searches have learned."""
+        if game is None:
+            self.command("uginewgame")
+            self._setup, self._legal_moves = Setup(), None
+        else:
+            self._start_game(f"newgame {game}")
+
+    def set_position(self, position: Position = (), *, side: Move | None = None) -> None:
+        """Sets up moves (`[3, 3]`, `"3 3"`), text (`"HHH/3/CCC H"`), or a grid with its `side`.
+
+        A grid is rows from the top, whose cells are 0, 1 and 2, or `.` and the sides' letters.
+        """
+        self._enter(self._read_position(position, side))
+
+    def move(self, *moves: Move) -> None:
+        """Plays on from the current position. If one move is refused, none is played."""
+        self._enter(self._setup.after(*self._split(moves)))
+
+    def undo(self) -> None:
+        if not self.moves:
+            raise EngineError("state", "there is no move to take back")
+        self._enter(self._setup._replace(moves=self.moves[:-1]))
+
+    def play(self, limit: Limit = _NO_LIMIT, *, timeout: float | None = None) -> PlayResult:
+        """Searches for a move, and leaves the position as it is. `timeout` bounds the call."""
+        return self._search([f"go {limit}".strip()], limit, timeout).wait()
+
+    def analyse(self, limit: Limit | None = None, *, ponder: bool = False) -> Analysis:
+        """Starts a search and returns its stream. With no limit it runs until it is stopped."""
+        mode = "ponder" if ponder else "infinite" if limit is None else ""
+        command = " ".join(filter(None, ("go", mode, str(limit or ""))))
+        return self._search([command], limit or _NO_LIMIT, None, endless=bool(mode))
+
+    def best_move(self) -> str | None:
+        """The move of the last search of this position, or else of a new one."""
+        return self._search(["bestmove"], _NO_LIMIT, None).wait().move
+
+    def solve(
+        self,
+        limit: Limit = _NO_LIMIT,
+        *,
+        weak: bool = False,
+        all_moves: bool = False,
+        timeout: float | None = None,
+    ) -> Solution:
+        """The exact value, which is `unknown` if the limit (`nodes`, `movetime`) comes first."""
+        command = solve_command(limit, weak=weak, all_moves=all_moves)
+        return self._work(command, "solution", self._allowance(limit, timeout), Solution.parse)
+
+    def scores(self, plies: int, *, timeout: float | None = None) -> dict[str, int]:
+        """Each move's classroom score: 100, 50 or 0, and -1 for a full column."""
+        return self._work(f"scores {plies}", "scores", timeout, lambda x: parse_scores(x[-1]))
+
+    def perft(self, depth: int, *, timeout: float | None = None) -> dict[str, int]:
+        """How many lines of `depth` plies begin with each move."""
+
+        def parse(lines: list[str]) -> dict[str, int]:
+            found = (re.fullmatch(r"(\S+): (\d+)", line) for line in lines)
+            return {count[1]: int(count[2]) for count in found if count}
+
+        return self._work(f"go perft {depth}", "Nodes searched:", timeout, parse)
+
+    def evaluate(self) -> int:
+        """The static evaluation, from the mover's side."""
+        return self._work("eval", "eval", self._dialogue.timeout, lambda x: int(x[-1].split()[2]))
+
+    def legal_moves(self) -> list[str]:
+        if self._legal_moves is None:
+            self._legal_moves = self._query("moves")
+        return list(self._legal_moves)
+
+    def board(self) -> Board:
+        return Board.parse(" ".join(self._query("fen")))
+
+    def p1_to_move(self) -> bool:
+        return self._query("p1turn") == ["true"]
+
+    def is_over(self) -> bool:
+        return self._query("gameover") == ["true"]
+
+    def result(self) -> Result | None:
+        """`p1win`, `p2win`, `draw`, or None while the game goes on."""
+        return cast(Result | None, next(iter(self._query("result")), None))
+
+    def reason(self) -> str | None:
+        """Why the game ended: line, full, nopieces, blocked, repetition or noprogress."""
+        return next(iter(self._query("reason")), None)
+
+    def winning_line(self) -> list[Cell]:
+        return [parse_cell(cell) for cell in self._query("line")]
+
+    def removed(self, move: Move) -> Cell | None:
+        """The square that `move` would clear of a piece."""
+        return next(map(parse_cell, self._query(f"removed {move}")), None)
+
+    def _shake_hands(self) -> None:
+        for line in self._dialogue.request(["ugi"], "ugiok"):
+            if line.startswith("id name "):
+                self.name = line.removeprefix("id name ")
+            elif line.startswith("id author "):
+                self.author = line.removeprefix("id author ")
+            elif option := _OPTION.fullmatch(line[:1000]):
+                self.options[option[1]] = option[2] or ""
+        self._dialogue.request(["isready"], "readyok")
+
+    def _learn_game(self) -> None:
+        # Plain UGI has no `query game`, and an engine may leave an unknown query unanswered.
+        if self.name.lower().split()[:1] == ["plyline"] and self.has_option("Notation"):
+            self._game = Game.parse(" ".join(self._query("game")))
+
+    def _start_game(self, command: str) -> None:
+        try:
+            self.command(command)
+        except EngineError:
+            if self._game:  # The engine refuses all work until a game is accepted.
+                self.command(f"newgame {self._game}")
+                self._enter(self._setup)
+            raise
+        self._setup, self._legal_moves = Setup(), None
+        self._learn_game()
+
+    def _split(self, moves: Iterable[Any]) -> tuple[str, ...]:
+        """Unpacks strings such as `3342`. A number is always one move."""
+        split: list[str] = []
+        for move in moves:
+            if isinstance(move, str):
+                split += split_moves(move, self._game, self._notation)
+            elif self._game and not self._game.is_checkers and not 0 <= move <= self._game.columns:
+                raise EngineError("range", f"there is no column {move} on {self._game}")
+            else:
+                split.append(str(move))
+        return tuple(split)
+
+    def _read_position(self, position: Position, side: Move | None) -> Setup:
+        if isinstance(position, Setup):
+            return position
+        if isinstance(position, Board):
+            return Setup(str(position))
+        if isinstance(position, str):
+            if self._game is None and "/" in position:
+                board, _, moves = position.partition(" moves ")
+                return Setup(board, tuple(moves.split()))
+            return Setup.parse(position, self._game, self._notation)
+        items: list[Any] = list(position)
+        if items and _is_row(items[0]):
+            return Setup(str(Board.from_grid(items, self.game, side)))
+        return Setup(None, self._split(items))
+
+    def _enter(self, setup: Setup) -> None:
+        self._legal_moves = None
+        try:
+            if self._game:  # The legal moves come free with the confirmation.
+                self._legal_moves = self._query("moves", setup.command())
+            else:
+                self.command(setup.command())
+        except EngineError:
+            self.command(self._setup.command())  # Work is refused until a position is accepted.
+            raise
+        self._setup = setup
+
+    def _query(self, question: str, *before: str) -> list[str]:
+        words = self._dialogue.request([*before, f"query {question}"], "response")[-1].split()[1:]
+        return [] if words == ["none"] else words
+
+    def _allowance(self, limit: Limit, timeout: float | None) -> float | None:
+        if timeout is not None or self._dialogue.timeout is None:
+            return timeout
+        bound = limit.movetime
+        if bound is None and limit.p1time is not None and limit.p2time is not None:
+            bound = max(limit.p1time, limit.p2time)
+        return None if bound is None else max(bound, 0) / 1000 + self._dialogue.timeout
+
+    def _search(
+        self, commands: list[str], limit: Limit, timeout: float | None, endless: bool = False
+    ) -> Analysis:
+        seconds = None if endless else self._allowance(limit, timeout)
+        self._dialogue.begin(commands, "bestmove", seconds, endless=endless)
+        return Analysis(self._dialogue, endless)
+
+    def _work(
+        self, command: str, closing: str, seconds: float | None, parse: Callable[[list[str]], T]
+    ) -> T:
+        self._dialogue.begin([command], closing, seconds)
+        replies = self._dialogue.replies(streaming=self._game is not None)
+        lines = [line for line in replies if not line.startswith("info ")]
+        try:
+            return parse(lines)
+        except (ValueError, IndexError):
+            raise self._dialogue.malformed(lines[-1]) from None
+
+
+def play_from(engine: Engine, setup: Setup, limit: Limit, timeout: float) -> PlayResult:
+    """`set_position` and `play` in one round trip, for a position known to be legal."""
+    engine._setup, engine._legal_moves = setup, None
+    return engine._search([setup.command(), f"go {limit}".strip()], limit, timeout).wait()
+
+
+def pipeline(engine: Engine, commands: Sequence[str], closing: str, count: int) -> list[str]:
+    """The raw lines of `count` requests sent at once. Set a position before any other call."""
+    engine._legal_moves = None
+    return engine._dialogue.pipeline(commands, closing, count)
+
+
+def solve_command(limit: Limit, *, weak: bool, all_moves: bool) -> str:
+    return " ".join(filter(None, ("solve", "weak" * weak, "all" * all_moves, str(limit))))
+
+
+def parse_scores(line: str) -> dict[str, int]:
+    pairs = (word.split("=") for word in line.split()[1:])
+    return {move: int(score) for move, score in pairs}
+
+
+def _is_row(item: object) -> bool:
+    if isinstance(item, str):
+        return len(item) > 1 and re.fullmatch(r"[.XOHC ]+", item) is not None
+    return isinstance(item, Iterable)
+
+
+def _command_words(command: str | os.PathLike[str] | Sequence[str] | None) -> list[str]:
+    if command is None:
+        return [str(engine_path())]
+    if isinstance(command, os.PathLike) or (isinstance(command, str) and os.path.isfile(command)):
+        return [os.path.abspath(command)]
+    if words := shlex.split(command) if isinstance(command, str) else list(command):
+        return words
+    raise InputError("the engine's command is empty")

@@ -1,0 +1,176 @@
+"""What is asked of an engine, and what it answers."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, cast
+
+from plyline.client.positions import Board, Game, Move
+
+Result = Literal["p1win", "p2win", "draw"]
+Outcome = Literal["win", "draw", "loss", "unknown"]
+
+_NUMBER_LIMITS = ("depth", "nodes", "movetime", "p1time", "p2time", "p1inc", "p2inc", "movestogo")
+_NUMBER_FIELDS = ("depth", "seldepth", "multipv", "nodes", "nps", "hashfull", "time")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limit:
+    """The limits of `go`, which combine. Times are in milliseconds."""
+
+    depth: int | None = None
+    nodes: int | None = None
+    movetime: int | None = None
+    p1time: int | None = None
+    p2time: int | None = None
+    p1inc: int | None = None
+    p2inc: int | None = None
+    movestogo: int | None = None
+    searchmoves: Sequence[Move] = ()
+
+    @classmethod
+    def parse(cls, words: Sequence[str]) -> Limit:
+        """Reads the numeric limits among the words of a `go` command."""
+        pairs = itertools.pairwise(words)
+        numbers = {name: int(value) for name, value in pairs if name in _NUMBER_LIMITS}
+        return cls(searchmoves=(), **numbers)
+
+    def __str__(self) -> str:
+        values = ((name, getattr(self, name)) for name in _NUMBER_LIMITS)
+        words = [f"{name} {round(value)}" for name, value in values if value is not None]
+        if self.searchmoves:
+            words += ["searchmoves", *map(str, self.searchmoves)]
+        return " ".join(words)
+
+
+@dataclass(frozen=True)
+class Score:
+    """From the mover's side: an estimate in `cp`, or a forced result in `mate` moves.
+
+    `proven` is the outcome when the engine has a proof of it.
+    """
+
+    cp: int | None = None
+    mate: int | None = None
+    proven: Outcome | None = None
+
+    def __str__(self) -> str:
+        if self.mate is not None:
+            return f"{'win' if self.mate > 0 else 'loss'} in {abs(self.mate)}"
+        return self.proven or f"about {self.cp or 0:+d}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Info:
+    """One `info` line. What it leaves out is None, and `text` is that of `info string`."""
+
+    depth: int | None = None
+    seldepth: int | None = None
+    multipv: int | None = None
+    nodes: int | None = None
+    nps: int | None = None
+    hashfull: int | None = None
+    time: int | None = None
+    score: Score | None = None
+    pv: tuple[str, ...] = ()
+    text: str | None = None
+
+    @classmethod
+    def parse(cls, line: str) -> Info:
+        """Skips fields that are unknown or malformed, so any engine's lines can be read."""
+        head, is_text, text = f"{line} ".partition(" string ")
+        head, _, pv = f"{head} ".partition(" pv ")
+        words = head.split()
+        numbers: dict[str, int] = {}
+        for name, value in itertools.pairwise(words):
+            if name in _NUMBER_FIELDS or name in ("cp", "mate"):
+                with contextlib.suppress(ValueError):
+                    numbers[name] = int(value)
+        cp, mate = numbers.pop("cp", None), numbers.pop("mate", None)
+        proofs = (outcome for wdl, outcome in _PROOFS.items() if wdl in " ".join(words))
+        return cls(
+            score=None if cp is None and mate is None else Score(cp, mate, next(proofs, None)),
+            pv=tuple(pv.split()),
+            text=text.strip() if is_text else None,
+            **numbers,
+        )
+
+
+_PROOFS: dict[str, Outcome] = {
+    "wdl 1000 0 0": "win",
+    "wdl 0 1000 0": "draw",
+    "wdl 0 0 1000": "loss",
+}
+
+
+@dataclass(frozen=True)
+class PlayResult:
+    """`move` is None in a finished game. `info` is the last scored line that starts with it."""
+
+    move: str | None
+    ponder: str | None = None
+    info: Info | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """An exact value from the mover's side, and the plies to the end unless drawn or weak."""
+
+    outcome: Outcome
+    plies: int | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> Verdict:
+        outcome, *rest = text.split()
+        if outcome not in ("win", "draw", "loss", "unknown"):
+            raise ValueError(f"{text!r} is not a verdict")
+        return cls(cast(Outcome, outcome), int(rest[0]) if rest and rest[0].isdigit() else None)
+
+    def rank(self) -> tuple[int, int]:
+        """Sorts from worst to best: quick losses, slow ones, draws, slow wins, quick ones."""
+        if self.outcome == "unknown":
+            raise ValueError("an unknown verdict has no rank")
+        sign = {"win": 1, "draw": 0, "loss": -1}[self.outcome]
+        return sign, -sign * (self.plies or 0)
+
+    def __str__(self) -> str:
+        return self.outcome if self.plies is None else f"{self.outcome} {self.plies}"
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The answer to `solve`. `moves` has each legal move's verdict if they were asked for."""
+
+    verdict: Verdict
+    moves: Mapping[str, Verdict] = field(default_factory=dict)
+    nodes: int = 0
+    time: int = 0
+
+    @classmethod
+    def parse(cls, lines: Sequence[str]) -> Solution:
+        """Reads the lines of one `solve`, the closing one last."""
+        listed = (line.split(maxsplit=2) for line in lines if line.startswith("move "))
+        moves = {move: Verdict.parse(verdict) for _, move, verdict in listed}
+        cost = Info.parse(lines[-1])
+        verdict = Verdict.parse(lines[-1].removeprefix("solution"))
+        return cls(verdict, moves, cost.nodes or 0, cost.time or 0)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What a Python player is given when it is to move.
+
+    `moves` were played from the board `start`, or from the start position if that is None.
+    `options` are the player's `Name=value` words.
+    """
+
+    game: Game
+    board: Board
+    legal_moves: tuple[str, ...]
+    moves: tuple[str, ...]
+    start: str | None
+    limit: Limit
+    options: Mapping[str, str]

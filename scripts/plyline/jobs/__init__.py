@@ -1,0 +1,1 @@
+"""What the long-running commands share: players, input files, results files and workers."""

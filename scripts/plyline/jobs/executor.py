@@ -1,0 +1,237 @@
+"""Runs tasks here, in local processes or on a Dask cluster, behind one interface.
+
+A task is a picklable value, and a function of a `Kit` and that value does the work. A task may
+be run twice if its worker dies, so the function must have no effect but its result.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import os
+import signal
+import threading
+import uuid
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from concurrent import futures
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from plyline.client.engine import Engine
+from plyline.client.errors import InputError, PlylineError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+Task = TypeVar("Task")
+Answer = TypeVar("Answer")
+
+_MOST_ENGINES_A_KIT = 12
+_MOST_KITS_A_THREAD = 3
+_MOST_RESTARTS_IN_A_ROW = 3
+
+
+class Kit:
+    """The engines that one worker keeps between tasks."""
+
+    def __init__(self) -> None:
+        self._engines: dict[Hashable, Engine] = {}
+
+    def engine(self, key: Hashable, start: Callable[[], Engine]) -> Engine:
+        """The engine kept under `key`, or a new one if there is none or it has died."""
+        engine = self._engines.pop(key, None)
+        if engine is None or not engine.is_alive:
+            engine = start()
+        self._engines[key] = engine
+        if len(self._engines) > _MOST_ENGINES_A_KIT:
+            self._engines.pop(next(iter(self._engines))).close()
+        return engine
+
+    def close(self) -> None:
+        while self._engines:
+            self._engines.popitem()[1].close()
+
+
+class Executor:
+    """Works in this process. The subclasses spread the same work over others."""
+
+    def __init__(self) -> None:
+        self._run = uuid.uuid4().hex
+
+    def map(
+        self, work: Callable[[Kit, Task], Answer], tasks: Iterable[Task], *, ordered: bool = True
+    ) -> Iterator[Answer]:
+        """The answers, in the tasks' order or as they come. Tasks are drawn only as needed."""
+        return (_perform(self._run, work, task) for task in tasks)
+
+    def close(self) -> None:
+        _release(self._run)
+
+
+class _Pool(Executor):
+    """Keeps a bounded number of tasks in flight on a `concurrent.futures` executor."""
+
+    _pool: futures.Executor
+
+    def _workers(self) -> int:
+        raise NotImplementedError
+
+    def _restart(self) -> None:
+        raise PlylineError("the workers were lost")
+
+    def map(
+        self, work: Callable[[Kit, Task], Answer], tasks: Iterable[Task], *, ordered: bool = True
+    ) -> Iterator[Answer]:
+        waiting = iter(tasks)
+        flying: deque[tuple[Task, futures.Future[Answer]]] = deque()
+        restarts = 0
+        try:
+            while True:
+                # In order, a slow task holds back those behind it, so more must be under way.
+                room = self._workers() * (8 if ordered else 2) - len(flying)
+                for task in itertools.islice(waiting, max(room, 0)):
+                    flying.append((task, self._submit(work, task)))
+                if not flying:
+                    return
+                if not ordered:
+                    futures.wait([f for _, f in flying], return_when=futures.FIRST_COMPLETED)
+                entry = next(entry for entry in flying if ordered or entry[1].done())
+                try:
+                    answer = entry[1].result()
+                except futures.BrokenExecutor:
+                    if (restarts := restarts + 1) > _MOST_RESTARTS_IN_A_ROW:
+                        raise PlylineError("the worker processes keep dying") from None
+                    self._restart()
+                    flying = deque((task, self._submit(work, task)) for task, _ in flying)
+                    continue
+                restarts = 0
+                flying.remove(entry)
+                yield answer
+        finally:
+            self._abandon([future for _, future in flying])
+
+    def _abandon(self, unwanted: list[futures.Future[Any]]) -> None:
+        """The caller has stopped reading, so these tasks' answers will go unused."""
+
+    def _submit(self, work: Callable[[Kit, Task], Answer], task: Task) -> futures.Future[Answer]:
+        try:
+            return self._pool.submit(_perform, self._run, work, task)
+        except futures.BrokenExecutor as error:
+            failed: futures.Future[Answer] = futures.Future()
+            failed.set_exception(error)
+            return failed
+
+
+class _LocalPool(_Pool):
+    def __init__(self, jobs: int) -> None:
+        super().__init__()
+        self._jobs = jobs
+        self._start()
+
+    def _start(self) -> None:
+        import multiprocessing
+
+        context = multiprocessing.get_context("spawn")
+        self._lifeline = context.Pipe(duplex=False)
+        self._pool = futures.ProcessPoolExecutor(
+            self._jobs, context, _serve_until_closed, (self._lifeline[0],)
+        )
+
+    def _workers(self) -> int:
+        return self._jobs
+
+    def _restart(self) -> None:
+        self.close()
+        self._start()
+
+    def close(self) -> None:
+        self._lifeline[1].close()
+        self._pool.shutdown()
+        self._lifeline[0].close()
+
+
+class _DaskPool(_Pool):
+    def __init__(self, address: str) -> None:
+        super().__init__()
+        try:
+            import distributed
+        except ImportError:
+            raise InputError("--scheduler needs Dask: pip install 'plyline[dask]'") from None
+        dask: Any = distributed
+        self._lost = (dask.KilledWorker, futures.CancelledError)
+        try:
+            self._client = dask.Client(address, timeout=15, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"can't reach a Dask scheduler at {address}: {error}") from None
+        self._pool = self._client.get_executor(pure=False)
+        self._threads = sum(self._client.nthreads().values())
+        self._calls = 0
+
+    def map(
+        self, work: Callable[[Kit, Task], Answer], tasks: Iterable[Task], *, ordered: bool = True
+    ) -> Iterator[Answer]:
+        try:
+            yield from super().map(work, tasks, ordered=ordered)
+        except self._lost as error:
+            raise PlylineError(f"the Dask cluster gave up on a task: {error!r}") from None
+
+    def _workers(self) -> int:
+        self._calls += 1
+        if self._calls % 32 == 0:  # Workers come and go.
+            self._threads = sum(self._client.nthreads().values())
+        return max(int(self._threads), 1)
+
+    def _abandon(self, unwanted: list[futures.Future[Any]]) -> None:
+        for future in unwanted:
+            future.cancel()
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError, RuntimeError):
+            self._pool.shutdown(wait=False)
+            self._client.run(_release, self._run, on_error="ignore")
+        self._client.close()
+
+
+def open_executor(jobs: int, scheduler: str | None) -> contextlib.closing[Executor]:
+    if scheduler:
+        return contextlib.closing(_DaskPool(scheduler))
+    return contextlib.closing(_LocalPool(jobs) if jobs > 1 else Executor())
+
+
+# The rest runs in the workers. A cluster outlives a run, so kits are kept by run and by thread.
+_kits: dict[tuple[str, int], Kit] = {}
+_released: deque[str] = deque(maxlen=100)
+
+
+def _perform(run: str, work: Callable[[Kit, Task], Answer], task: Task) -> Answer:
+    thread = threading.get_ident()
+    kit = _kits[run, thread] = _kits.pop((run, thread), Kit())
+    # A client that was killed never releases its kit.
+    for stale in [key for key in list(_kits) if key[1] == thread][:-_MOST_KITS_A_THREAD]:
+        _kits.pop(stale, Kit()).close()
+    try:
+        return work(kit, task)
+    finally:
+        if run in _released:
+            _kits.pop((run, thread), kit).close()
+
+
+def _release(run: str) -> None:
+    _released.append(run)
+    for key in [key for key in list(_kits) if key[0] == run]:
+        _kits.pop(key, Kit()).close()
+
+
+def _serve_until_closed(lifeline: Connection) -> None:
+    """Makes a local worker leave as soon as its parent closes the pool, or dies."""
+
+    def watch() -> None:
+        lifeline.poll(None)
+        try:
+            for run, _ in list(_kits):
+                _release(run)
+        finally:
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

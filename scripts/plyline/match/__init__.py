@@ -1,0 +1,1 @@
+"""`match`: a referee for any players."""
