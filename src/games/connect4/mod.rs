@@ -1,4 +1,31 @@
 //! Connect Four on any board.
 
+mod evaluation;
+mod expert;
+mod notation;
+mod position;
 pub(crate) mod shape;
 pub(crate) mod solver;
+mod tactics;
+
+use position::Connect4;
+use shape::{Custom, Shape, Standard};
+
+use super::game::{self, Game};
+use crate::bits::Wide;
+use crate::error::{Error, Result};
+use crate::lanes::Vectorise;
+
+pub(super) fn open(details: &str) -> Result<Box<dyn Game>> {
+    fn custom<W: Vectorise>([columns, rows, run]: [u32; 3]) -> Option<Box<dyn Game>> {
+        Custom::<W>::new(columns, rows, run).map(|shape| game::start(Connect4::new(shape)))
+    }
+    let size = notation::read_size(details)?;
+    if size == [Standard.columns(), Standard.rows(), Standard.run()] {
+        return Ok(game::start(Connect4::new(Standard)));
+    }
+    let narrowest = custom::<u64>(size)
+        .or_else(|| custom::<u128>(size))
+        .or_else(|| custom::<Wide>(size));
+    narrowest.ok_or_else(|| Error::range("the board is too large"))
+}

@@ -1,0 +1,161 @@
+//! Checkers as text: sizes, moves like `0,1-1,1` and boards.
+
+use nom::Parser;
+use nom::character::complete::{char, one_of};
+use nom::combinator::opt;
+use nom::sequence::{preceded, separated_pair};
+
+use super::position::{Checkers, Position, decode, encode};
+use crate::bits::Word;
+use crate::error::{Error, Result, quote};
+use crate::games::Notation;
+use crate::games::grid::{Grid, Setup, Square};
+use crate::games::notated::Notated;
+use crate::rules::{Move, Rules, Side};
+use crate::text::{Parsed, unsigned, whole};
+
+const USUAL_SIZE: u32 = 5;
+const SIZES: std::ops::RangeInclusive<u32> = 3..=16;
+
+/// Reads `N` or `NxN`, or nothing for the usual size.
+pub(super) fn read_size(text: &str) -> Result<u32> {
+    let token = quote(text.trim());
+    let size = match whole(opt((unsigned, opt(preceded(one_of("xX"), unsigned)))), text) {
+        Some(None) => USUAL_SIZE,
+        Some(Some((size, again))) if again.is_none_or(|again| again == size) => size,
+        _ => {
+            return Err(Error::syntax(format!(
+                "{token} is not a checkers size; write one number, as in 'checkers 5'"
+            )));
+        }
+    };
+    let (least, most) = (SIZES.start(), SIZES.end());
+    let out_of_range = || {
+        Error::range(format!(
+            "a checkers size is from {least} to {most}, not {token}"
+        ))
+    };
+    SIZES
+        .contains(&size)
+        .then_some(size)
+        .ok_or_else(out_of_range)
+}
+
+fn square(input: &str) -> Parsed<'_, Square> {
+    separated_pair(unsigned, char(','), unsigned)
+        .map(|(row, column)| Square { row, column })
+        .parse(input)
+}
+
+impl<W: Word> Checkers<W> {
+    fn index(&self, square: Square) -> u32 {
+        square.row * self.size + square.column
+    }
+
+    fn square(&self, index: u32) -> Square {
+        Square {
+            row: index / self.size,
+            column: index % self.size,
+        }
+    }
+}
+
+impl<W: Word> Notated for Checkers<W> {
+    fn name(&self) -> String {
+        format!("checkers {}", self.size)
+    }
+
+    fn grid(&self) -> Grid {
+        Grid {
+            columns: self.size,
+            rows: self.size,
+            letters: ["H", "C"],
+        }
+    }
+
+    fn piece_at(&self, position: &Position<W>, square: Square) -> Option<Side> {
+        let index = self.index(square);
+        let mover = position.mover.has(index).then_some(position.side);
+        mover.or(position.other.has(index).then_some(!position.side))
+    }
+
+    fn set_up(&self, setup: &Setup) -> Result<Position<W>> {
+        let pieces_of = |side| {
+            let own = setup.pieces.iter().filter(|piece| piece.1 == side);
+            own.fold(W::ZERO, |all, piece| all | W::bit(self.index(piece.0)))
+        };
+        if setup.pieces.is_empty() {
+            return Err(Error::illegal(
+                "the board has no pieces; it needs at least one",
+            ));
+        }
+        for side in [Side::First, Side::Second] {
+            let (own, letter, size) = (pieces_of(side), self.grid().letter(side), self.size);
+            if own.count() > size {
+                let count = own.count();
+                return Err(Error::illegal(format!(
+                    "{letter} has {count} pieces, and a side has at most {size}"
+                )));
+            }
+            if let Some(index) = (own & self.flanked_by(pieces_of(!side))).ones().next() {
+                let square = self.square(index);
+                return Err(Error::illegal(format!(
+                    "the {letter} on {square} is flanked, so it would have been removed"
+                )));
+            }
+        }
+        Ok(Position {
+            mover: pieces_of(setup.side),
+            other: pieces_of(!setup.side),
+            side: setup.side,
+        })
+    }
+
+    fn read_move<'a>(&self, token: &'a str, _: Notation) -> Result<(Move, &'a str)> {
+        let (from, to) =
+            whole(separated_pair(square, char('-'), square), token).ok_or_else(|| {
+                Error::syntax(format!(
+                    "{} is not a move; write row,col-row,col, as in 0,1-1,1",
+                    quote(token)
+                ))
+            })?;
+        let last = self.size - 1;
+        if from.row.max(from.column).max(to.row).max(to.column) > last {
+            let token = quote(token);
+            return Err(Error::range(format!(
+                "{token} is off the board; rows and columns are from 0 to {last}"
+            )));
+        }
+        Ok((encode(self.index(from), self.index(to)), ""))
+    }
+
+    fn write_move(&self, mv: Move, _: Notation) -> String {
+        let (from, to) = decode(mv);
+        format!("{}-{}", self.square(from), self.square(to))
+    }
+
+    fn why_illegal(&self, position: &Position<W>, mv: Move) -> String {
+        let (from, to) = decode(mv);
+        let letter = self.grid().letter(position.side);
+        if !position.mover.has(from) {
+            format!(
+                "{letter} is to move and has no piece on {}",
+                self.square(from)
+            )
+        } else if self.steps(W::bit(from), position.side).has(to) {
+            format!("{} is occupied", self.square(to))
+        } else {
+            let forward = ["down", "up"][position.side as usize];
+            format!("{letter} moves one square {forward}, left or right")
+        }
+    }
+
+    fn removed_by(&self, position: &Position<W>, legal: Move) -> Option<Square> {
+        let after = self.play(position, legal);
+        let before = position.other | W::bit(decode(legal).1);
+        (before & self.empty(&after))
+            .ones()
+            .next()
+            .map(|index| self.square(index))
+    }
+}

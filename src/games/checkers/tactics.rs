@@ -1,0 +1,60 @@
+//! What the search needs to know about checkers moves: which capture, and which give a piece away.
+
+use super::position::{Checkers, Position, encode};
+use crate::bits::Word;
+use crate::search::{Candidate, Candidates, Searchable};
+
+impl<W: Word> Checkers<W> {
+    /// The empty squares on which a piece of `hunters` would survive and capture one of `prey`.
+    #[inline(always)]
+    pub(super) fn capture_squares(&self, hunters: W, prey: W) -> W {
+        let touched = prey & self.beside(hunters);
+        self.beside(touched) & !(hunters | prey | self.flanked_by(prey))
+    }
+
+    #[inline(always)]
+    fn list(&self, position: &Position<W>, targets: W, rank: i32, list: &mut Candidates) {
+        self.each_move(
+            position,
+            targets,
+            #[inline(always)]
+            |from, to, direction| {
+                list.push(Candidate {
+                    mv: encode(from, to),
+                    slot: (4 * to + direction) as u16,
+                    rank,
+                });
+            },
+        );
+    }
+}
+
+impl<W: Word> Searchable for Checkers<W> {
+    const DISPATCH: bool = W::BITS <= 128;
+
+    #[inline(always)]
+    fn evaluate(&self, position: &Position<W>) -> i32 {
+        self.estimate(position)
+    }
+
+    #[inline(always)]
+    fn candidates(&self, position: &Position<W>, list: &mut Candidates) {
+        let empty = self.empty(position);
+        let captures = self.capture_squares(position.mover, position.other);
+        let fatal = empty & self.flanked_by(position.other);
+        self.list(position, captures, Candidate::FORCING, list);
+        self.list(position, empty & !(captures | fatal), 0, list);
+        self.list(position, fatal, -Candidate::FORCING, list);
+    }
+
+    #[inline(always)]
+    fn unrest(&self, position: &Position<W>, list: &mut Candidates) -> bool {
+        self.list(
+            position,
+            self.capture_squares(position.mover, position.other),
+            0,
+            list,
+        );
+        false
+    }
+}

@@ -1,0 +1,178 @@
+//! Puts the exact solver to work, for `solve` and for any `go` that leaves it time to finish.
+
+use super::position::{Connect4, Position};
+use super::shape::Shape;
+use super::solver::{Discs, GiveUp, Precision, Solver, Value};
+use crate::bits::Word;
+use crate::games::hooks::{Expert, Job, Solution, Turn, Unsolved};
+use crate::rules::{Move, Outcome, Rules, Verdict};
+use crate::search::{Line, Report, Score, Searchable};
+
+/// The search always gets this far, so that there is a sound move if the solver runs out of time.
+const FIRST_SOLVER_DEPTH: u32 = 6;
+/// The solver's nodes for each node of the search.
+const SOLVER_SHARE: u64 = 2;
+/// The solver is not tried on more empty cells than this, unless time is unlimited.
+const MOST_EMPTY_CELLS: u32 = 44;
+
+impl<S: Shape> Expert for Connect4<S> {
+    const SOLVER_EIGHTHS: usize = if S::Word::BITS <= 128 { 6 } else { 4 };
+
+    fn solve(&self, position: &Self::Position, weak: bool, job: Job) -> Result<Solution, Unsolved> {
+        let precision = if weak {
+            Precision::Weak
+        } else {
+            Precision::Exact
+        };
+        let mut attempt = Attempt::new(self, job, u64::MAX);
+        let value =
+            attempt.ask(|solver, give_up| solver.solve(discs(position), precision, give_up));
+        value.map(solution).ok_or(Unsolved::Interrupted)
+    }
+
+    /// The search and the solver take turns that grow, and each keeps what it learned in its
+    /// table. So no guess is needed of how long the solver will take.
+    fn choose(turn: &mut Turn<Self>) -> Report {
+        let (rules, monitor) = (turn.rules, turn.job.monitor);
+        let empty = rules.plies_left(turn.history.position()).unwrap_or(0);
+        let hopeful = empty <= MOST_EMPTY_CELLS || monitor.budget().is_endless();
+        let mut search = turn.search();
+        let (mut solver_nodes, mut last_allowance) = (0, 0);
+        loop {
+            let goes_on = search.deepen();
+            let report = search.report();
+            let allowance = (monitor.stats().nodes - solver_nodes) * SOLVER_SHARE;
+            let is_due =
+                !goes_on || (report.depth >= FIRST_SOLVER_DEPTH && allowance >= 2 * last_allowance);
+            if hopeful && is_due && !monitor.is_over() {
+                let mut attempt = Attempt::new(rules, turn.job, allowance);
+                if let Some(lines) = attempt.best_lines(turn, report) {
+                    return Report {
+                        depth: empty,
+                        seldepth: empty,
+                        lines,
+                    };
+                }
+                (solver_nodes, last_allowance) = (solver_nodes + attempt.solver.nodes(), allowance);
+            }
+            if !goes_on || monitor.is_over() {
+                return report.clone();
+            }
+        }
+    }
+}
+
+/// A solver whose nodes the monitor counts, and which gives up after an allowance of them.
+struct Attempt<'a, S: Shape> {
+    rules: &'a Connect4<S>,
+    solver: Solver<'a, S>,
+    job: Job<'a>,
+    allowance: u64,
+}
+
+impl<'a, S: Shape> Attempt<'a, S> {
+    fn new(rules: &'a Connect4<S>, job: Job<'a>, allowance: u64) -> Self {
+        let threads = job.settings.threads as usize;
+        Self {
+            rules,
+            solver: Solver::new(rules.shape, job.solver_memory::<Connect4<S>>(), threads),
+            job,
+            allowance,
+        }
+    }
+
+    fn ask<T>(
+        &mut self,
+        question: impl FnOnce(&mut Solver<'a, S>, GiveUp) -> Option<T>,
+    ) -> Option<T> {
+        let (monitor, allowance) = (self.job.monitor, self.allowance);
+        let mut counted = self.solver.nodes();
+        let answer = question(&mut self.solver, &mut |nodes| {
+            let fresh = nodes.saturating_sub(counted);
+            counted += fresh;
+            monitor.tick(fresh) || nodes >= allowance
+        });
+        monitor.count(self.solver.nodes().saturating_sub(counted));
+        answer
+    }
+
+    /// The exact lines that `turn` asks for. Among equals it prefers what the search liked.
+    fn best_lines(&mut self, turn: &Turn<Connect4<S>>, searched: &Report) -> Option<Vec<Line>> {
+        let (rules, position) = (self.rules, turn.history.position());
+        let wanted = turn.job.settings.multi_pv as usize;
+        let liked = searched.best_move()?;
+        let mut solved = Vec::new();
+        if wanted == 1 && turn.moves.len() == rules.moves(position).len() {
+            let best = self.best_move(position)?;
+            // Any drawing move is exact, and the search knows which one presses hardest.
+            let holds =
+                best.1 == Verdict::Draw && self.verdict_on(position, liked) == Some(Verdict::Draw);
+            solved.push(if holds { (liked, Verdict::Draw) } else { best });
+        } else {
+            for &mv in turn.moves {
+                solved.push((mv, self.verdict_on(position, mv)?));
+            }
+            solved.sort_by_key(|&(mv, verdict)| (std::cmp::Reverse(verdict), mv != liked));
+        }
+        let line = |(mv, verdict)| Line {
+            score: Score::Proven(verdict),
+            pv: self.line_after(position, mv),
+        };
+        Some(solved.into_iter().take(wanted).map(line).collect())
+    }
+
+    fn best_move(&mut self, position: &Position<S::Word>) -> Option<(Move, Verdict)> {
+        let (column, value) = self
+            .ask(|solver, give_up| solver.best_move(discs(position), Precision::Exact, give_up))?;
+        Some((Move(column as u16), verdict(value)?))
+    }
+
+    fn verdict_on(&mut self, position: &Position<S::Word>, mv: Move) -> Option<Verdict> {
+        let child = self.rules.play(position, mv);
+        let after = self.rules.known(&child).or_else(|| {
+            verdict(
+                self.ask(|solver, give_up| solver.solve(discs(&child), Precision::Exact, give_up))?,
+            )
+        });
+        after.map(Verdict::one_ply_earlier)
+    }
+
+    /// `mv` and best play after it, as far as a few more nodes can follow it.
+    fn line_after(&mut self, position: &Position<S::Word>, mv: Move) -> Vec<Move> {
+        self.allowance = self.solver.nodes() + self.solver.nodes() / 16;
+        let (mut pv, mut position) = (vec![mv], self.rules.play(position, mv));
+        while self.rules.ending(&position).is_none()
+            && self.solver.nodes() <= self.allowance + 1000
+            && !self.job.monitor.tick(0)
+            && let Some((mv, _)) = self.best_move(&position)
+        {
+            pv.push(mv);
+            position = self.rules.play(&position, mv);
+        }
+        pv
+    }
+}
+
+fn discs<W: Word>(position: &Position<W>) -> Discs<W> {
+    Discs {
+        mover: position.mover,
+        other: position.other,
+    }
+}
+
+fn solution(value: Value) -> Solution {
+    match value {
+        Value::Win(Some(plies)) => Solution::Exact(Verdict::Win(plies)),
+        Value::Loss(Some(plies)) => Solution::Exact(Verdict::Loss(plies)),
+        Value::Draw => Solution::Exact(Verdict::Draw),
+        Value::Win(None) => Solution::Weak(Outcome::Win),
+        Value::Loss(None) => Solution::Weak(Outcome::Loss),
+    }
+}
+
+fn verdict(value: Value) -> Option<Verdict> {
+    match solution(value) {
+        Solution::Exact(verdict) => Some(verdict),
+        Solution::Weak(_) => None,
+    }
+}

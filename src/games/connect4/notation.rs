@@ -1,0 +1,185 @@
+//! Connect Four as text: sizes, columns and boards.
+
+use nom::Parser;
+use nom::bytes::complete::{tag_no_case, take_while_m_n};
+use nom::character::complete::{one_of, satisfy};
+use nom::combinator::opt;
+use nom::sequence::{preceded, separated_pair};
+
+use super::position::Connect4;
+use super::shape::{MAX_SIDE, Shape, Standard};
+use crate::bits::{Bits, Word};
+use crate::error::{Error, Result, quote};
+use crate::games::Notation;
+use crate::games::grid::{Grid, Setup, Square};
+use crate::games::notated::Notated;
+use crate::rules::{Move, Side};
+use crate::text::{Parsed, blanks, signed, unsigned, whole};
+
+/// Reads `[COLUMNSxROWS] [connect RUN]`.
+pub(super) fn read_size(text: &str) -> Result<[u32; 3]> {
+    let token = quote(text.trim());
+    let board = separated_pair(unsigned, one_of("xX"), unsigned);
+    let run = preceded((blanks, tag_no_case("connect"), blanks), unsigned);
+    let (board, run) = whole((opt(board), opt(run)), text).ok_or_else(|| {
+        Error::syntax(format!(
+            "{token} is not a size; write columns x rows, as in 'connect4 7x6 connect 4'"
+        ))
+    })?;
+    let (columns, rows) = board.unwrap_or((Standard.columns(), Standard.rows()));
+    let run = run.unwrap_or(Standard.run());
+    if !(1..=MAX_SIDE).contains(&columns) || !(1..=MAX_SIDE).contains(&rows) {
+        return Err(Error::range(format!(
+            "{token}: columns and rows are from 1 to {MAX_SIDE}"
+        )));
+    }
+    if !(2..=MAX_SIDE).contains(&run) {
+        return Err(Error::range(format!(
+            "{token}: a line is from 2 to {MAX_SIDE} discs"
+        )));
+    }
+    Ok([columns, rows, run])
+}
+
+/// A letter as its distance from `a`.
+fn letter(input: &str) -> Parsed<'_, i64> {
+    satisfy(|letter| letter.is_ascii_alphabetic())
+        .map(|letter| letter.to_ascii_lowercase() as i64 - 'a' as i64)
+        .parse(input)
+}
+
+fn digit(input: &str) -> Parsed<'_, i64> {
+    take_while_m_n(1, 1, |digit: char| digit.is_ascii_digit())
+        .and_then(signed)
+        .parse(input)
+}
+
+impl<S: Shape> Connect4<S> {
+    fn cell(&self, square: Square) -> S::Word {
+        self.shape
+            .cell(square.column, self.shape.rows() - 1 - square.row)
+    }
+
+    fn square(&self, index: u32) -> Square {
+        Square {
+            row: self.shape.rows() - 1 - index % self.shape.stride(),
+            column: index / self.shape.stride(),
+        }
+    }
+}
+
+impl<S: Shape> Notated for Connect4<S> {
+    fn name(&self) -> String {
+        let shape = &self.shape;
+        format!(
+            "connect4 {}x{} connect {}",
+            shape.columns(),
+            shape.rows(),
+            shape.run()
+        )
+    }
+
+    fn grid(&self) -> Grid {
+        Grid {
+            columns: self.shape.columns(),
+            rows: self.shape.rows(),
+            letters: ["X", "O"],
+        }
+    }
+
+    fn piece_at(&self, position: &Self::Position, square: Square) -> Option<Side> {
+        let cell = self.cell(square);
+        let mover = (position.mover & cell).any().then_some(position.side);
+        mover.or((position.other & cell).any().then_some(!position.side))
+    }
+
+    fn set_up(&self, setup: &Setup) -> Result<Self::Position> {
+        let discs_of = |side| {
+            let own = setup.pieces.iter().filter(|piece| piece.1 == side);
+            own.fold(S::Word::ZERO, |all, piece| all | self.cell(piece.0))
+        };
+        let (mover, other) = (discs_of(setup.side), discs_of(!setup.side));
+        let supported = (mover | other).up(1) | self.shape.bottom();
+        if let Some(index) = ((mover | other) & !supported).ones().next() {
+            let square = self.square(index);
+            return Err(Error::illegal(format!(
+                "the disc on {square} is floating; the cell below it must be filled"
+            )));
+        }
+        if self.shape.has_line(mover) && self.shape.has_line(other) {
+            return Err(Error::illegal(
+                "both X and O have a line; at most one side may",
+            ));
+        }
+        Ok(self.position(mover, other, setup.side))
+    }
+
+    fn read_move<'a>(&self, token: &'a str, notation: Notation) -> Result<(Move, &'a str)> {
+        let columns = self.shape.columns();
+        let first = i64::from(notation == Notation::One);
+        let packs = i64::from(columns) + first <= 10;
+        let read = letter(token).ok().or_else(|| {
+            let number = digit(token)
+                .ok()
+                .filter(|_| packs)
+                .or_else(|| signed(token).ok());
+            number
+                .filter(|_| notation != Notation::Letter)
+                .map(|(rest, number)| (rest, number.saturating_sub(first)))
+        });
+        let refusal = |spelling| {
+            let (first, last) = (
+                self.column_name(0, notation),
+                self.column_name(columns - 1, notation),
+            );
+            format!(
+                "{} is not a column; they are from {first} to {last}",
+                quote(spelling)
+            )
+        };
+        match read {
+            Some((rest, column)) if (0..i64::from(columns)).contains(&column) => {
+                Ok((Move(column as u16), rest))
+            }
+            Some((rest, _)) => Err(Error::range(refusal(&token[..token.len() - rest.len()]))),
+            None => Err(Error::syntax(refusal(token))),
+        }
+    }
+
+    fn write_move(&self, mv: Move, notation: Notation) -> String {
+        self.column_name(u32::from(mv.0), notation)
+    }
+
+    fn why_illegal(&self, _: &Self::Position, _: Move) -> String {
+        "the column is full".to_owned()
+    }
+
+    fn column_name(&self, column: u32, notation: Notation) -> String {
+        match notation {
+            Notation::Zero => column.to_string(),
+            Notation::One => (column + 1).to_string(),
+            Notation::Letter => char::from(b'a' + column as u8).to_string(),
+        }
+    }
+
+    fn winning_squares(&self, position: &Self::Position) -> Vec<Square> {
+        let mut cells = S::Word::ZERO;
+        for discs in [position.mover, position.other] {
+            for step in self.shape.steps() {
+                cells |= self
+                    .shape
+                    .line_cells(self.shape.line_starts(discs, step), step);
+            }
+        }
+        let mut squares: Vec<Square> = cells.ones().map(|index| self.square(index)).collect();
+        squares.sort_unstable();
+        squares
+    }
+
+    fn score_sheet(&self, position: &Self::Position) -> Vec<(Move, bool)> {
+        let is_open = |column| (self.playable(position) & self.shape.column(column)).any();
+        (0..self.shape.columns())
+            .map(|column| (Move(column as u16), is_open(column)))
+            .collect()
+    }
+}

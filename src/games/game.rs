@@ -1,0 +1,279 @@
+//! A game in progress, of any kind and size, behind one virtual call for each command.
+
+use super::grid::Square;
+use super::hooks::{Expert, Job, Solution, Turn, split};
+use super::players::{self, Request};
+use super::solving::{self, MoveSolutions};
+use super::{Notation, Settings};
+use crate::error::{Error, Result, quote};
+use crate::history::History;
+use crate::memory::Bucket;
+use crate::rules::{Ending, Move, MoveList, Outcome, Side};
+use crate::search::{self, Monitor, Report, Table};
+use crate::text::words;
+
+/// Bounds the memory of a game without draw rules.
+const LONGEST_GAME: usize = 200_000;
+
+/// A method that fails changes nothing.
+pub(crate) trait Game: Send + Sync {
+    fn name(&self) -> String;
+    /// A copy for another thread.
+    fn fork(&self) -> Box<dyn Game>;
+    /// See [`Expert::prepare`].
+    fn prepare(&mut self, settings: &Settings) -> Result<()>;
+
+    /// Starts from `board` (`BOARD SIDE`) or the start position, and plays `moves`.
+    fn set_position(&mut self, board: Option<&str>, moves: &str, settings: &Settings)
+    -> Result<()>;
+    fn play(&mut self, moves: &str, settings: &Settings) -> Result<()>;
+    fn undo(&mut self) -> Result<()>;
+
+    fn side(&self) -> Side;
+    fn ending(&self, settings: &Settings) -> Option<Ending>;
+    fn legal_moves(&self, settings: &Settings) -> MoveList;
+    fn plies_left(&self) -> Option<u32>;
+    /// Tells apart any two situations that a search would treat differently.
+    fn fingerprint(&self) -> u64;
+    fn evaluate(&self) -> i32;
+    fn fen(&self) -> String;
+    fn diagram(&self, notation: Notation) -> Vec<String>;
+    fn winning_squares(&self) -> Vec<Square>;
+    fn removed_by(&self, legal: Move) -> Option<Square>;
+    /// Reads moves that must each be legal now.
+    fn read_alternatives(&self, moves: &str, settings: &Settings) -> Result<Vec<Move>>;
+    fn write_move(&self, mv: Move, notation: Notation) -> String;
+
+    /// Chooses a move in an unfinished game.
+    fn go(&self, request: Request, job: Job) -> Report;
+    /// `None` if a limit came first.
+    fn solve(&self, weak: bool, job: Job) -> Option<Solution>;
+    fn solve_moves(&self, weak: bool, job: Job) -> MoveSolutions;
+    fn scores(&self, plies: u32, job: Job) -> Option<Vec<(Move, Option<Outcome>)>>;
+    fn perft(&self, plies: u32, monitor: &Monitor) -> Option<Vec<(Move, u64)>>;
+    /// How many of a thousand table entries the search of this `age` has written.
+    fn hashfull(&self, memory: &[Bucket], age: u8) -> u32;
+}
+
+#[derive(Clone)]
+struct InProgress<G: Expert> {
+    rules: G,
+    history: History<G>,
+}
+
+/// `rules` at its start position.
+pub(super) fn start<G: Expert>(rules: G) -> Box<dyn Game> {
+    let history = History::new(rules.start());
+    Box::new(InProgress { rules, history })
+}
+
+/// The moves in `text`, which may be packed, each with its own spelling.
+fn read_moves<'a, G: Expert>(
+    rules: &'a G,
+    text: &'a str,
+    notation: Notation,
+) -> impl Iterator<Item = Result<(Move, &'a str)>> {
+    let (mut tokens, mut token) = (words(text), "");
+    std::iter::from_fn(move || {
+        let unread = if token.is_empty() {
+            tokens.next()?
+        } else {
+            std::mem::take(&mut token)
+        };
+        Some(rules.read_move(unread, notation).map(|(mv, rest)| {
+            token = rest;
+            (mv, &unread[..unread.len() - rest.len()])
+        }))
+    })
+}
+
+fn check<G: Expert>(
+    rules: &G,
+    history: &History<G>,
+    mv: Move,
+    spelling: &str,
+    settings: &Settings,
+) -> Result<()> {
+    let cause = if history.ending(rules, settings.draw_rules).is_some() {
+        match history.plies() {
+            0 => "the game is over".to_owned(),
+            plies => format!("the game ended at move {plies}"),
+        }
+    } else if rules.moves(history.position()).contains(&mv) {
+        return Ok(());
+    } else {
+        rules.why_illegal(history.position(), mv)
+    };
+    Err(Error::illegal(format!(
+        "{} cannot be played: {cause}",
+        quote(spelling)
+    )))
+}
+
+fn extend<G: Expert>(
+    rules: &G,
+    history: &mut History<G>,
+    moves: &str,
+    settings: &Settings,
+) -> Result<()> {
+    for (number, read) in (1..).zip(read_moves(rules, moves, settings.notation)) {
+        let checked = read.and_then(|(mv, spelling)| {
+            if history.plies() >= LONGEST_GAME {
+                return Err(Error::range(format!(
+                    "a game has at most {LONGEST_GAME} moves"
+                )));
+            }
+            check(rules, history, mv, spelling, settings).map(|()| mv)
+        });
+        history.push(
+            rules,
+            checked.map_err(|error| error.at(format_args!("move {number}")))?,
+        );
+    }
+    Ok(())
+}
+
+impl<G: Expert> InProgress<G> {
+    fn position(&self) -> &G::Position {
+        self.history.position()
+    }
+
+    fn piece_at(&self) -> impl Fn(Square) -> Option<Side> {
+        |square| self.rules.piece_at(self.position(), square)
+    }
+}
+
+impl<G: Expert> Game for InProgress<G> {
+    fn name(&self) -> String {
+        self.rules.name()
+    }
+
+    fn fork(&self) -> Box<dyn Game> {
+        Box::new(self.clone())
+    }
+
+    fn prepare(&mut self, settings: &Settings) -> Result<()> {
+        self.rules.prepare(settings)
+    }
+
+    fn set_position(
+        &mut self,
+        board: Option<&str>,
+        moves: &str,
+        settings: &Settings,
+    ) -> Result<()> {
+        let mut history = History::new(match board {
+            Some(board) => self.rules.set_up(&self.rules.grid().read(board)?)?,
+            None => self.rules.start(),
+        });
+        extend(&self.rules, &mut history, moves, settings)?;
+        self.history = history;
+        Ok(())
+    }
+
+    fn play(&mut self, moves: &str, settings: &Settings) -> Result<()> {
+        let plies = self.history.plies();
+        extend(&self.rules, &mut self.history, moves, settings)
+            .inspect_err(|_| while self.history.plies() > plies && self.history.pop() {})
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        let nothing = || Error::state("undo has no move to take back; play one first");
+        self.history.pop().then_some(()).ok_or_else(nothing)
+    }
+
+    fn side(&self) -> Side {
+        self.rules.side(self.position())
+    }
+
+    fn ending(&self, settings: &Settings) -> Option<Ending> {
+        self.history.ending(&self.rules, settings.draw_rules)
+    }
+
+    fn legal_moves(&self, settings: &Settings) -> MoveList {
+        match self.ending(settings) {
+            Some(_) => MoveList::new(),
+            None => self.rules.moves(self.position()),
+        }
+    }
+
+    fn plies_left(&self) -> Option<u32> {
+        self.rules.plies_left(self.position())
+    }
+
+    fn fingerprint(&self) -> u64 {
+        let keys = self
+            .history
+            .repeatable()
+            .map(|position| self.rules.key(position));
+        keys.fold(self.side() as u64, |all, key| {
+            crate::bits::scramble(all ^ key)
+        })
+    }
+
+    fn evaluate(&self) -> i32 {
+        self.rules.evaluate(self.position())
+    }
+
+    fn fen(&self) -> String {
+        self.rules.grid().write(self.piece_at(), self.side())
+    }
+
+    fn diagram(&self, notation: Notation) -> Vec<String> {
+        self.rules.grid().draw(self.piece_at(), |column| {
+            self.rules.column_name(column, notation)
+        })
+    }
+
+    fn winning_squares(&self) -> Vec<Square> {
+        self.rules.winning_squares(self.position())
+    }
+
+    fn removed_by(&self, legal: Move) -> Option<Square> {
+        self.rules.removed_by(self.position(), legal)
+    }
+
+    fn read_alternatives(&self, moves: &str, settings: &Settings) -> Result<Vec<Move>> {
+        let legal = |read: Result<(Move, &str)>| {
+            let (mv, spelling) = read?;
+            check(&self.rules, &self.history, mv, spelling, settings).map(|()| mv)
+        };
+        read_moves(&self.rules, moves, settings.notation)
+            .map(legal)
+            .collect()
+    }
+
+    fn write_move(&self, mv: Move, notation: Notation) -> String {
+        self.rules.write_move(mv, notation)
+    }
+
+    fn go(&self, request: Request, job: Job) -> Report {
+        players::choose(&mut Turn {
+            rules: &self.rules,
+            history: &self.history,
+            moves: request.moves,
+            job,
+            rng: request.rng,
+        })
+    }
+
+    fn solve(&self, weak: bool, job: Job) -> Option<Solution> {
+        solving::solve(&self.rules, self.position(), weak, job)
+    }
+
+    fn solve_moves(&self, weak: bool, job: Job) -> MoveSolutions {
+        solving::solve_moves(&self.rules, self.position(), weak, job)
+    }
+
+    fn scores(&self, plies: u32, job: Job) -> Option<Vec<(Move, Option<Outcome>)>> {
+        solving::scores(&self.rules, self.position(), plies, job)
+    }
+
+    fn perft(&self, plies: u32, monitor: &Monitor) -> Option<Vec<(Move, u64)>> {
+        search::perft(&self.rules, self.position(), plies, monitor)
+    }
+
+    fn hashfull(&self, memory: &[Bucket], age: u8) -> u32 {
+        Table::new(split::<G>(memory).0, age).permille_full()
+    }
+}

@@ -1,0 +1,147 @@
+//! A board as a plain rectangle of squares: what `BOARD SIDE` and diagrams have in common.
+
+use std::fmt::Write;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::character::complete::{anychar, char};
+use nom::combinator::verify;
+
+use crate::error::{Error, Result, quote};
+use crate::rules::Side;
+use crate::text::{Parsed, choice, unsigned, whole, word};
+
+/// Counted from the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Square {
+    pub(crate) row: u32,
+    pub(crate) column: u32,
+}
+
+impl std::fmt::Display for Square {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{},{}", self.row, self.column)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Grid {
+    pub(crate) columns: u32,
+    pub(crate) rows: u32,
+    /// The capital letter of each [`Side`].
+    pub(crate) letters: [&'static str; 2],
+}
+
+/// What `BOARD SIDE` says.
+pub(crate) struct Setup {
+    pub(crate) pieces: Vec<(Square, Side)>,
+    pub(crate) side: Side,
+}
+
+enum Run {
+    Empty(u32),
+    Letter(char),
+}
+
+fn run(input: &str) -> Parsed<'_, Run> {
+    let count = verify(unsigned, |&count| count > 0).map(Run::Empty);
+    alt((
+        count,
+        char('.').map(|_| Run::Empty(1)),
+        anychar.map(Run::Letter),
+    ))
+    .parse(input)
+}
+
+impl Grid {
+    pub(crate) fn letter(&self, side: Side) -> &'static str {
+        self.letters[side as usize]
+    }
+
+    pub(crate) fn read(&self, text: &str) -> Result<Setup> {
+        let [first, second] = self.letters;
+        let sides = [(first, Side::First), (second, Side::Second)];
+        let (board, side) = whole((word, word), text).ok_or_else(|| {
+            let text = quote(text.trim());
+            Error::syntax(format!(
+                "{text} is not BOARD SIDE: the rows joined by '/', then {first} or {second}"
+            ))
+        })?;
+        let rows = board.split('/').count();
+        if rows != self.rows as usize {
+            let wanted = self.rows;
+            return Err(Error::illegal(format!(
+                "{} has {rows} rows, and this game has {wanted}",
+                quote(board)
+            )));
+        }
+        let mut pieces = Vec::new();
+        for (row, text) in (0..).zip(board.split('/')) {
+            let (mut rest, mut column) = (text, 0u32);
+            while let Ok((after, found)) = run(rest) {
+                let width = match found {
+                    Run::Empty(width) => width,
+                    Run::Letter(letter) => {
+                        let side = choice("a piece", letter.encode_utf8(&mut [0; 4]), &sides)?;
+                        pieces.extend(
+                            (column < self.columns).then_some((Square { row, column }, side)),
+                        );
+                        1
+                    }
+                };
+                (rest, column) = (after, column.saturating_add(width));
+            }
+            if column != self.columns {
+                let (text, wanted) = (quote(text), self.columns);
+                return Err(Error::illegal(format!(
+                    "row {row}, {text}, has {column} squares, and this game has {wanted}"
+                )));
+            }
+        }
+        let side = choice("the side to move", side, &sides)?;
+        Ok(Setup { pieces, side })
+    }
+
+    pub(crate) fn write(&self, piece_at: impl Fn(Square) -> Option<Side>, side: Side) -> String {
+        let write_row = |row| {
+            let pieces: Vec<_> = (0..self.columns)
+                .map(|column| piece_at(Square { row, column }))
+                .collect();
+            let runs = pieces.chunk_by(|left, right| left.is_none() && right.is_none());
+            let write_run = |run: &[Option<Side>]| match run {
+                [Some(side)] => self.letter(*side).to_owned(),
+                empty => empty.len().to_string(),
+            };
+            runs.map(write_run).collect::<String>()
+        };
+        let rows: Vec<String> = (0..self.rows).map(write_row).collect();
+        format!("{} {}", rows.join("/"), self.letter(side))
+    }
+
+    /// The board with its coordinates, a string for each line.
+    pub(crate) fn draw(
+        &self,
+        piece_at: impl Fn(Square) -> Option<Side>,
+        column_name: impl Fn(u32) -> String,
+    ) -> Vec<String> {
+        let width = column_name(self.columns - 1).len();
+        let draw_line = |label: String, cell: &dyn Fn(u32) -> String| {
+            (0..self.columns).fold(format!("{label:>2} "), |mut line, column| {
+                let _ = write!(line, " {:>width$}", cell(column));
+                line
+            })
+        };
+        let draw_row = |row: u32| {
+            let cell = |column| {
+                piece_at(Square { row, column })
+                    .map_or(".", |side| self.letter(side))
+                    .to_owned()
+            };
+            draw_line(row.to_string(), &cell)
+        };
+        let heading = draw_line(String::new(), &column_name);
+        std::iter::once(heading)
+            .chain((0..self.rows).map(draw_row))
+            .collect()
+    }
+}

@@ -1,0 +1,43 @@
+//! How a game's moves and boards are read and written.
+
+use super::Notation;
+use super::grid::{Grid, Setup, Square};
+use crate::error::Result;
+use crate::rules::{Move, Rules, Side};
+
+pub(crate) trait Notated: Rules {
+    /// The name in full, as `newgame` takes it.
+    fn name(&self) -> String;
+    fn grid(&self) -> Grid;
+    fn piece_at(&self, position: &Self::Position, square: Square) -> Option<Side>;
+    /// The position that `setup` shows, unless the rules forbid it.
+    fn set_up(&self, setup: &Setup) -> Result<Self::Position>;
+
+    /// Reads the first move of `token`, legal or not, and returns it with the rest of the token.
+    fn read_move<'a>(&self, token: &'a str, notation: Notation) -> Result<(Move, &'a str)>;
+    fn write_move(&self, mv: Move, notation: Notation) -> String;
+    /// Why a move that could be read is not legal in an unfinished game.
+    fn why_illegal(&self, position: &Self::Position, mv: Move) -> String;
+
+    fn column_name(&self, column: u32, _notation: Notation) -> String {
+        column.to_string()
+    }
+
+    /// The squares that show how the game was won.
+    fn winning_squares(&self, _position: &Self::Position) -> Vec<Square> {
+        Vec::new()
+    }
+
+    /// The square that a move would clear of a piece.
+    fn removed_by(&self, _position: &Self::Position, _legal: Move) -> Option<Square> {
+        None
+    }
+
+    /// The moves that `scores` lists, each with whether it gets a score.
+    fn score_sheet(&self, position: &Self::Position) -> Vec<(Move, bool)> {
+        self.legal_moves(position)
+            .into_iter()
+            .map(|mv| (mv, true))
+            .collect()
+    }
+}

@@ -1,0 +1,373 @@
+//! From a line of text to a [`Command`].
+
+use std::time::Duration;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::character::complete::{char, satisfy};
+use nom::combinator::{not, opt, recognize, rest, verify};
+use nom::multi::many0_count;
+use nom::sequence::preceded;
+
+use crate::engine::{Change, Work, options};
+use crate::error::{Error, Result, quote};
+use crate::rules::Side;
+use crate::search::Limits;
+use crate::text::{Parsed, choice, integer, integer_within, keyword, whole, word};
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Command {
+    Handshake(Dialect),
+    IsReady,
+    SetOption {
+        name: String,
+        value: String,
+    },
+    NewGame(Option<String>),
+    Position {
+        board: Option<String>,
+        moves: String,
+    },
+    Move(String),
+    Undo,
+    Work(Work),
+    Query(Query),
+    Display,
+    Eval,
+    Help,
+    Stop,
+    PonderHit,
+    Quit,
+    /// A line that could not be read, with what follows from refusing it.
+    Refused(Error, Intent),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dialect {
+    Ugi,
+    Uci,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Query {
+    P1Turn,
+    GameOver,
+    Result,
+    Reason,
+    Moves,
+    Fen,
+    Game,
+    Line,
+    Removed(String),
+}
+
+/// What a line was meant to be, as far as a refusal must take it into account.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Intent {
+    Change(Change),
+    Search,
+    Solve,
+    Scores,
+    Count,
+    Query,
+    Other,
+}
+
+type Grammar = fn(&str) -> Result<Command>;
+
+const COMMANDS: &[(&str, Grammar)] = &[
+    ("ugi", |rest| bare(rest, Command::Handshake(Dialect::Ugi))),
+    ("uci", |rest| bare(rest, Command::Handshake(Dialect::Uci))),
+    ("isready", |rest| bare(rest, Command::IsReady)),
+    ("setoption", set_option),
+    ("newgame", |rest| Ok(Command::NewGame(some_text(rest)))),
+    ("uginewgame", |rest| bare(rest, Command::NewGame(None))),
+    ("ucinewgame", |rest| bare(rest, Command::NewGame(None))),
+    ("position", position),
+    ("move", |rest| {
+        needs_text("move", "one or more moves", rest).map(Command::Move)
+    }),
+    ("undo", |rest| bare(rest, Command::Undo)),
+    ("go", go),
+    ("bestmove", |rest| bare(rest, Command::Work(Work::BestMove))),
+    ("solve", solve),
+    ("scores", |rest| {
+        plies("scores", rest).map(Work::Scores).map(Command::Work)
+    }),
+    ("bench", |rest| bare(rest, Command::Work(Work::Bench))),
+    ("query", query),
+    ("d", |rest| bare(rest, Command::Display)),
+    ("eval", |rest| bare(rest, Command::Eval)),
+    ("help", |_| Ok(Command::Help)),
+    ("stop", |rest| bare(rest, Command::Stop)),
+    ("ponderhit", |rest| bare(rest, Command::PonderHit)),
+    ("quit", |rest| bare(rest, Command::Quit)),
+];
+
+/// `None` for a blank line or a comment.
+pub(super) fn parse(line: &str) -> Option<Command> {
+    let line = without_comment(line);
+    let (arguments, name) = word(line).ok()?;
+    let unknown = |_| {
+        Error::syntax(format!(
+            "{} is not a command; 'help' lists them",
+            quote(name)
+        ))
+    };
+    let command = choice("a command", name, COMMANDS)
+        .map_err(unknown)
+        .and_then(|grammar| grammar(arguments));
+    Some(command.unwrap_or_else(|error| unreadable(line, error)))
+}
+
+/// The refusal of a line that begins with `line`.
+pub(super) fn unreadable(line: &str, error: Error) -> Command {
+    let game_option = (
+        keyword("setoption"),
+        opt(keyword("name")),
+        keyword(options::GAME),
+    );
+    let mut intent = alt((
+        keyword("move").map(|_| Intent::Change(Change::Move)),
+        keyword("position").map(|_| Intent::Change(Change::Position)),
+        alt((
+            keyword("newgame"),
+            keyword("uginewgame"),
+            keyword("ucinewgame"),
+            recognize(game_option),
+        ))
+        .map(|_| Intent::Change(Change::Game)),
+        alt((preceded(keyword("go"), keyword("perft")), keyword("bench"))).map(|_| Intent::Count),
+        alt((keyword("go"), keyword("bestmove"))).map(|_| Intent::Search),
+        keyword("solve").map(|_| Intent::Solve),
+        keyword("scores").map(|_| Intent::Scores),
+        keyword("query").map(|_| Intent::Query),
+    ));
+    Command::Refused(
+        error,
+        intent
+            .parse(line)
+            .map_or(Intent::Other, |(_, intent)| intent),
+    )
+}
+
+fn without_comment(line: &str) -> &str {
+    // An option's value may be a path, in which `#` is an ordinary character.
+    let kept: Parsed<&str> = if keyword("setoption").parse(line).is_ok() {
+        let comment = (satisfy(char::is_whitespace), char('#'));
+        recognize(many0_count(preceded(not(comment), satisfy(|_| true)))).parse(line)
+    } else {
+        nom::bytes::complete::take_till(|c| c == '#')(line)
+    };
+    kept.map_or(line, |(_, kept)| kept)
+}
+
+/// The words before the first one for which `is_end` holds.
+fn words_until<'a>(
+    is_end: impl Fn(&str) -> bool,
+) -> impl Parser<&'a str, Output = &'a str, Error = ()> {
+    recognize(many0_count(verify(word, move |found: &str| !is_end(found)))).map(str::trim)
+}
+
+fn some_text(text: &str) -> Option<String> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+fn needs_text(name: &str, what: &str, text: &str) -> Result<String> {
+    some_text(text).ok_or_else(|| Error::syntax(format!("{name} needs {what}")))
+}
+
+fn bare<T>(arguments: &str, meaning: T) -> Result<T> {
+    match word(arguments) {
+        Ok((_, extra)) => Err(Error::syntax(format!(
+            "{} is one word too many; the command ends before it",
+            quote(extra)
+        ))),
+        Err(_) => Ok(meaning),
+    }
+}
+
+fn set_option(arguments: &str) -> Result<Command> {
+    let name = verify(
+        words_until(|word| word.eq_ignore_ascii_case("value")),
+        |name: &str| !name.is_empty(),
+    );
+    let value = opt(preceded(keyword("value"), rest));
+    let (name, value) =
+        whole((preceded(keyword("name"), name), value), arguments).ok_or_else(|| {
+            Error::syntax(format!(
+                "cannot read {}; write 'setoption name NAME value VALUE'",
+                quote(arguments.trim())
+            ))
+        })?;
+    let Some(value) = value else {
+        return Err(Error::syntax(format!(
+            "{} has no value; write 'setoption name NAME value VALUE'",
+            quote(name)
+        )));
+    };
+    let (name, value) = (name.to_owned(), value.trim().to_owned());
+    Ok(Command::SetOption { name, value })
+}
+
+fn position(arguments: &str) -> Result<Command> {
+    let is_moves = |word: &str| word.eq_ignore_ascii_case("moves");
+    let start = (opt(keyword("fen")), keyword("startpos")).map(|_| None);
+    let board = preceded(keyword("fen"), words_until(is_moves)).map(Some);
+    let lists = nom::multi::many0(preceded(keyword("moves"), words_until(is_moves)));
+    let Ok((unread, (board, lists))) = (opt(alt((start, board))), lists).parse(arguments) else {
+        return Err(Error::syntax("cannot read the position"));
+    };
+    if let Ok((_, extra)) = word(unread) {
+        let extra = quote(extra);
+        return Err(Error::syntax(format!(
+            "{extra} is out of place; write 'position [startpos | fen BOARD SIDE] [moves M...]'"
+        )));
+    }
+    Ok(Command::Position {
+        board: board.flatten().map(str::to_owned),
+        moves: lists.join(" "),
+    })
+}
+
+fn plies(name: &str, arguments: &str) -> Result<u32> {
+    let (unread, token) =
+        word(arguments).map_err(|_| Error::syntax(format!("{name} needs a number of plies")))?;
+    bare(unread, integer_within(name, token, 0..=1000)?)
+}
+
+/// A word that may follow `go` or `solve`.
+#[derive(Clone, Copy)]
+enum Limit {
+    Number(fn(&mut Limits, u64)),
+    Flag(fn(&mut Arguments)),
+    Moves,
+}
+
+#[derive(Default)]
+struct Arguments {
+    limits: Limits,
+    among: String,
+    weak: bool,
+    all: bool,
+}
+
+const NODES: Limit = Limit::Number(|limits, nodes| limits.nodes = Some(nodes));
+const MOVETIME: Limit =
+    Limit::Number(|limits, millis| limits.movetime = Some(Duration::from_millis(millis)));
+
+fn time<const SIDE: usize>(limits: &mut Limits, millis: u64) {
+    limits.clocks[SIDE].remaining = Some(Duration::from_millis(millis));
+}
+
+fn increment<const SIDE: usize>(limits: &mut Limits, millis: u64) {
+    limits.clocks[SIDE].increment = Duration::from_millis(millis);
+}
+
+fn narrow(number: u64) -> Option<u32> {
+    Some(number.try_into().unwrap_or(u32::MAX))
+}
+
+const P1: usize = Side::First as usize;
+const P2: usize = Side::Second as usize;
+
+const GO_LIMITS: &[(&str, Limit)] = &[
+    (
+        "depth",
+        Limit::Number(|limits, plies| limits.depth = narrow(plies)),
+    ),
+    ("nodes", NODES),
+    ("movetime", MOVETIME),
+    ("p1time", Limit::Number(time::<P1>)),
+    ("p2time", Limit::Number(time::<P2>)),
+    ("p1inc", Limit::Number(increment::<P1>)),
+    ("p2inc", Limit::Number(increment::<P2>)),
+    ("wtime", Limit::Number(time::<P1>)),
+    ("btime", Limit::Number(time::<P2>)),
+    ("winc", Limit::Number(increment::<P1>)),
+    ("binc", Limit::Number(increment::<P2>)),
+    (
+        "movestogo",
+        Limit::Number(|limits, moves| {
+            limits.moves_to_go = narrow(moves).filter(|&moves| moves > 0)
+        }),
+    ),
+    ("searchmoves", Limit::Moves),
+    (
+        "infinite",
+        Limit::Flag(|found| found.limits.infinite = true),
+    ),
+    ("ponder", Limit::Flag(|found| found.limits.ponder = true)),
+];
+
+const SOLVE_LIMITS: &[(&str, Limit)] = &[
+    ("weak", Limit::Flag(|found| found.weak = true)),
+    ("all", Limit::Flag(|found| found.all = true)),
+    ("movetime", MOVETIME),
+    ("nodes", NODES),
+];
+
+fn arguments(place: &str, mut unread: &str, known: &[(&str, Limit)]) -> Result<Arguments> {
+    let mut found = Arguments::default();
+    while let Ok((after, name)) = word(unread) {
+        unread = after;
+        match choice(place, name, known)? {
+            Limit::Flag(set) => set(&mut found),
+            Limit::Number(set) => {
+                let (after, token) =
+                    word(unread).map_err(|_| Error::syntax(format!("{name} needs a number")))?;
+                set(
+                    &mut found.limits,
+                    integer(name, token)?.max(0).unsigned_abs(),
+                );
+                unread = after;
+            }
+            Limit::Moves => {
+                let is_limit = |word: &str| {
+                    known
+                        .iter()
+                        .any(|(name, _)| name.eq_ignore_ascii_case(word))
+                };
+                let (after, moves) = words_until(is_limit).parse(unread).unwrap_or((unread, ""));
+                (found.among, unread) = (needs_text(name, "one or more moves", moves)?, after);
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn go(text: &str) -> Result<Command> {
+    if let Ok((unread, _)) = keyword("perft").parse(text) {
+        return plies("perft", unread).map(Work::Perft).map(Command::Work);
+    }
+    let Arguments { limits, among, .. } = arguments("a limit", text, GO_LIMITS)?;
+    let limits = Box::new(limits);
+    Ok(Command::Work(Work::Go { limits, among }))
+}
+
+fn solve(text: &str) -> Result<Command> {
+    let Arguments {
+        limits, weak, all, ..
+    } = arguments("a word after solve", text, SOLVE_LIMITS)?;
+    let limits = Box::new(limits);
+    Ok(Command::Work(Work::Solve { weak, all, limits }))
+}
+
+fn query(text: &str) -> Result<Command> {
+    type Question = fn(&str) -> Result<Query>;
+    const QUERIES: &[(&str, Question)] = &[
+        ("p1turn", |rest| bare(rest, Query::P1Turn)),
+        ("gameover", |rest| bare(rest, Query::GameOver)),
+        ("result", |rest| bare(rest, Query::Result)),
+        ("reason", |rest| bare(rest, Query::Reason)),
+        ("moves", |rest| bare(rest, Query::Moves)),
+        ("fen", |rest| bare(rest, Query::Fen)),
+        ("game", |rest| bare(rest, Query::Game)),
+        ("line", |rest| bare(rest, Query::Line)),
+        ("removed", |rest| {
+            needs_text("removed", "a move", rest).map(Query::Removed)
+        }),
+    ];
+    let (unread, name) = word(text).unwrap_or_default();
+    choice("a query", name, QUERIES)?(unread).map(Command::Query)
+}

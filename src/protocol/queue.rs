@@ -1,0 +1,178 @@
+//! The order of commands: what waits for the work ahead of it, and what acts at once.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+use super::command::Command;
+use super::reply::say;
+use crate::engine::Work;
+use crate::search::Control;
+
+/// How far the reader may run ahead.
+const MOST_BYTES: usize = 12 << 20;
+/// What a waiting command costs beside its text, allocator's overhead included.
+const BYTES_PER_COMMAND: usize = 384;
+
+struct Waiting {
+    command: Command,
+    control: Arc<Control>,
+    bytes: usize,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Activity {
+    #[default]
+    Idle,
+    /// With a command whose output must come before any `readyok`.
+    Busy,
+    Working,
+}
+
+/// Work that is waiting or running, and has not been stopped.
+struct Live {
+    control: Arc<Control>,
+    infinite: bool,
+    ponder: bool,
+}
+
+impl Live {
+    fn stop_if_open_ended(&self) {
+        if self.infinite || (self.ponder && !self.control.had_ponderhit()) {
+            self.control.stop();
+        }
+    }
+}
+
+#[derive(Default)]
+struct State {
+    waiting: VecDeque<Waiting>,
+    bytes: usize,
+    /// Oldest first. Only the last can be open-ended, since any later command stops that.
+    live: VecDeque<Live>,
+    current: Option<Arc<Control>>,
+    activity: Activity,
+    closed: bool,
+}
+
+impl State {
+    fn pop_if(&mut self, wanted: impl Fn(&Command) -> bool) -> Option<Waiting> {
+        self.waiting
+            .front()
+            .filter(|first| wanted(&first.command))?;
+        self.waiting
+            .pop_front()
+            .inspect(|first| self.bytes -= first.bytes)
+    }
+
+    fn answers_at_once(&self) -> bool {
+        self.waiting.is_empty() && self.activity != Activity::Busy
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Queue {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+impl Queue {
+    /// Takes a command from the reader, and blocks while too much is waiting.
+    pub(super) fn submit(&self, command: Command, text_bytes: usize) {
+        let mut state = self.lock();
+        match command {
+            Command::IsReady if state.answers_at_once() => return say("readyok"),
+            Command::IsReady => {}
+            Command::PonderHit => {
+                return state
+                    .live
+                    .back()
+                    .map_or((), |live| live.control.ponderhit());
+            }
+            // It waits as well, so that a `readyok` after it follows the closing lines.
+            Command::Stop => state.live.drain(..).for_each(|live| live.control.stop()),
+            _ => state.live.back().map_or((), Live::stop_if_open_ended),
+        }
+        state = self.wait_while(state, |state| state.bytes > MOST_BYTES);
+        if command == Command::IsReady && state.answers_at_once() {
+            return say("readyok");
+        }
+        let control = Arc::<Control>::default();
+        if let Command::Work(work) = &command {
+            let (infinite, ponder) = match work {
+                Work::Go { limits, .. } => (limits.infinite, limits.ponder),
+                _ => (false, false),
+            };
+            let control = Arc::clone(&control);
+            state.live.push_back(Live {
+                control,
+                infinite,
+                ponder,
+            });
+        }
+        let bytes = BYTES_PER_COMMAND + text_bytes;
+        state.bytes += bytes;
+        state.waiting.push_back(Waiting {
+            command,
+            control,
+            bytes,
+        });
+        self.changed.notify_all();
+    }
+
+    /// No more commands will come.
+    pub(super) fn close(&self) {
+        let mut state = self.lock();
+        state.closed = true;
+        for live in &state.live {
+            live.stop_if_open_ended();
+            live.control.hurry();
+        }
+        self.changed.notify_all();
+    }
+
+    /// Ends the current command and waits for the next. `None` once all are done and no more
+    /// will come.
+    pub(super) fn next(&self) -> Option<(Command, Arc<Control>)> {
+        let mut state = self.lock();
+        if let (Some(done), Some(oldest)) = (&state.current, state.live.front())
+            && Arc::ptr_eq(done, &oldest.control)
+        {
+            state.live.pop_front();
+        }
+        state.activity = Activity::Idle;
+        state = self.wait_while(state, |state| state.waiting.is_empty() && !state.closed);
+        let Waiting {
+            command, control, ..
+        } = state.pop_if(|_| true)?;
+        (state.activity, state.current) = (Activity::Busy, Some(Arc::clone(&control)));
+        self.changed.notify_all();
+        Some((command, control))
+    }
+
+    /// The current command has turned into work, during which `isready` is answered at once.
+    pub(super) fn work_started(&self) {
+        let mut state = self.lock();
+        state.activity = Activity::Working;
+        while state
+            .pop_if(|command| *command == Command::IsReady)
+            .is_some()
+        {
+            say("readyok");
+        }
+        self.changed.notify_all();
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn wait_while<'a>(
+        &self,
+        state: MutexGuard<'a, State>,
+        condition: fn(&mut State) -> bool,
+    ) -> MutexGuard<'a, State> {
+        self.changed
+            .wait_while(state, condition)
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,357 @@
+//! The root of the search: one ply deeper at a time, for one or more best lines.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
+
+use super::node::{Leash, Window, Worker};
+use super::score::{INFINITY, WIN, is_decisive};
+use super::{Candidates, Line, MAX_DEPTH, MAX_ESTIMATE, Monitor, Report, Score, Searchable, Table};
+use crate::history::History;
+use crate::rules::{Move, Verdict};
+
+/// Shallower iterations end before a helper thread would have started.
+const FIRST_SHARED_DEPTH: u32 = 6;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Style {
+    /// No reductions, extensions or tables: exactly minimax to the depth asked for.
+    pub(crate) plain: bool,
+    pub(crate) draw_rules: bool,
+}
+
+/// What a search may use.
+#[derive(Clone, Copy)]
+pub(crate) struct Resources<'a> {
+    pub(crate) table: Table<'a>,
+    pub(crate) monitor: &'a Monitor<'a>,
+    pub(crate) threads: usize,
+}
+
+#[derive(Clone)]
+struct RootMove {
+    mv: Move,
+    /// Exact for the reported lines, and an upper bound for the rest.
+    value: i32,
+    continuation: Vec<Move>,
+}
+
+/// A search in progress. Call [`Search::run`], or [`Search::deepen`] to act between iterations.
+pub(crate) struct Search<'a, G: Searchable> {
+    rules: &'a G,
+    history: &'a History<G>,
+    style: Style,
+    resources: Resources<'a>,
+    worker: Worker<'a, G>,
+    /// Best first.
+    moves: Vec<RootMove>,
+    lines: usize,
+    max_depth: u32,
+    share: f64,
+    silent: bool,
+    /// Iterations since the best move last changed.
+    steady: u32,
+    report: Report,
+}
+
+impl<'a, G: Searchable> Search<'a, G> {
+    /// A search for the best of `moves`, which must be legal.
+    pub(crate) fn new(
+        rules: &'a G,
+        history: &'a History<G>,
+        moves: &[Move],
+        style: Style,
+        resources: Resources<'a>,
+    ) -> Self {
+        let mut ranked = Candidates::new();
+        if rules.known(history.position()).is_none() {
+            rules.candidates(history.position(), &mut ranked);
+        }
+        let rank = |mv| {
+            ranked
+                .iter()
+                .find(|ranked| ranked.mv == mv)
+                .map(|ranked| ranked.rank)
+        };
+        let root_move = |&mv| RootMove {
+            mv,
+            value: 0,
+            continuation: Vec::new(),
+        };
+        let mut moves: Vec<RootMove> = moves.iter().map(root_move).collect();
+        moves.sort_by_key(|root| std::cmp::Reverse(rank(root.mv)));
+        let asked_depth = resources.monitor.budget().depth;
+        Self {
+            rules,
+            history,
+            style,
+            resources,
+            worker: Worker::new(rules, history, style, resources.table, resources.monitor),
+            moves,
+            lines: 1,
+            max_depth: asked_depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH),
+            share: f64::INFINITY,
+            silent: false,
+            steady: 0,
+            report: Report::default(),
+        }
+    }
+
+    /// Scores the best `lines` moves exactly.
+    pub(crate) fn lines(mut self, lines: usize) -> Self {
+        self.lines = lines.max(1);
+        self
+    }
+
+    /// Goes no deeper than `depth`.
+    pub(crate) fn depth(mut self, depth: u32) -> Self {
+        self.max_depth = self.max_depth.min(depth.max(1));
+        self
+    }
+
+    /// Ends once [`Monitor::spent`] reaches `share`, to leave the rest for other work.
+    pub(crate) fn share(mut self, share: f64) -> Self {
+        self.share = share;
+        self
+    }
+
+    /// Passes no reports to the monitor.
+    pub(crate) fn silent(mut self) -> Self {
+        self.silent = true;
+        self
+    }
+
+    /// Deepens for as long as the limits allow.
+    pub(crate) fn run(mut self) -> Report {
+        while self.deepen() {}
+        self.report
+    }
+
+    /// The findings so far. After the first [`Search::deepen`], which no limit cuts short, it
+    /// has a line.
+    pub(crate) fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// Searches one ply deeper, and returns whether going on is worthwhile.
+    pub(crate) fn deepen(&mut self) -> bool {
+        let depth = self.report.depth + 1;
+        let previous = self.report.best_move();
+        self.worker.leash = if depth == 1 {
+            Leash::Never
+        } else {
+            Leash::Budget(self.share)
+        };
+        self.worker.aborted = false;
+        let mut moves = self.moves.clone();
+        let finished = self.iterate_with_helpers(&mut moves, depth);
+        if finished < moves.len() {
+            self.salvage(moves, finished);
+            return false;
+        }
+
+        self.moves = moves;
+        let settled = self.is_settled(depth);
+        // A deeper plain search would find just the same.
+        let depth = if settled && self.style.plain {
+            self.max_depth
+        } else {
+            depth
+        };
+        self.report = self.describe(depth, self.is_exhaustive(depth));
+        self.steady = if previous == self.report.best_move() {
+            self.steady + 1
+        } else {
+            0
+        };
+        let monitor = self.resources.monitor;
+        if !self.silent && !monitor.is_over() {
+            monitor.report(&self.report);
+        }
+        !settled && depth < self.max_depth && !monitor.is_over() && !self.should_save_time()
+    }
+
+    /// Lazy SMP: helpers search the same tree in other orders, and speak only through the table.
+    fn iterate_with_helpers(&mut self, moves: &mut [RootMove], depth: u32) -> usize {
+        let Self {
+            rules,
+            history,
+            style,
+            resources,
+            lines,
+            ..
+        } = *self;
+        let helpers = if depth < FIRST_SHARED_DEPTH {
+            0
+        } else {
+            resources.threads - 1
+        };
+        let done = &AtomicBool::new(false);
+        thread::scope(|scope| {
+            for helper in 1..=helpers {
+                let mut moves = moves.to_vec();
+                let help = move || {
+                    let mut worker =
+                        Worker::new(rules, history, style, resources.table, resources.monitor);
+                    worker.leash = Leash::Flag(done);
+                    let others = moves.len().saturating_sub(1).max(1);
+                    moves[1.min(others - 1)..].rotate_left(helper % others);
+                    let last = if style.plain { depth } else { MAX_DEPTH };
+                    for depth in (depth + helper as u32 % 2).min(last)..=last {
+                        iterate(&mut worker, &mut moves, depth, lines);
+                    }
+                };
+                if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
+                    log::warn!("searching with fewer threads: {error}");
+                    break;
+                }
+            }
+            let finished = iterate(&mut self.worker, moves, depth, lines);
+            done.store(true, Relaxed);
+            finished
+        })
+    }
+
+    /// Keeps what an interrupted iteration learned from its first `finished` moves.
+    fn salvage(&mut self, mut moves: Vec<RootMove>, finished: usize) {
+        if finished == 0 || self.lines > 1 {
+            return;
+        }
+        if moves[0].value < -MAX_ESTIMATE {
+            // All moves tried so far lose, which proves nothing about the position.
+            if moves[finished].value < -MAX_ESTIMATE || is_decisive(self.moves[0].value) {
+                return;
+            }
+            moves[..=finished].rotate_right(1);
+        }
+        self.moves = moves;
+        self.report = self.describe(self.report.depth, false);
+    }
+
+    fn is_exhaustive(&self, depth: u32) -> bool {
+        self.rules
+            .plies_left(self.history.position())
+            .is_some_and(|left| depth >= left)
+    }
+
+    /// Whether no deeper search could change the lines.
+    fn is_settled(&self, depth: u32) -> bool {
+        // Reductions may hide a quicker end for a few more plies.
+        let margin = if self.style.plain { 0 } else { 4 };
+        let ends_in_sight = |root: &RootMove| WIN - root.value.abs() + margin <= depth as i32;
+        self.is_exhaustive(depth) || self.moves.iter().take(self.lines).all(ends_in_sight)
+    }
+
+    /// Whether the next iteration should be left unstarted.
+    fn should_save_time(&self) -> bool {
+        let monitor = self.resources.monitor;
+        let spent = monitor.spent();
+        // A best move that has just changed deserves a longer look.
+        let enough = match self.steady {
+            _ if !monitor.budget().is_on_clock() => f64::INFINITY,
+            _ if self.moves.len() == 1 => f64::MIN_POSITIVE,
+            0 => 1.2,
+            1..=3 => 0.75,
+            _ => 0.5,
+        };
+        spent >= enough.min(self.share)
+    }
+
+    fn describe(&self, depth: u32, exhaustive: bool) -> Report {
+        let line = |root: &RootMove| {
+            let score = Score::from_value(root.value, exhaustive);
+            let pv = self.playable_line(root, score);
+            Line { score, pv }
+        };
+        Report {
+            depth,
+            seldepth: self.worker.seldepth as u32,
+            lines: self.moves.iter().take(self.lines).map(line).collect(),
+        }
+    }
+
+    /// The move's line, cut where a draw rule ends the game, and carried on to the end where
+    /// the search stopped at a known result.
+    fn playable_line(&self, root: &RootMove, score: Score) -> Vec<Move> {
+        let longest = match score {
+            Score::Proven(verdict) => verdict.plies(),
+            Score::Estimate(_) => None,
+        };
+        let mut history = self.history.recent();
+        let mut searched = std::iter::once(&root.mv).chain(&root.continuation).copied();
+        let mut pv = Vec::new();
+        while history.ending(self.rules, self.style.draw_rules).is_none()
+            && longest.is_none_or(|longest| pv.len() < longest as usize)
+            && let Some(mv) = searched
+                .next()
+                .or_else(|| longest.and(self.known_best(history.position())))
+        {
+            history.push(self.rules, mv);
+            pv.push(mv);
+        }
+        pv
+    }
+
+    /// A move that keeps the verdict of a position that needs no search.
+    fn known_best(&self, position: &G::Position) -> Option<Move> {
+        let rules = self.rules;
+        let probe = |position: &G::Position| {
+            if self.style.plain {
+                None
+            } else {
+                rules.probe(position)
+            }
+        };
+        let known = |position: &G::Position| rules.known(position).or_else(|| probe(position));
+        let verdict = known(position)?;
+        let keeps = |&mv: &Move| {
+            known(&rules.play(position, mv)).map(Verdict::one_ply_earlier) == Some(verdict)
+        };
+        rules.moves(position).into_iter().find(keeps)
+    }
+}
+
+/// Searches `moves` in turn, keeping the finished ones at the front with the best `lines` of
+/// them in order. Returns how many were finished.
+fn iterate<G: Searchable>(
+    worker: &mut Worker<G>,
+    moves: &mut [RootMove],
+    depth: u32,
+    lines: usize,
+) -> usize {
+    for index in 0..moves.len() {
+        if worker.aborted {
+            return index;
+        }
+        let mv = moves[index].mv;
+        let alpha = if index < lines {
+            -INFINITY
+        } else {
+            moves[lines - 1].value
+        };
+        let mut value = INFINITY;
+        if index >= lines {
+            value = worker.search_move(mv, depth, Window::null(alpha));
+        }
+        if value > alpha && !worker.aborted {
+            value = worker.search_move(
+                mv,
+                depth,
+                Window {
+                    alpha,
+                    beta: INFINITY,
+                },
+            );
+        }
+        if worker.aborted {
+            return index;
+        }
+        moves[index].value = value;
+        moves[index].continuation.clear();
+        if value > alpha {
+            moves[index].continuation.extend(worker.continuation());
+            let better = moves[..index.min(lines)].partition_point(|root| root.value >= value);
+            moves[better..=index].rotate_right(1);
+        }
+    }
+    moves.len()
+}

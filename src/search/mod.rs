@@ -1,0 +1,86 @@
+//! The search that every game shares. It sees no text and prints nothing.
+
+mod control;
+mod deepening;
+mod draws;
+mod limits;
+mod monitor;
+mod node;
+mod order;
+mod perft;
+mod proof;
+mod score;
+mod table;
+
+use arrayvec::ArrayVec;
+
+pub(crate) use control::Control;
+pub(crate) use deepening::{Resources, Search, Style};
+pub(crate) use limits::{Budget, Limits};
+pub(crate) use monitor::{Monitor, Progress, Stats};
+pub(crate) use perft::perft;
+pub(crate) use proof::Prover;
+pub(crate) use score::{Line, MAX_ESTIMATE, Report, Score};
+pub(crate) use table::Table;
+
+use crate::rules::{Ending, MAX_MOVES, Move, Rules, Verdict};
+
+/// The deepest search, in plies.
+pub(crate) const MAX_DEPTH: u32 = 240;
+
+/// A move as the search meets it.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    pub(crate) mv: Move,
+    /// Below [`Candidate::SLOTS`]. Moves with one slot share what is learned about their worth.
+    pub(crate) slot: u16,
+    /// Higher is tried sooner. Experience shifts it by up to [`Candidate::EXPERIENCE`].
+    pub(crate) rank: i32,
+}
+
+impl Candidate {
+    pub(crate) const SLOTS: usize = 1024;
+    pub(crate) const EXPERIENCE: i32 = 1 << 13;
+    /// A move of this rank or more is forcing, and is never searched less deeply than others.
+    pub(crate) const FORCING: i32 = 1 << 20;
+}
+
+pub(crate) type Candidates = ArrayVec<Candidate, MAX_MOVES>;
+
+/// What a game tells the search. All of it runs at every node, so mark it `#[inline(always)]`:
+/// only inlined code gets the processor's fast instructions.
+pub(crate) trait Searchable: Rules {
+    /// Whether the search is also compiled for AVX2, which is wasted on very wide boards.
+    const DISPATCH: bool;
+
+    /// An estimate for the side to move, at most [`MAX_ESTIMATE`] either way.
+    fn evaluate(&self, position: &Self::Position) -> i32;
+
+    /// The exact verdict, by the board alone, where it is known without searching: from a
+    /// glance or from a table. It must cover every finished game.
+    #[inline(always)]
+    fn known(&self, position: &Self::Position) -> Option<Verdict> {
+        self.ending(position).map(Ending::verdict)
+    }
+
+    /// Like [`Searchable::known`], for knowledge that a plain look-ahead must not use, such as
+    /// tables. The search itself checks that the draw rules cannot spoil the verdict.
+    #[inline(always)]
+    fn probe(&self, _position: &Self::Position) -> Option<Verdict> {
+        None
+    }
+
+    /// The moves of a position that is not [`Searchable::known`]. It may leave out a move
+    /// that is provably no better than one that it lists.
+    fn candidates(&self, position: &Self::Position, list: &mut Candidates);
+
+    /// The moves to play out at the horizon before the evaluation is believed. Returns whether
+    /// the mover must choose among them; if not, it may settle for the evaluation.
+    fn unrest(&self, position: &Self::Position, list: &mut Candidates) -> bool;
+
+    /// The most plies that the game can still last, if there is such a bound.
+    #[inline(always)]
+    fn plies_left(&self, _position: &Self::Position) -> Option<u32> {
+        None
+    }
+}
