@@ -11,7 +11,11 @@ from plyline.terminal import printable
 
 # Only the chosen command is imported, so none pays for another's libraries.
 COMMANDS = {
+    "play": "Play a game in the terminal.",
     "match": "Referee a match or a round robin between any players.",
+    "grade": "Grade players, or recorded games, against exact values.",
+    "label": "Write the exact value of each position as JSON Lines.",
+    "board": "Play and analyse in the browser.",
 }
 
 

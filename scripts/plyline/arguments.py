@@ -2,8 +2,10 @@
 
 import argparse
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
+from plyline.client.errors import InputError
 from plyline.client.positions import NOTATIONS
 from plyline.client.values import Limit
 
@@ -79,3 +81,25 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
         help="local workers (default: 1)",
     )
     group.add_argument("--scheduler", metavar="ADDRESS", help="a running Dask cluster")
+
+
+def add_solver_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("each worker's solver")
+    group.add_argument("--hash", type=whole_number(1), metavar="MB", help="(default: 64)")
+    group.add_argument("--tables", metavar="DIR", help="the folder of checkers tables")
+
+
+def solver_options(options: argparse.Namespace) -> tuple[tuple[str, str], ...]:
+    chosen = {"Hash": options.hash, "TablePath": options.tables}
+    return tuple((name, str(value)) for name, value in chosen.items() if value is not None)
+
+
+def check_reports(reports: Iterable[Path | None], spare: Iterable[Path | None]) -> None:
+    """Refuses, before the work and not after it, a path that is unusable or another file's."""
+    taken = [path.resolve() for path in spare if path]
+    for report in filter(None, reports):
+        if report.is_dir() or not report.resolve().parent.is_dir():
+            raise InputError(f"can't write {report}: it must be a file in a folder that exists")
+        if report.resolve() in taken:
+            raise InputError(f"{report} is named twice, and would be overwritten")
+        taken.append(report.resolve())

@@ -119,3 +119,8 @@ def load_positions(path: Path, judge: Engine, notation: str | None) -> Iterator[
         except (InputError, EngineError) as error:
             raise InputError(f"{path}, line {number}: {error}") from None
         yield number, setup
+
+
+def count_lines(path: Path) -> int | None:
+    """How many lines `read_lines` will give, if the file can be read twice."""
+    return sum(1 for _ in read_lines(path)) if path.is_file() else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -125,3 +126,8 @@ def ask_move(engine: Engine, setup: Setup, legal: list[str], limit: Limit, secon
 def start_judge(game: str | Game) -> Engine:
     """An engine that is only asked about the rules, and so needs no memory to speak of."""
     return Engine(game, options={"Hash": 1})
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """Tells players of one name apart by their places."""
+    return [f"{x} ({place})" if names.count(x) > 1 else x for place, x in enumerate(names, 1)]

@@ -77,6 +77,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if len(options.player) < 2:
         raise InputError("a match needs --player at least twice")
+    arguments.check_reports((options.json,), spare=(options.out, options.openings))
     sprt = _sprt(options)
     games = options.games or (10**9 if sprt else 100)
     total = games * len(schedule.pairings(len(options.player)))

@@ -1,11 +1,12 @@
 """Counts the games of a match, and reports them."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from plyline.jobs.journal import Record
+from plyline.jobs.players import distinct_names
 from plyline.match.schedule import pairings
 from plyline.match.statistics import Rating, Sprt
 from plyline.terminal import print_table
@@ -45,8 +46,7 @@ class Tally:
 
 class Standings:
     def __init__(self, names: Sequence[str], sprt: Sprt | None) -> None:
-        repeated = {name for name, count in Counter(names).items() if count > 1}
-        self._names = [f"{x} ({i})" if x in repeated else x for i, x in enumerate(names, 1)]
+        self._names = distinct_names(names)
         self._sprt = sprt
         # Keyed by a player and an opponent, or None for all of them.
         self._tallies: dict[tuple[int, int | None], Tally] = defaultdict(Tally)

@@ -1,0 +1,1 @@
+"""`label`: exact values for many positions."""

@@ -1,0 +1,154 @@
+"""The `label` command."""
+
+import argparse
+import contextlib
+import itertools
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from plyline import arguments
+from plyline.client.engine import Engine, solve_command
+from plyline.client.errors import InputError
+from plyline.client.values import Limit
+from plyline.jobs.executor import open_executor
+from plyline.jobs.inputs import Line, count_lines, read_positions
+from plyline.jobs.journal import Journal, Record
+from plyline.jobs.sampling import typical_length
+from plyline.label.work import MAX_ECHO, Batch, Labels, Recipe, label_batch
+from plyline.terminal import note, progress
+
+_BATCH_SECONDS = 0.25
+_MOST_LINES_A_BATCH = 4096
+_MOST_TEXT_A_BATCH = 1 << 20
+_ERRORS_SHOWN = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    number = arguments.whole_number
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="one position a line; - for stdin"
+    )
+    source.add_argument("--generate", type=number(1), metavar="N", help="N random positions")
+    parser.add_argument(
+        "--plies",
+        type=_plies,
+        metavar="A-B",
+        help="the length of generated positions (default: the last two thirds of a game)",
+    )
+    arguments.add_seed(parser)
+    arguments.add_game(parser)
+    arguments.add_notation(parser)
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help="resumed if it exists (default: stdout)"
+    )
+    parser.add_argument("--all", action="store_true", help="add each move's verdict")
+    parser.add_argument("--boards", action="store_true", help="add each board, as BOARD SIDE")
+    parser.add_argument("--weak", action="store_true", help="outcomes without distances")
+    parser.add_argument("--nodes", type=number(1), metavar="N", help="give up after N nodes")
+    parser.add_argument("--movetime", type=number(1), metavar="MS", help="give up after MS")
+    arguments.add_solver_options(parser)
+    arguments.add_workers(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    engine_options = arguments.solver_options(options)
+    with Engine(options.game, options=dict(engine_options)) as engine:
+        game = engine.game
+    limit = Limit(nodes=options.nodes, movetime=options.movetime)
+    solve = solve_command(limit, weak=options.weak, all_moves=options.all)
+    notation = options.notation or "zero"
+    plies = options.plies or (max(typical_length(game), 0) // 3, max(typical_length(game), 0))
+    settings: Record = {"game": str(game), "command": solve}
+    if notation != "zero":
+        settings["notation"] = notation
+    if options.boards:
+        settings["boards"] = True
+    if options.generate:
+        settings |= {"seed": options.seed, "plies": plies}
+    elif options.plies:
+        raise InputError("--plies goes with --generate")
+    lines = read_positions(options.file, game, options.notation) if options.file else None
+
+    with contextlib.ExitStack() as stack:
+        journal = stack.enter_context(Journal(options.out, "label", settings))
+        done, bad = _resume(journal, lines)
+        recipe = Recipe(
+            game,
+            engine_options,
+            solve,
+            options.boards,
+            notation,
+            options.seed,
+            plies,
+            journal.prefix,
+        )
+        pace = _Pace()
+        if lines is None:
+            batches = pace.generated(recipe, range(done + 1, options.generate + 1))
+        else:
+            batches = pace.listed(recipe, lines)
+        total = options.generate or (count_lines(options.file) if sys.stderr.isatty() else None)
+        executor = stack.enter_context(open_executor(options.jobs, options.scheduler))
+        shown = 0
+        with progress("positions", total, done) as advance:
+            for labels in executor.map(label_batch, batches):
+                journal.append(labels.text)
+                pace.learn(labels)
+                for number, cause in labels.errors[: _ERRORS_SHOWN - shown]:
+                    note(f"line {number}: {cause}")
+                    shown += 1
+                done, bad = done + labels.count, bad + len(labels.errors)
+                advance(labels.count, f"{bad} bad" if bad else "")
+    if options.out or bad:
+        note(f"{done - bad:,} positions labelled" + (f", {bad:,} bad lines" if bad else ""))
+    return 1 if bad else 0
+
+
+def _plies(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", text)
+    if not found or int(found[1]) > int(found[2] or found[1]):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number or a range, such as 14-30")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def _resume(journal: Journal, lines: Iterator[Line] | None) -> tuple[int, int]:
+    """Skips the lines already labelled. Returns their number, and that of the bad ones."""
+    done = bad = 0
+    for done, record in enumerate(journal.recover(), 1):
+        number, text = next(lines, (None, "")) if lines else (done, record.get("position", ""))
+        if (number, text[:MAX_ECHO]) != (record.get("line"), record.get("position")):
+            raise journal.refusal(f"its record {done} is not the input's position {done}")
+        bad += "error" in record
+    if done:
+        note(f"resuming after {done:,} positions")
+    return done, bad
+
+
+class _Pace:
+    """Sizes batches by the time that the last took: big if easy, and small enough to share."""
+
+    def __init__(self) -> None:
+        self._size = 1
+
+    def learn(self, labels: Labels) -> None:
+        fitting = labels.count * _BATCH_SECONDS / max(labels.seconds, 1e-6)
+        self._size = max(1, int(min(fitting, 4 * self._size, _MOST_LINES_A_BATCH)))
+
+    def generated(self, recipe: Recipe, numbers: range) -> Iterator[Batch]:
+        while taken := numbers[: self._size]:
+            numbers = numbers[len(taken) :]
+            yield Batch(recipe, taken)
+
+    def listed(self, recipe: Recipe, lines: Iterator[Line]) -> Iterator[Batch]:
+        while True:
+            taken, room = [], _MOST_TEXT_A_BATCH
+            for line in itertools.islice(lines, self._size):
+                taken.append(line)
+                if (room := room - len(line[1])) < 0:
+                    break
+            if not taken:
+                return
+            yield Batch(recipe, taken)

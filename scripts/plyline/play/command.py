@@ -1,0 +1,88 @@
+"""The `play` command."""
+
+import argparse
+import contextlib
+import shlex
+
+from plyline import arguments
+from plyline.client.engine import Engine
+from plyline.client.errors import EngineError, InputError
+from plyline.client.positions import Setup
+from plyline.client.values import Limit
+from plyline.jobs.inputs import parse_position
+from plyline.jobs.players import Forfeit, Player
+from plyline.play.session import Quit, Seat, Session
+from plyline.terminal import note
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    arguments.add_game(parser)
+    kinds = "human, engine, or a player as for `match`"
+    parser.add_argument("--p1", help=f"who has X or H: {kinds} (default: human)")
+    parser.add_argument(
+        "--p2", help="who has O or C (default: engine, or human if only --p1 is given an engine)"
+    )
+    parser.add_argument(
+        "--level",
+        type=arguments.whole_number(1, 10),
+        nargs="+",
+        metavar="N",
+        help="from 1 to 10, for all engines or one for each (default: 10)",
+    )
+    parser.add_argument(
+        "--moves", default="", help="the moves so far, or BOARD SIDE, to go on from"
+    )
+    parser.add_argument("--seed", type=arguments.whole_number(0), help="makes engines repeatable")
+    arguments.add_move_limits(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    limit = arguments.move_limit(options, Limit(movetime=1000))
+    with contextlib.ExitStack() as stack:
+        judge = stack.enter_context(Engine(options.game))
+        try:
+            start = parse_position(options.moves, judge.game, "zero")
+            judge.set_position(start)
+        except (InputError, EngineError) as error:
+            raise InputError(f"--moves: {error}") from None
+        seats = [
+            Seat(player.name, stack.enter_context(player.start(judge.game, options.timeout)))
+            if player
+            else Seat("human")
+            for player in _players(options)
+        ]
+        patience = options.timeout + (limit.movetime or 0) / 1000
+        session = Session(judge, start, seats, limit, patience)
+        try:
+            session.run()
+        except Quit:
+            _print_resumption(options.game, session.setup)
+        except Forfeit as forfeit:
+            headline = f"the engine failed to move ({forfeit.reason}): {forfeit.detail}"
+            note("\n    ".join((headline, *forfeit.last_lines)))
+            _print_resumption(options.game, session.setup)
+            return 1
+        except KeyboardInterrupt:
+            print()
+            _print_resumption(options.game, session.setup)
+            return 130
+    return 0
+
+
+def _players(options: argparse.Namespace) -> list[Player | None]:
+    first = options.p1 or "human"
+    second = options.p2 or ("engine" if first == "human" else "human")
+    names = ["plyline" if name == "engine" else name for name in (first, second)]
+    engines = [index for index, name in enumerate(names) if name != "human"]
+    levels = options.level or []
+    if len(levels) > len(engines):
+        raise InputError(f"--level has more values than the game has engines ({len(engines)})")
+    for index, level in zip(engines, levels * 2, strict=False):
+        names[index] += f" Level={level}"
+    for index in engines if options.seed is not None else ():
+        names[index] += f" Seed={options.seed}"
+    return [None if name == "human" else Player.parse(name) for name in names]
+
+
+def _print_resumption(game: str, setup: Setup) -> None:
+    print(f"To resume, give: --game {shlex.quote(game)} --moves {shlex.quote(str(setup))}")

@@ -1,0 +1,82 @@
+"""Runs the commands as a user does, and watches their processes."""
+
+import contextlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+TAG = "PLYLINE_TEST_TAG"
+PATIENCE = 90
+
+
+def command(line, *more):
+    return [sys.executable, "-m", "plyline", *shlex.split(line), *map(str, more)]
+
+
+def run(line, *more, status=0, typed=None):
+    done = subprocess.run(
+        command(line, *more), capture_output=True, text=True, input=typed, timeout=PATIENCE
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr or "py:" in line + str(more)
+    return done
+
+
+@contextlib.contextmanager
+def running(words, **options):
+    with subprocess.Popen(words, text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def mock(behaviour):
+    return shlex.join([sys.executable, "-S", str(HERE / "mock_player.py"), behaviour])
+
+
+def records(path):
+    return [json.loads(line) for line in Path(path).read_text().splitlines()]
+
+
+def by_number(path):
+    return sorted(records(path), key=lambda game: game["number"])
+
+
+def line_count(path):
+    return Path(path).read_bytes().count(b"\n") if Path(path).exists() else 0
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return value
+
+
+def own_processes():
+    """The live processes that the current test started, however many parents ago."""
+    found = []
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error):
+            if process.environ().get(TAG) == os.environ[TAG] and process.pid != os.getpid():
+                found.append(process)
+    return found
+
+
+def own_engines():
+    found = []
+    for process in own_processes():
+        with contextlib.suppress(psutil.Error):
+            if process.cmdline() == [os.environ["PLYLINE_ENGINE"]]:
+                found.append(process)
+    return found

@@ -1,0 +1,232 @@
+import doctest
+import gc
+import os
+import signal
+import subprocess
+import sys
+import threading
+
+import psutil
+import pytest
+
+import plyline
+from plyline import (
+    Board,
+    Engine,
+    EngineDied,
+    EngineError,
+    EngineNotFound,
+    EngineTimeout,
+    Game,
+    Info,
+    Limit,
+    ProtocolError,
+    Score,
+    Verdict,
+)
+from support import mock, own_processes, running, wait_until
+
+WIN_IN_ONE = [0, 1, 0, 1, 0, 1]
+TEACHING_BOARD = "7/7/4X2/1O2O2/1XX1X2/1XO1OO1"
+
+
+def test_the_example_in_the_package_works():
+    assert doctest.testmod(plyline) == (0, 1)
+
+
+def test_a_game_is_played_to_its_end(engine):
+    engine.set_position(WIN_IN_ONE)
+    assert engine.game == Game("connect4", 7, 6, 4)
+    assert (engine.result(), engine.is_over(), engine.p1_to_move()) == (None, False, True)
+    played = engine.play(Limit(depth=3))
+    assert (played.move, played.info.score) == ("0", Score(mate=1, proven="win"))
+    assert engine.best_move() == "0"
+
+    engine.move(played.move)
+    assert (engine.result(), engine.reason(), engine.legal_moves()) == ("p1win", "line", [])
+    assert sorted(engine.winning_line()) == [(2, 0), (3, 0), (4, 0), (5, 0)]
+    assert engine.play(Limit(depth=1)).move is None
+    engine.undo()
+    assert engine.legal_moves() == list("0123456")
+
+
+def test_solve_scores_perft_and_eval(engine):
+    assert sum(engine.perft(4).values()) == 7**4
+    assert isinstance(engine.evaluate(), int)
+    engine.set_position(f"{TEACHING_BOARD} X")
+    assert list(engine.scores(3).values()) == [0, 0, 0, 100, 0, 0, 0]
+
+    engine.set_position("115633404226")
+    solution = engine.solve(all_moves=True)
+    outcomes = [verdict.outcome for verdict in solution.moves.values()]
+    assert outcomes == ["loss", "draw", "loss", "win", "win", "loss", "draw"]
+    assert solution.verdict == solution.moves["3"] == Verdict("win", 17)
+    assert engine.solve(weak=True).verdict == Verdict("win")
+
+    engine.new_game("connect4 12x12")
+    assert engine.solve(Limit(nodes=100)).verdict == Verdict("unknown")
+
+
+def test_checkers():
+    with Engine("checkers 3") as engine:
+        engine.move("0,1-1,1")
+        assert (engine.removed("2,0-1,0"), engine.removed("2,0-1,0")) == ((1, 0), (1, 0))
+        engine.move("2,0-1,0")
+        assert engine.board() == Board(("H.H", ".H.", ".CC"), "H")
+        assert engine.removed("0,0-1,0") is None
+        engine.set_position([[1, 0, 0], [0, 0, 0], [0, 0, 2]], side="C")
+        assert str(engine.board()) == "H2/3/2C C"
+
+
+@pytest.mark.parametrize(
+    "position",
+    [
+        [3, 3, 4],
+        ["3", "3", "4"],
+        "334",
+        "3, 3, 4",
+        "d d e",
+        "7/7/7/7/3O3/3XX2 O",
+        "7/7/7/7/7/3X3 O moves 3 4",
+        Board.parse("7/7/7/7/3O3/3XX2 O"),
+        [[0] * 7] * 4 + [[0, 0, 0, 2, 0, 0, 0], [0, 0, 0, 1, 1, 0, 0]],
+        ["......."] * 4 + ["...O...", "...XX.."],
+    ],
+)
+def test_a_board_is_given_as_moves_text_or_a_grid(engine, position):
+    engine.set_position(position)
+    assert str(engine.board()) == "7/7/7/7/3O3/3XX2 O"
+
+
+def test_undo_takes_back_one_of_packed_moves_in_any_notation(engine):
+    engine.set_position("334")
+    engine.set_option("Notation", "one")
+    engine.undo()
+    assert (engine.moves, str(engine.board())) == (("4", "4"), "7/7/7/7/3O3/3X3 X")
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda engine: engine.move(2, 9),
+        lambda engine: engine.move(33),
+        lambda engine: engine.set_position("0000000"),
+        lambda engine: engine.set_position("3/3/3 X"),
+        lambda engine: engine.new_game("chess"),
+        lambda engine: engine.set_option("Hash", -1),
+        lambda engine: engine.play(Limit(searchmoves=[9])),
+    ],
+)
+def test_a_refusal_changes_nothing(engine, mistake):
+    engine.set_position(WIN_IN_ONE)
+    with pytest.raises(EngineError):
+        mistake(engine)
+    assert engine.play(Limit(depth=2)).move == "0"
+    assert len(engine.moves) == 6
+
+
+def test_an_argument_cannot_carry_a_second_command(engine):
+    with pytest.raises(ValueError, match="one line"):
+        engine.set_option("Hash", "1\nquit")
+    assert engine.legal_moves()
+
+
+def test_analysis_streams_until_it_is_stopped(engine):
+    engine.new_game("connect4 9x9")
+    with engine.analyse() as analysis:
+        depths = []
+        for info in analysis:
+            if info.score and info.pv:
+                depths.append(info.depth)
+            if len(depths) == 4:
+                analysis.stop()
+        result = analysis.wait()
+    assert depths[:4] == [1, 2, 3, 4]
+    assert result.info.pv[0] == result.move
+
+
+def test_analysis_is_stopped_by_another_thread_or_by_the_next_call(engine):
+    analysis = engine.analyse()
+    threading.Timer(0.05, analysis.stop).start()
+    assert list(analysis)
+    assert analysis.wait().move in engine.legal_moves()
+
+    engine.analyse()
+    engine.set_position(WIN_IN_ONE)
+    assert engine.play(Limit(depth=2)).move == "0"
+
+
+def test_pondering(engine):
+    engine.set_option("Ponder", True)
+    analysis = engine.analyse(Limit(depth=4), ponder=True)
+    analysis.ponderhit()
+    result = analysis.wait()
+    assert (result.move, result.ponder) == result.info.pv[:2]
+
+
+def test_a_late_engine_and_a_dead_one_are_told_apart():
+    with Engine("connect4 20x20") as engine:
+        with pytest.raises(EngineTimeout):
+            engine.solve(timeout=0.1)
+        assert not psutil.pid_exists(engine.pid)
+    with Engine() as engine:
+        os.kill(engine.pid, signal.SIGKILL)
+        with pytest.raises(EngineDied, match="signal 9"):
+            engine.play()
+        with pytest.raises(EngineDied):
+            engine.result()
+    with pytest.raises(EngineNotFound):
+        Engine(command="./no-such-engine")
+    with pytest.raises(EngineTimeout):
+        Engine(command=mock("mute"), timeout=0.2)
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "failure", "words"),
+    [
+        ("crash", EngineDied, "out of cheese"),
+        ("orphan", EngineDied, "status 4"),
+        ("flood", ProtocolError, "no answer"),
+        ("flood-stderr", ProtocolError, "no answer"),
+        ("long-line", ProtocolError, "a line of over"),
+    ],
+)
+def test_failures_come_with_their_cause(behaviour, failure, words):
+    with Engine(command=mock(behaviour)) as engine, pytest.raises(failure, match=words):
+        engine.play()
+
+
+def test_it_drives_another_ugi_engine():
+    with Engine("connect4", command=mock("noisy"), options={"Big Idea": False}) as engine:
+        assert (engine.name, engine.author, engine.options) == (
+            "Mock",
+            "Tests",
+            {"Big Idea": "true"},
+        )
+        engine.set_position([0] * 6)
+        engine.move(1)
+        assert not engine.p1_to_move()
+        assert engine.play(Limit(movetime=10)).move == "1"
+
+
+def test_no_process_outlives_an_exception_or_its_object():
+    with pytest.raises(KeyError), Engine(command=mock("stubborn")):
+        raise KeyError
+    assert not own_processes()
+    Engine()
+    gc.collect()
+    assert not own_processes()
+
+
+def test_no_process_outlives_a_killed_client():
+    script = f"import plyline; plyline.Engine(command={mock('family')!r}).play()"
+    with running([sys.executable, "-c", script], stdout=subprocess.DEVNULL) as client:
+        wait_until(lambda: len(own_processes()) == 4)  # The client, a guard, the mock, its child.
+        client.kill()
+    wait_until(lambda: not own_processes())
+
+
+def test_info_lines_of_any_engine_are_read():
+    line = "info depth 3 tthits 9 score cp 0 wdl 0 1000 0 nodes x time 5 pv 3 4"
+    assert Info.parse(line) == Info(depth=3, time=5, score=Score(0, None, "draw"), pv=("3", "4"))
+    assert Info.parse("info string time 5 pv 3") == Info(text="time 5 pv 3")

@@ -1,0 +1,102 @@
+import json
+from collections import Counter
+from html.parser import HTMLParser
+from pathlib import Path
+
+from naive import Small
+from support import HERE, mock, run
+
+SMALL = f"grade --game '{Small.GAME}'"
+
+
+def grade(line, *more):
+    run(f"{line} --json report.json", *more)
+    return json.loads(Path("report.json").read_text())["players"]
+
+
+def count_by_brute_force(choices):
+    counts = Counter()
+    for before, move in choices:
+        values, best = Small.moves(before), Small.best(before)
+        if len({outcome for outcome, _ in values.values()}) > 1:
+            counts.update(graded=1, best=values[move] == best, kept=values[move][0] == best[0])
+    return [counts[name] for name in ("graded", "best", "kept")]
+
+
+def test_players_get_one_seeded_test_and_the_marks_that_brute_force_gives():
+    Path("bot.py").write_text(
+        "def left(turn):\n"
+        "    with open('asked.txt', 'a') as log:\n"
+        "        print(*turn.moves, turn.legal_moves[0], file=log)\n"
+        "    return turn.legal_moves[0]\n"
+    )
+    line = f"{SMALL} --positions 30 --depth 12 --player py:bot.py:left --player 'plyline Hash=1'"
+    left, perfect = grade(line)
+    asked = [line.split() for line in Path("asked.txt").read_text().splitlines()]
+    expected = count_by_brute_force((moves[:-1], moves[-1]) for moves in asked)
+    assert [left["graded"], left["best"], left["kept"]] == expected
+    assert 30 == len(asked) == left["graded"] > left["kept"]
+    assert all(phase["graded"] > 0 for phase in left["phases"].values())
+    assert (perfect["best_share"], perfect["blunders"]) == (1, [])
+
+    for blunder in left["blunders"]:
+        before = blunder["position"].removeprefix("startpos").split()
+        values = Small.moves(before)
+        assert blunder["played_verdict"] == Small.spell(values[blunder["played"]])
+        assert blunder["best"] == [move for move in values if values[move] == Small.best(before)]
+    assert left["blunders"][0]["played_verdict"].startswith("loss")
+    assert grade(f"{line} --jobs 2") == [left, perfect]
+
+
+def test_recorded_move_lists():
+    games = ["0011332", "1200213"]
+    Path("games.txt").write_text("\n".join(games))
+    for side, marks in enumerate(grade(f"{SMALL} games.txt")):
+        choices = [(game[:ply], game[ply]) for game in games for ply in range(side, len(game), 2)]
+        assert [marks["graded"], marks["best"], marks["kept"]] == count_by_brute_force(choices)
+        assert marks["graded"] + marks["no_choice"] == len(choices)
+
+
+def test_a_match_file_is_graded_without_its_openings():
+    players = "--player 'plyline Hash=1' --player 'plyline Player=lookahead Lookahead=0'"
+    run(f"match --game '{Small.GAME}' {players} --depth 12 --games 6 --opening-plies 2 --out g")
+    with Path("g").open("a") as games:
+        games.write('{"format":"plyl')
+    perfect, careless = grade("grade g")
+    assert (perfect["name"], perfect["best_share"]) == ("plyline Hash=1", 1)
+    assert careless["kept_share"] < 1
+    assert grade("grade --proof-nodes 1000", HERE.parent / "data" / "match-v1.jsonl")
+
+
+def test_what_cannot_be_proved_is_reported_and_not_graded():
+    line = "grade --game 'connect4 14x14' --positions 2 --proof-nodes 50 --depth 1 --player plyline"
+    (marks,) = grade(line)
+    assert marks["unproved"] == len(marks["unproved_positions"]) > 0
+    assert marks["graded"] + marks["unproved"] == 2
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.attributes, self.text = Counter(), set(), ""
+        self.feed(source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags[tag] += 1
+        self.attributes |= {name for name, _ in attributes}
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_the_html_report_stands_alone_and_keeps_names_and_output_as_text():
+    name = "py:bot.py:left 'Name=<script>alert(1)</script>[red]'"
+    Path("bot.py").write_text("def left(turn):\n    return turn.legal_moves[0]\n")
+    line = "grade --game 'checkers 3' --positions 6 --html r.html --player"
+    assert name in run(line, name, "--player", mock("crash")).stdout
+    page = Page(Path("r.html").read_text())
+    assert name in page.text
+    assert "<b>out of cheese</b>" in page.text
+    assert page.tags["svg"] == 2 + page.tags["figure"] > 2
+    assert not {"script", "b", "link", "img"} & set(page.tags)
+    assert not {"src", "href"} & page.attributes

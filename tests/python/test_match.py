@@ -1,0 +1,221 @@
+import json
+import os
+import signal
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import naive
+from support import (
+    HERE,
+    by_number,
+    command,
+    line_count,
+    mock,
+    own_processes,
+    records,
+    run,
+    running,
+    wait_until,
+)
+
+WEAK = "plyline Player=lookahead Lookahead=1 Tiebreak=random Hash=1"
+STRONG = "plyline Hash=1"
+MATCH = f"match --player '{STRONG}' --player '{WEAK}' --depth 4"
+
+
+def test_games_are_paired_recorded_and_rightly_judged():
+    shown = run(f"{MATCH} --games 12 --out g.jsonl --json table.json").stdout
+    games = records("g.jsonl")
+    assert [game["number"] for game in games] == list(range(1, 13))
+    for game in games:
+        assert game["version"] == 1
+        assert naive.winner(game["moves"][:-1]) is None
+        assert game["result"] == (naive.winner(game["moves"]) or "draw")
+        assert game["reason"] == ("full" if game["result"] == "draw" else "line")
+    for first, second in zip(games[::2], games[1::2], strict=True):
+        assert first["moves"][:4] == second["moves"][:4]
+        assert (first["p1"], first["p2"]) == (second["p2"], second["p1"]) == (STRONG, WEAK)
+    assert len({tuple(game["moves"][:4]) for game in games}) == 6
+
+    wins = sum(game.get(game["result"][:2]) == STRONG for game in games)
+    assert json.loads(Path("table.json").read_text())["players"][0]["wins"] == wins > 8
+    assert shown.splitlines()[2].split()[2:4] == ["12", str(wins)]
+
+
+def test_a_round_robin_of_checkers_is_the_same_on_two_workers():
+    players = f"{MATCH} --player '{WEAK}' --game 'checkers 4' --games 3"
+    assert (
+        run(f"{players} --out one.jsonl").stdout
+        == run(f"{players} --jobs 2 --out two.jsonl").stdout
+    )
+    assert by_number("one.jsonl") == by_number("two.jsonl")
+    meetings = Counter(tuple(sorted(game["seats"])) for game in records("one.jsonl"))
+    assert meetings == {(0, 1): 3, (0, 2): 3, (1, 2): 3}
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "reason", "last_words"),
+    [
+        ("family", "timeout", "> go"),
+        ("mute", "timeout", "> ugi"),
+        ("crash", "crash", "out of cheese"),
+        ("illegal", "illegal", "< bestmove 9"),
+        ("two-moves", "illegal", "< bestmove 33"),
+        ("no-move", "illegal", "< bestmove"),
+        ("flood", "flood", "< info string thinking"),
+        ("flood-stderr", "flood", "! thinking"),
+        ("long-line", "flood", "< xxx"),
+    ],
+)
+def test_a_misbehaving_player_forfeits_and_the_match_goes_on(behaviour, reason, last_words):
+    limit = {"family": "--movetime 1 --grace 1500", "mute": "--timeout 1.5"}.get(behaviour, "")
+    player = mock(behaviour)
+    line = f"match --games 2 --depth 1 {limit} --out g.jsonl --player '{STRONG}' --player"
+    done = run(line, player)
+    games = records("g.jsonl")
+    assert [game["result"] for game in games] == ["p1win", "p2win"]
+    for game in games:
+        assert (game["reason"], game["forfeit"]["player"]) == (reason, player)
+        assert game["forfeit"]["position"].count("/") == 5
+        assert last_words in "\n".join(game["forfeit"]["last_lines"])
+    assert f"forfeits ({reason})" in done.stderr
+    assert "\x1b" not in done.stderr
+
+
+def test_noise_is_ignored_and_a_players_word_on_the_result_is_not_asked():
+    players = ("--player", mock("noisy"), "--player", mock("plain"))
+    run("match --games 2 --opening-plies 0 --out g.jsonl", *players)
+    for game in records("g.jsonl"):
+        assert (game["result"], game["reason"], len(game["moves"])) == ("p1win", "line", 19)
+
+
+def test_a_clock_runs_down():
+    players = ("--player", mock("slow"), "--player", mock("plain"))
+    run("match --games 1 --clock 1.4+0.01 --opening-plies 0 --out g.jsonl", *players)
+    (game,) = records("g.jsonl")
+    assert (game["result"], game["reason"]) == ("p2win", "timeout")
+    assert len(game["moves"]) <= 4
+
+
+def test_python_functions_play_in_processes_of_their_own():
+    Path("bots.py").write_text(
+        "import os, random\n"
+        "print('bestmove 9')\n"
+        "def chance(turn):\n"
+        "    os.write(1, b'bestmove 9\\n')\n"
+        "    assert turn.options['Mood'] == 'good' and turn.limit.depth == 2\n"
+        "    assert len(turn.board.rows) == turn.game.rows == 3\n"
+        "    return random.choice(turn.legal_moves)\n"
+        "def broken(turn):\n"
+        "    return 1 / 0\n"
+    )
+    line = (
+        "match --game 'checkers 3' --games 2 --depth 2 --opening-plies 0 --player "
+        f"'py:bots.py:chance Mood=good' --player py:bots.py:broken --player '{STRONG}'"
+    )
+    run(line, "--out", "g.jsonl")
+    for game in records("g.jsonl"):
+        assert ("forfeit" in game) == (1 in game["seats"])
+        if "forfeit" in game:
+            assert game["forfeit"]["player"] == "py:bots.py:broken"
+            assert "ZeroDivisionError" in game["forfeit"]["last_lines"][-1]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [
+        ("--player ./nothing", "can't start ./nothing"),
+        ("--player 'plyline Depht=3'", "Depht"),
+        ("--player py:none.py:move", "no file none.py"),
+        ("--player plyline --game chess", "chess"),
+        ("--player plyline --sprt 5 0", "ELO0 below ELO1"),
+        ("--player plyline --out g --json g", "named twice"),
+        ("", "at least twice"),
+    ],
+)
+def test_a_mistake_in_the_command_stops_it(mistake, words):
+    assert words in run(f"match --player plyline {mistake}", status=2).stderr
+
+
+def test_the_sprt_stops_the_match():
+    assert "H1 accepted" in run(f"{MATCH} --sprt 0 100 --out g.jsonl").stdout
+    played = line_count("g.jsonl")
+    assert "H1 accepted" in run(f"{MATCH} --sprt 0 100 --out g.jsonl").stdout
+    assert 4 < played == line_count("g.jsonl") < 100
+
+
+def test_openings_come_from_a_file():
+    Path("book.txt").write_bytes(b"\xef\xbb\xbf# mine\r\n\r\n3,3\r\n7/7/7/7/7/X6 X # odd\r\n")
+    run(f"{MATCH} --games 6 --openings book.txt --out g.jsonl")
+    games = records("g.jsonl")
+    openings = [(game["start"], game["moves"][: game["opening_plies"]]) for game in games[::2]]
+    assert openings == [("startpos", ["3", "3"]), ("7/7/7/7/7/X6 X", []), ("startpos", ["3", "3"])]
+    Path("book.txt").write_text("33\n0101010\n")
+    assert "line 2: the game is already" in run(f"{MATCH} --openings book.txt", status=2).stderr
+
+
+def test_a_file_cut_anywhere_is_resumed():
+    line = f"{MATCH} --games 5 --out g.jsonl"
+    table, whole = run(line).stdout, Path("g.jsonl").read_bytes()
+    second = whole.index(b"\n") + 1
+    for cut in (3, second - 1, second + 20, len(whole) - 5):
+        Path("g.jsonl").write_bytes(whole[:cut])
+        assert run(line).stdout == table
+        assert Path("g.jsonl").read_bytes() == whole
+
+
+def test_a_file_of_the_first_format_version_is_resumed():
+    kept = (HERE.parent / "data" / "match-v1.jsonl").read_text()
+    Path("g.jsonl").write_text(kept)
+    assert "resuming after 2 games" in run(f"{MATCH} --games 3 --out g.jsonl").stderr
+    assert Path("g.jsonl").read_text().startswith(kept)
+
+
+@pytest.mark.parametrize(
+    ("victim", "sent"),
+    [("all", signal.SIGINT), ("referee", signal.SIGKILL), ("worker", signal.SIGKILL)],
+)
+def test_a_kill_loses_no_game_and_leaves_no_process(victim, sent):
+    # Games stall while the file `hold` exists, so the signal always finds some under way.
+    Path("bot.py").write_text(
+        "import os, time\n"
+        "def move(turn):\n"
+        "    while os.path.exists('hold') and os.path.getsize('g.jsonl'):\n"
+        "        time.sleep(0.02)\n"
+        "    return turn.legal_moves[0]\n"
+    )
+    Path("hold").touch()
+    line = f"match --player '{STRONG}' --player py:bot.py:move --depth 2 --games 12 --out g.jsonl"
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with running(command(line, "--jobs", 2), start_new_session=True, **quiet) as referee:
+        wait_until(lambda: line_count("g.jsonl"))
+        if victim == "worker":
+            assert "another run is writing" in run(line, status=2).stderr
+            next(p for p in own_processes() if "spawn_main" in str(p.cmdline())).send_signal(sent)
+            Path("hold").unlink()
+        else:
+            (os.killpg if victim == "all" else os.kill)(referee.pid, sent)
+        assert referee.wait() == {"all": 130, "referee": -sent, "worker": 0}[victim]
+    wait_until(lambda: not own_processes())
+    Path("hold").unlink(missing_ok=True)
+    kept = Path("g.jsonl").read_text()
+    run(line)
+    assert Path("g.jsonl").read_text().startswith(kept)
+    assert [game["number"] for game in by_number("g.jsonl")] == list(range(1, 13))
+
+
+def test_another_runs_file_is_refused_and_left_alone():
+    run(f"{MATCH} --games 1 --out g.jsonl")
+    ours = Path("g.jsonl").read_text()
+    for content, words in [
+        (ours, "seed 1, now 2"),
+        (ours.replace('"version":1', '"version":2'), "version 2"),
+        ("my notes", "not a record"),
+        ('{"a": 1}\n', "not written by"),
+    ]:
+        Path("g.jsonl").write_text(content)
+        assert words in run(f"{MATCH} --games 1 --seed 2 --out g.jsonl", status=2).stderr
+        assert Path("g.jsonl").read_text() == content
