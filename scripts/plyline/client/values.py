@@ -60,7 +60,7 @@ class Score:
     def __str__(self) -> str:
         if self.mate is not None:
             return f"{'win' if self.mate > 0 else 'loss'} in {abs(self.mate)}"
-        return self.proven or f"about {self.cp or 0:+d}"
+        return self.proven or f"about {self.cp or 0}"
 
 
 @dataclass(frozen=True, kw_only=True)

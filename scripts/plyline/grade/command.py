@@ -21,6 +21,7 @@ from plyline.jobs.players import Player, distinct_names
 from plyline.terminal import note, progress
 
 _MISSES_BEFORE_GIVING_UP = 60
+_TABLE_PROBE = Limit(nodes=10_000)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -72,6 +73,10 @@ def run(options: argparse.Namespace) -> int:
         judge = stack.enter_context(Engine(game, options=dict(engine_options)))
         oracle = Oracle(judge.game, engine_options, Limit(nodes=options.proof_nodes))
         settings: Record = {"game": str(judge.game), "proof_nodes": options.proof_nodes}
+        if judge.game.is_checkers and judge.solve(_TABLE_PROBE).verdict.outcome == "unknown":
+            note(
+                f"No tables cover all of {judge.game}, so many positions will be slow and unproved."
+            )
         executor = stack.enter_context(open_executor(options.jobs, options.scheduler))
         if options.file:
             settings |= _grade_games(options, judge, oracle, executor, marks)

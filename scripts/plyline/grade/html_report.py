@@ -152,5 +152,5 @@ def _add_board(parent: Element, game: Game, board: Board, blunder: Record) -> No
         else:
             landing = sum(letters[int(move)] == EMPTY for letters in board.rows) - 1
             at_x, at_y = 10 * int(move), 10 * landing
-        _add(svg, "circle", cx=at_x, cy=at_y, r=2.8, fill=f"var(--{kind})")
+        _add(svg, "rect", x=at_x - 3, y=at_y - 3, width=6, height=6, rx=1, fill=f"var(--{kind})")
         _add(svg, "text", sign, x=at_x, y=at_y + 1.6, style="fill:#fff")

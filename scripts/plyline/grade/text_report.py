@@ -38,7 +38,7 @@ def unproved_notice(report: Record) -> str:
     game = Game.parse(report["settings"]["game"])
     remedy = "Raise --proof-nodes"
     if game.is_checkers:
-        remedy = f"Build tables with `plyline tables build {game.rows}`, or raise --proof-nodes,"
+        remedy = "Build tables with `plyline tables build`, or raise --proof-nodes,"
     return f"Unproved positions count neither for nor against a player. {remedy} to grade more."
 
 

@@ -1,5 +1,6 @@
 """Seeded random positions, found by asking the engine."""
 
+import functools
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -33,20 +34,25 @@ class Walk:
     _deepest: tuple[str, ...] = ()
     _steps: int = 0
 
-    def _advance(self, is_over: bool, scores: dict[str, int]) -> bool:
+    def _advance(self, is_over: bool, scores: str) -> bool:
         """Takes one step from the position just looked at. False when the walk has ended."""
         if not is_over and len(self._moves) > len(self._deepest):
             self._deepest = tuple(self._moves)
         self._steps += 1
         if len(self._deepest) >= self.plies or self._steps > 6 * self.plies + 20:
             return False
-        allowed = (0, 50) if self.careless and len(self._moves) == self.plies - 1 else (50,)
-        choices = [move for move, score in scores.items() if score in allowed]
+        choices = _choices(scores, self.careless and len(self._moves) == self.plies - 1)
         if choices and not is_over:
             self._moves.append(self.chance.choice(choices))
         else:
             del self._moves[-self.chance.randint(1, 6) :]
         return True
+
+
+@functools.lru_cache(maxsize=4096)
+def _choices(scores: str, careless: bool) -> list[str]:
+    allowed = (0, 50) if careless else (50,)
+    return [move for move, score in parse_scores(scores).items() if score in allowed]
 
 
 def take_walks(engine: Engine, walks: Sequence[Walk]) -> list[Setup]:
@@ -61,6 +67,6 @@ def take_walks(engine: Engine, walks: Sequence[Walk]) -> list[Setup]:
         going = [
             walk
             for walk, over, scores in zip(going, answers, answers, strict=True)
-            if walk._advance(over == "response true", parse_scores(scores))
+            if walk._advance(over == "response true", scores)
         ]
     return [Setup(None, walk._deepest) for walk in walks]

@@ -12,7 +12,8 @@ export async function analyse(engine, game, ply, isWanted, onNews) {
   // In checkers `solve` ignores the game's history, so only `go` tells the truth there.
   if (isWanted() && !game.isCheckers && !isSettled(frame)) await solve(engine, game, ply, onNews);
 
-  for (let other = 0; other <= game.moves.length && isWanted(); other++) {
+  // Backwards, so that each search finds the later positions in the hash table.
+  for (let other = game.moves.length; other >= 0 && isWanted(); other--) {
     const { moves, best } = await game.frame(engine, other);
     if (moves.length && !best && isWanted()) await search(engine, game, other, 1, GRAPH_POINT_MS, onNews);
   }
@@ -37,7 +38,7 @@ export function describe({ mate, cp, proven }) {
     return { kind, short: `${letter}${moves}`, long: `${kind} in ${moves}` };
   }
   if (proven && cp === 0) return { kind: "draw", short: "draw", long: "draw" };
-  const signed = `${cp > 0 ? "+" : cp < 0 ? "−" : ""}${Math.abs(cp)}`;
+  const signed = String(cp).replace("-", "−");
   return { kind: "estimate", short: `≈${signed}`, long: `about ${signed} (an estimate)` };
 }
 

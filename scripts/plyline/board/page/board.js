@@ -180,7 +180,7 @@ function stroke(squares) {
   bar.hidden = !isStraight;
   return withVariables(bar, {
     ...midpoint(cells[0].join(), cells.at(-1).join()),
-    length: Math.hypot(down, right) + 0.5,
+    length: Math.hypot(down, right),
     angle: `${Math.atan2(down, right)}rad`,
   });
 }

@@ -78,6 +78,7 @@ async function refresh(animate = false) {
 
 function play(move) {
   game.play(ply++, move);
+  writeAddress(game, ply, players()); // At once, so that the move outlives an engine that dies now.
   return refresh(true);
 }
 

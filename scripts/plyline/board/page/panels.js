@@ -60,8 +60,12 @@ export function showAnalysis(game, ply, isOn) {
   byId("analysis").hidden = !isOn;
   byId("depth").textContent = isOn && best ? progress : "";
   if (!isOn) return;
-  const verdict = best && element("strong", "", `${describe(best).long}: `);
-  byId("best-line").replaceChildren(...(best ? [badge(game, frame.side), verdict, best.line.join(" ")] : []));
+  byId("best-line").replaceChildren();
+  if (best) {
+    const steps = best.line.flatMap((move) => [" ", element("span", "step", move)]);
+    const verdict = element("strong", "", `${describe(best).long}:`);
+    byId("best-line").append(badge(game, frame.side), verdict, ...steps);
+  }
   drawGraph(game, ply);
 }
 
