@@ -14,6 +14,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::games::{self, Game, Settings};
 use crate::memory::HashMemory;
 use crate::rules::Move;
+use crate::search::{Budget, Control, Monitor};
 
 const DEFAULT_HASH_MB: u32 = 64;
 
@@ -32,6 +33,8 @@ pub(crate) struct Engine {
     prepared: bool,
     memory: HashMemory,
     age: u8,
+    /// Whether any work has had a time limit, so that the next game probably will too.
+    timed: bool,
     seed: Option<u64>,
     rng: StdRng,
     /// While this stands, the client has another board in mind than the engine has.
@@ -53,6 +56,7 @@ impl Engine {
             prepared: false,
             memory: allocate(DEFAULT_HASH_MB).or_else(|_| allocate(1))?,
             age: 0,
+            timed: false,
             seed: None,
             rng: rand::make_rng(),
             refused: None,
@@ -78,6 +82,10 @@ impl Engine {
         self.refused = self.refused.max(Some(change));
     }
 
+    pub(crate) fn forget_refusal(&mut self) {
+        self.refused = None;
+    }
+
     /// Lets the game load or build what it needs, if it has not yet. After an error the engine
     /// still works.
     pub(crate) fn prepare(&mut self) -> Result<()> {
@@ -101,6 +109,11 @@ impl Engine {
             None => self.set_position(None, "")?,
         }
         self.memory.clear();
+        if self.timed {
+            // Better now than on the clock of the first move.
+            Monitor::new(Budget::default(), &Control::default(), &|_| {})
+                .warm(self.memory.buckets());
+        }
         (self.age, self.last_search) = (0, None);
         self.reseed(self.seed);
         Ok(())

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{DEFAULT_HASH_MB, Engine, allocate};
 use crate::error::{Error, Result, quote};
-use crate::games::{FIRST_GAME, Notation, Player, Settings, Tiebreak};
+use crate::games::{FIRST_GAME, FULL_STRENGTH, Notation, Player, Settings, Tiebreak};
 use crate::search::MAX_DEPTH;
 use crate::text::{choice, integer, integer_within};
 
@@ -67,6 +67,7 @@ pub(crate) fn all() -> Vec<Definition> {
         text("Seed", NO_SEED, |engine, seed| {
             read_seed(seed).map(|seed| engine.reseed(seed))
         }),
+        spin("Level", 1..=FULL_STRENGTH, |settings| &mut settings.level),
         check("DrawRules", |settings| &mut settings.draw_rules),
     ]
 }

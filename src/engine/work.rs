@@ -78,6 +78,7 @@ impl Engine {
 
         self.age = self.age.wrapping_add(1);
         let budget = self.budget_for(work);
+        self.timed |= budget.time.is_some();
         let (game, settings, memory, age) =
             (&*self.game, &self.settings, self.memory.buckets(), self.age);
         let listener = |progress: Progress| {

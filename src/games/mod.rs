@@ -6,6 +6,7 @@ pub(crate) mod connect4;
 mod game;
 mod grid;
 mod hooks;
+mod levels;
 mod notated;
 mod players;
 mod settings;
@@ -13,6 +14,7 @@ mod solving;
 
 pub(crate) use game::Game;
 pub(crate) use hooks::{Job, Solution};
+pub(crate) use levels::FULL_STRENGTH;
 pub(crate) use players::Request;
 pub(crate) use settings::{Notation, Player, Settings, Tiebreak};
 pub(crate) use solving::MoveSolutions;

@@ -4,7 +4,7 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
 use super::hooks::{Expert, Turn};
-use super::{Player, Tiebreak};
+use super::{Player, Tiebreak, levels};
 use crate::rules::{Move, Outcome, Verdict};
 use crate::search::{Prover, Report, Score};
 
@@ -22,8 +22,11 @@ pub(super) fn choose<G: Expert>(turn: &mut Turn<G>) -> Report {
     match turn.job.settings.player {
         Player::Lookahead => look_ahead(turn),
         Player::Shortlist => shortlist(turn),
-        Player::Best if turn.job.monitor.budget().is_depth_only() => turn.search().run(),
-        Player::Best => G::choose(turn),
+        Player::Best => match levels::choose(turn) {
+            Some(weakened) => weakened,
+            None if turn.job.monitor.budget().is_depth_only() => turn.search().run(),
+            None => G::choose(turn),
+        },
     }
 }
 

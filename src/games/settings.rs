@@ -35,6 +35,7 @@ pub(crate) struct Settings {
     pub(crate) player: Player,
     pub(crate) lookahead: u32,
     pub(crate) tiebreak: Tiebreak,
+    pub(crate) level: u32,
     pub(crate) draw_rules: bool,
 }
 
@@ -49,6 +50,7 @@ impl Default for Settings {
             player: Player::Best,
             lookahead: 4,
             tiebreak: Tiebreak::Left,
+            level: super::FULL_STRENGTH,
             draw_rules: true,
         }
     }

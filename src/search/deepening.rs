@@ -35,6 +35,13 @@ struct RootMove {
     continuation: Vec<Move>,
 }
 
+/// Which moves get exact scores: the best `lines`, as long as they are within `margin` of the best.
+#[derive(Clone, Copy)]
+struct Width {
+    lines: usize,
+    margin: i32,
+}
+
 /// A search in progress. Call [`Search::run`], or [`Search::deepen`] to act between iterations.
 pub(crate) struct Search<'a, G: Searchable> {
     rules: &'a G,
@@ -44,7 +51,7 @@ pub(crate) struct Search<'a, G: Searchable> {
     worker: Worker<'a, G>,
     /// Best first.
     moves: Vec<RootMove>,
-    lines: usize,
+    width: Width,
     max_depth: u32,
     share: f64,
     silent: bool,
@@ -87,7 +94,10 @@ impl<'a, G: Searchable> Search<'a, G> {
             resources,
             worker: Worker::new(rules, history, style, resources.table, resources.monitor),
             moves,
-            lines: 1,
+            width: Width {
+                lines: 1,
+                margin: 2 * INFINITY,
+            },
             max_depth: asked_depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH),
             share: f64::INFINITY,
             silent: false,
@@ -98,7 +108,13 @@ impl<'a, G: Searchable> Search<'a, G> {
 
     /// Scores the best `lines` moves exactly.
     pub(crate) fn lines(mut self, lines: usize) -> Self {
-        self.lines = lines.max(1);
+        self.width.lines = lines.max(1);
+        self
+    }
+
+    /// Leaves out the lines that are worse than the best by `margin` or more.
+    pub(crate) fn margin(mut self, margin: i32) -> Self {
+        self.width.margin = margin.max(1);
         self
     }
 
@@ -177,7 +193,7 @@ impl<'a, G: Searchable> Search<'a, G> {
             history,
             style,
             resources,
-            lines,
+            width,
             ..
         } = *self;
         let helpers = if depth < FIRST_SHARED_DEPTH {
@@ -197,7 +213,7 @@ impl<'a, G: Searchable> Search<'a, G> {
                     moves[1.min(others - 1)..].rotate_left(helper % others);
                     let last = if style.plain { depth } else { MAX_DEPTH };
                     for depth in (depth + helper as u32 % 2).min(last)..=last {
-                        iterate(&mut worker, &mut moves, depth, lines);
+                        iterate(&mut worker, &mut moves, depth, width);
                     }
                 };
                 if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
@@ -205,7 +221,7 @@ impl<'a, G: Searchable> Search<'a, G> {
                     break;
                 }
             }
-            let finished = iterate(&mut self.worker, moves, depth, lines);
+            let finished = iterate(&mut self.worker, moves, depth, width);
             done.store(true, Relaxed);
             finished
         })
@@ -213,7 +229,7 @@ impl<'a, G: Searchable> Search<'a, G> {
 
     /// Keeps what an interrupted iteration learned from its first `finished` moves.
     fn salvage(&mut self, mut moves: Vec<RootMove>, finished: usize) {
-        if finished == 0 || self.lines > 1 {
+        if finished == 0 || self.width.lines > 1 {
             return;
         }
         if moves[0].value < -MAX_ESTIMATE {
@@ -227,6 +243,14 @@ impl<'a, G: Searchable> Search<'a, G> {
         self.report = self.describe(self.report.depth, false);
     }
 
+    fn best_moves(&self) -> impl Iterator<Item = &RootMove> {
+        let within_margin = |root: &&RootMove| root.value > self.moves[0].value - self.width.margin;
+        self.moves
+            .iter()
+            .take(self.width.lines)
+            .filter(within_margin)
+    }
+
     fn is_exhaustive(&self, depth: u32) -> bool {
         self.rules
             .plies_left(self.history.position())
@@ -238,7 +262,7 @@ impl<'a, G: Searchable> Search<'a, G> {
         // Reductions may hide a quicker end for a few more plies.
         let margin = if self.style.plain { 0 } else { 4 };
         let ends_in_sight = |root: &RootMove| WIN - root.value.abs() + margin <= depth as i32;
-        self.is_exhaustive(depth) || self.moves.iter().take(self.lines).all(ends_in_sight)
+        self.is_exhaustive(depth) || self.best_moves().all(ends_in_sight)
     }
 
     /// Whether the next iteration should be left unstarted.
@@ -265,7 +289,7 @@ impl<'a, G: Searchable> Search<'a, G> {
         Report {
             depth,
             seldepth: self.worker.seldepth as u32,
-            lines: self.moves.iter().take(self.lines).map(line).collect(),
+            lines: self.best_moves().map(line).collect(),
         }
     }
 
@@ -310,26 +334,23 @@ impl<'a, G: Searchable> Search<'a, G> {
     }
 }
 
-/// Searches `moves` in turn, keeping the finished ones at the front with the best `lines` of
-/// them in order. Returns how many were finished.
+/// Searches `moves` in turn, keeping the finished ones at the front with the best of them in
+/// order. Returns how many were finished.
 fn iterate<G: Searchable>(
     worker: &mut Worker<G>,
     moves: &mut [RootMove],
     depth: u32,
-    lines: usize,
+    width: Width,
 ) -> usize {
     for index in 0..moves.len() {
-        if worker.aborted {
-            return index;
-        }
         let mv = moves[index].mv;
-        let alpha = if index < lines {
-            -INFINITY
-        } else {
-            moves[lines - 1].value
+        let alpha = match index {
+            0 => -INFINITY,
+            _ if index < width.lines => (moves[0].value - width.margin).max(-INFINITY),
+            _ => (moves[0].value - width.margin).max(moves[width.lines - 1].value),
         };
         let mut value = INFINITY;
-        if index >= lines {
+        if alpha > -INFINITY && !worker.aborted {
             value = worker.search_move(mv, depth, Window::null(alpha));
         }
         if value > alpha && !worker.aborted {
@@ -349,7 +370,10 @@ fn iterate<G: Searchable>(
         moves[index].continuation.clear();
         if value > alpha {
             moves[index].continuation.extend(worker.continuation());
-            let better = moves[..index.min(lines)].partition_point(|root| root.value >= value);
+        }
+        if value > alpha || index < width.lines {
+            let better =
+                moves[..index.min(width.lines)].partition_point(|root| root.value >= value);
             moves[better..=index].rotate_right(1);
         }
     }

@@ -15,8 +15,6 @@ use crate::history::History;
 use crate::rules::{Move, Verdict};
 
 const MAX_PLY: usize = 255;
-/// Nodes between two looks at the limits: well under a millisecond on any board.
-const NODES_PER_TICK: u64 = 256;
 
 /// The values that the caller can tell apart: above `alpha` and below `beta`.
 #[derive(Clone, Copy)]
@@ -98,7 +96,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             aborted: false,
             seldepth: 0,
             uncounted: 0,
-            tick_at: NODES_PER_TICK,
+            tick_at: 0,
             experience: Experience::new(),
             path: [rules.key(history.position()); MAX_PLY + 1],
             pvs: vec![ArrayVec::new(); 2],
@@ -114,7 +112,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
         };
         let (child, place) = self.step(&self.root, root, mv);
         let (depth, window) = (depth as i32 - 1, window.flipped());
-        self.tick_at = self.monitor.nodes_left().clamp(1, NODES_PER_TICK);
+        self.tick_at = self.monitor.nodes_to_tick();
         if self.pvs.len() <= MAX_PLY && window.beta - window.alpha > 1 {
             self.pvs.resize(MAX_PLY + 2, ArrayVec::new());
         }
@@ -135,7 +133,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
     #[cold]
     fn tick(&mut self) {
         let over = self.monitor.tick(std::mem::take(&mut self.uncounted));
-        self.tick_at = self.monitor.nodes_left().clamp(1, NODES_PER_TICK);
+        self.tick_at = self.monitor.nodes_to_tick();
         self.aborted |= match self.leash {
             Leash::Never => false,
             Leash::Budget(share) => over || (share.is_finite() && self.monitor.spent() >= share),

@@ -1,6 +1,6 @@
 //! Counts the lines of play of one length, to check the rules against other programs.
 
-use super::Monitor;
+use super::monitor::{Monitor, NODES_PER_TICK};
 use crate::rules::{Move, Rules};
 
 /// The count that begins with each legal move. `None` if the monitor ended the work.
@@ -36,7 +36,6 @@ fn count<G: Rules>(
     visited: &mut u64,
     monitor: &Monitor,
 ) -> Option<u64> {
-    const NODES_PER_TICK: u64 = 256;
     if plies == 0 {
         return Some(1);
     }

@@ -72,10 +72,16 @@ struct Attempt<'a, S: Shape> {
 
 impl<'a, S: Shape> Attempt<'a, S> {
     fn new(rules: &'a Connect4<S>, job: Job<'a>, allowance: u64) -> Self {
-        let threads = job.settings.threads as usize;
+        let (memory, threads) = (
+            job.solver_memory::<Connect4<S>>(),
+            job.settings.threads as usize,
+        );
+        if job.monitor.budget().time.is_some() {
+            job.monitor.warm(memory);
+        }
         Self {
             rules,
-            solver: Solver::new(rules.shape, job.solver_memory::<Connect4<S>>(), threads),
+            solver: Solver::new(rules.shape, memory, threads),
             job,
             allowance,
         }
@@ -86,6 +92,9 @@ impl<'a, S: Shape> Attempt<'a, S> {
         question: impl FnOnce(&mut Solver<'a, S>, GiveUp) -> Option<T>,
     ) -> Option<T> {
         let (monitor, allowance) = (self.job.monitor, self.allowance);
+        if monitor.is_over() {
+            return None;
+        }
         let mut counted = self.solver.nodes();
         let answer = question(&mut self.solver, &mut |nodes| {
             let fresh = nodes.saturating_sub(counted);

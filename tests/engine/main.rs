@@ -1,0 +1,14 @@
+//! Tests of the real binary, in one executable so that they link once.
+
+mod classroom;
+mod faults;
+mod input;
+mod levels;
+mod manual;
+mod naive;
+mod order;
+mod process;
+mod random_dialogue;
+mod rules;
+mod search;
+mod solve;

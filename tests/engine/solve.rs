@@ -1,0 +1,154 @@
+//! `solve`, against brute force and published results.
+
+use std::collections::HashMap;
+
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+use crate::naive::{Board, before, verdict_text};
+use crate::process::{Engine, answers, summarise};
+
+/// Any discs that do not float, with either side to move and about `empty` cells left.
+fn free_board(start: &Board, empty: usize, rng: &mut StdRng) -> Board {
+    let mut board = start.clone();
+    let cells = board.cells.len() * board.cells[0].len();
+    let mut left = cells;
+    for _ in 0..20 * cells {
+        board.side = rng.random_range(0..2);
+        let mut children = board.successors();
+        if left <= empty {
+            break;
+        }
+        let child = children
+            .swap_remove(rng.random_range(0..children.len()))
+            .board;
+        if child.end().is_none() {
+            (board, left) = (child, left - 1);
+        }
+    }
+    board
+}
+
+#[test]
+fn connect_four_agrees_with_brute_force_on_free_boards() {
+    let rng = &mut StdRng::seed_from_u64(9);
+    let mut results = [0; 3];
+    for (columns, rows, run) in [
+        (4, 3, 2),
+        (4, 3, 3),
+        (3, 5, 3),
+        (5, 4, 4),
+        (6, 5, 5),
+        (7, 6, 4),
+        (9, 7, 5),
+        (13, 10, 7),
+        (1, 9, 2),
+        (9, 1, 3),
+    ] {
+        let start = Board::connect(columns, rows, run);
+        let mut engine = Engine::playing(&start.game());
+        for _ in 0..12 {
+            let board = free_board(&start, 9, rng);
+            if board
+                .cells
+                .iter()
+                .flatten()
+                .filter(|cell| cell.is_none())
+                .count()
+                > 12
+            {
+                continue;
+            }
+            let known = &mut HashMap::new();
+            let verdict = board.solve(known);
+            let each = board.successors().into_iter().map(|child| {
+                format!(
+                    "move {} {}",
+                    child.name,
+                    verdict_text(before(child.board.solve(known)))
+                )
+            });
+            let exact: Vec<String> = each
+                .chain([format!("solution {}", verdict_text(verdict))])
+                .collect();
+            let weaken = |line: &String| {
+                line.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ')
+                    .to_owned()
+            };
+            let weak: Vec<String> = exact.iter().map(weaken).collect();
+            let last = exact.len() - 1;
+            engine.send(&format!("position fen {}", board.fen()));
+            for (words, expected) in [
+                ("weak", &weak[last..]),
+                ("", &exact[last..]),
+                ("all weak", &weak),
+                ("all", &exact),
+            ] {
+                engine.send(&format!("solve {words}"));
+                assert_eq!(
+                    summarise(engine.until("solution")),
+                    expected,
+                    "{}",
+                    board.fen()
+                );
+            }
+            results[(verdict.0 + 1) as usize] += 1;
+        }
+    }
+    assert!(results.iter().all(|&count| count >= 5), "{results:?}");
+}
+
+/// The results are John Tromp's.
+#[test]
+fn empty_boards_have_their_published_values() {
+    for (size, verdict) in [
+        ("4x4", "draw"),
+        ("5x4", "draw"),
+        ("5x5", "draw"),
+        ("6x4", "loss 24"),
+    ] {
+        assert_eq!(
+            answers(&format!("newgame connect4 {size}; solve")),
+            [format!("solution {verdict}")]
+        );
+    }
+}
+
+#[test]
+fn checkers_is_solved_as_far_as_it_is_forced() {
+    let rng = &mut StdRng::seed_from_u64(10);
+    assert_eq!(answers("newgame 3; solve"), ["solution win 8"]);
+    let mut engine = Engine::playing("6");
+    let mut solved = 0;
+    while solved < 5 {
+        let mut board = Board::checkers(6);
+        board.cells = vec![vec![None; 6]; 6];
+        for side in [0, 0, 0, 1] {
+            board.cells[rng.random_range(0..3)][rng.random_range(0..3)] = Some(side);
+        }
+        engine.send(&format!("position fen {}; query fen", board.fen()));
+        let is_accepted = engine.until("response").len() == 1;
+        if is_accepted && board.end().is_none() && board.look(4).0 != 0 {
+            engine.send("solve");
+            assert_eq!(
+                summarise(engine.until("solution")),
+                [format!("solution {}", verdict_text(board.look(4)))]
+            );
+            solved += 1;
+        }
+    }
+}
+
+#[test]
+fn a_limit_gives_unknown_and_never_a_guess() {
+    assert_eq!(
+        answers("newgame 8; solve nodes 5000; newgame connect4 12x12; solve weak movetime 1"),
+        ["solution unknown", "solution unknown"]
+    );
+    let lines = answers("newgame connect4 12x12; move 5 5 6 6 7 7; solve all nodes 2000");
+    assert_eq!(
+        (&*lines[4], &*lines[8], lines.len()),
+        ("move 4 win 1", "move 8 win 1", 13)
+    );
+    assert_eq!(lines[12], "solution win 1");
+}
