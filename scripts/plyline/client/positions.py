@@ -15,8 +15,8 @@ Move = str | int
 
 EMPTY = "."
 NOTATIONS = ("zero", "one", "letter")
-_STEP = re.compile(r"(\d+)\s*,\s*(\d+)\s*-\s*(\d+)\s*,\s*(\d+)")
-_BOARD_AND_SIDE = re.compile(r"([\w./]*[./][\w./]*|[\dxo]+(?=\s+[xo]\b))\s+([a-z])\b", re.I)
+_STEP = re.compile(r"(?<!\d)(\d+)\s*,\s*(\d+)\s*-\s*(\d+)\s*,\s*(\d+)")
+_BOARD_AND_SIDE = re.compile(r"(\w*[./][\w./]*|[\dxo]+(?=\s+[xo]\b))\s+([a-z])\b", re.I)
 _SEPARATORS = re.compile(r"[\s,;]+")
 
 

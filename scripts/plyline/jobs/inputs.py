@@ -4,9 +4,10 @@ import codecs
 import contextlib
 import io
 import itertools
+import operator
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from plyline.client.engine import Engine
@@ -17,6 +18,9 @@ from plyline.client.process import MAX_LINE
 Line = tuple[int, str]
 
 _LINES_TO_JUDGE_NOTATION = 1000
+_BLOCK = 1 << 16
+# Files that were joined together have a byte-order mark in the middle.
+_BLANKS = " \t\f\v\xa0\ufeff"
 
 
 def read_lines(path: Path, *, comments: bool = True) -> Iterator[Line]:
@@ -24,21 +28,30 @@ def read_lines(path: Path, *, comments: bool = True) -> Iterator[Line]:
 
     A line over the limit is cut to just over it, without being held in memory.
     """
-    with open(
-        sys.stdin.fileno() if str(path) == "-" else path, "rb", closefd=str(path) != "-"
-    ) as raw:
+    return itertools.chain.from_iterable(_read_blocks(path, comments))
+
+
+def _read_blocks(path: Path, comments: bool) -> Iterator[Iterable[Line]]:
+    """Works on many lines at a time, since `label` has about a microsecond for each."""
+    is_stdin = str(path) == "-"
+    with open(sys.stdin.fileno() if is_stdin else path, "rb", closefd=not is_stdin) as raw:
         text = io.TextIOWrapper(raw, _encoding(raw.peek(4)[:4]), errors="replace")
-        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
-            if len(line) > MAX_LINE and not line.endswith("\n"):
-                while (rest := text.readline(MAX_LINE)) and not rest.endswith("\n"):
-                    pass
-                yield number, line
-            elif content := (line.partition("#")[0] if comments else line).strip(_BLANKS):
-                yield number, content
-
-
-# Files that were joined together have a byte-order mark in the middle.
-_BLANKS = " \t\n\r\f\v\x1a\xa0\ufeff"
+        number = 1
+        while block := text.read(_BLOCK):
+            block += text.readline(MAX_LINE + 1)
+            lines = block.removesuffix("\n").split("\n")
+            overlong = lines.pop()[: MAX_LINE + 1] if len(lines[-1]) > MAX_LINE else None
+            if comments and "#" in block:
+                lines = [line.partition("#")[0] for line in lines]
+            blanks = None if block.isascii() else _BLANKS
+            stripped = map(str.strip, lines, itertools.repeat(blanks))
+            yield filter(operator.itemgetter(1), enumerate(stripped, number))
+            number += len(lines)
+            if overlong:
+                while block and not block.endswith("\n"):
+                    block = text.readline(MAX_LINE)
+                yield [(number, overlong)]
+                number += 1
 
 
 def _encoding(start: bytes) -> str:
