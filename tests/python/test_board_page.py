@@ -91,7 +91,7 @@ def test_a_whole_game_of_checkers_by_clicking(page, expect):
         assert ("would be lost" in square(page, target).get_attribute("aria-label")) == is_lost
         square(page, target).click()
         expect(page.locator("#moves li")).to_have_count(ply)
-        expect(square(page, target).locator(".removed")).to_have_count(is_lost)
+        expect(square(page, target).locator(".removed")).to_have_count(int(is_lost))
     expect(page.locator("#status")).to_contain_text("H wins: the other side has no pieces")
     expect(square(page, "2,1")).to_have_text("!")
 

@@ -30,6 +30,7 @@ th, td { padding: .2rem .6rem; text-align: right; font-variant-numeric: tabular-
 .total { font-weight: 600; border-top: 1px solid var(--line) }
 .grid { display: grid; gap: 1.5rem; grid-template-columns: repeat(auto-fill, minmax(13rem, 1fr)) }
 .plot { max-width: 36rem; display: block }
+figure svg { max-width: 100% }
 figure { margin: 0 } figcaption { font-size: 13px } .soft { opacity: .7 }
 .bad { color: var(--bad) } .good { color: var(--good) }
 pre { background: #8882; padding: .6rem; font-size: 12px }
@@ -125,7 +126,9 @@ def _add_board(parent: Element, game: Game, board: Board, blunder: Record) -> No
     """Each cell is a square of 10 units, centred on ten times its coordinates."""
     width, height = 10 * game.columns, 10 * game.rows
     box = f"-12 -12 {width + 8} {height + 8}"
-    svg = _add(parent, "svg", viewBox=box, font_size=4.5, text_anchor="middle")
+    svg = _add(
+        parent, "svg", viewBox=box, font_size=4.5, text_anchor="middle", width=4 * (width + 8)
+    )
     _add(svg, "title", str(board))
     _add(svg, "rect", x=-5, y=-5, width=width, height=height, rx=2, fill="#8882")
     for column in range(game.columns):

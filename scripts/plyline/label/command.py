@@ -102,7 +102,7 @@ def run(options: argparse.Namespace) -> int:
                     shown += 1
                 done, bad = done + labels.count, bad + len(labels.errors)
                 advance(labels.count, f"{bad} bad" if bad else "")
-    if options.out or bad:
+    if options.out or bad or not done:
         note(f"{done - bad:,} positions labelled" + (f", {bad:,} bad lines" if bad else ""))
     return 1 if bad else 0
 
