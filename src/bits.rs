@@ -134,7 +134,7 @@ macro_rules! primitive_word {
             }
             #[inline(always)]
             fn limb(self, index: usize) -> u64 {
-                (u128::from(self) >> (64 * (index % Self::LIMBS))) as u64
+                (u128::from(self) >> (64 * (index & (Self::LIMBS - 1)))) as u64
             }
             #[inline(always)]
             fn count(self) -> u32 {

@@ -31,6 +31,7 @@ mod protocol;
 mod rules;
 mod search;
 mod text;
+mod threads;
 
 pub use api::{Engine, Limit};
 #[doc(hidden)]

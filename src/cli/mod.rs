@@ -1,12 +1,22 @@
 //! The command line.
 
+mod batch;
+mod book;
+mod progress;
+mod solve;
+mod train;
+
 use std::error::Error;
+use std::io::{self, Write};
+use std::num::NonZero;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use crate::engine::Engine;
 use crate::protocol;
+
+type Outcome<T = ExitCode> = Result<T, Box<dyn Error>>;
 
 /// Plays and solves Connect Four and baby checkers.
 ///
@@ -20,6 +30,12 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Solve one position for each line of a file, or of stdin
+    Solve(solve::Arguments),
+    /// Build or verify the Connect Four opening book
+    Book(book::Arguments),
+    /// Train the solver's move order, for src/games/connect4/solver/order.weights
+    TrainOrder(train::Arguments),
     /// Run a fixed search, and print its speed and node count
     Bench,
 }
@@ -33,10 +49,22 @@ pub fn run() -> ExitCode {
     })
 }
 
-fn dispatch(command: Option<Command>) -> Result<ExitCode, Box<dyn Error>> {
+fn dispatch(command: Option<Command>) -> Outcome {
     match command {
         None => protocol::serve(Engine::new()?)?,
+        Some(Command::Solve(arguments)) => return solve::run(&arguments),
+        Some(Command::Book(arguments)) => return book::run(&arguments),
+        Some(Command::TrainOrder(arguments)) => return train::run(&arguments),
         Some(Command::Bench) => protocol::run_once(Engine::new()?, "bench"),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn every_core() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// Prints a line. A closed pipe must not end a long job, so a failure is ignored.
+fn say(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stdout(), "{line}");
 }

@@ -68,6 +68,7 @@ pub(crate) fn all() -> Vec<Definition> {
             read_seed(seed).map(|seed| engine.reseed(seed))
         }),
         spin("Level", 1..=FULL_STRENGTH, |settings| &mut settings.level),
+        check("Book", |settings| &mut settings.book),
         check("DrawRules", |settings| &mut settings.draw_rules),
     ]
 }

@@ -36,6 +36,7 @@ pub(crate) struct Settings {
     pub(crate) lookahead: u32,
     pub(crate) tiebreak: Tiebreak,
     pub(crate) level: u32,
+    pub(crate) book: bool,
     pub(crate) draw_rules: bool,
 }
 
@@ -51,6 +52,7 @@ impl Default for Settings {
             lookahead: 4,
             tiebreak: Tiebreak::Left,
             level: super::FULL_STRENGTH,
+            book: true,
             draw_rules: true,
         }
     }

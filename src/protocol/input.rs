@@ -8,14 +8,14 @@ const LONGEST_LINE: usize = 1 << 20;
 /// Enough of a faulty line to tell which command it was meant to be.
 const KEPT_OF_FAULTY_LINE: usize = 256;
 
-pub(super) struct Line {
+pub(crate) struct Line {
     /// Only the beginning, if there is a fault.
-    pub(super) text: String,
-    pub(super) fault: Option<Error>,
+    pub(crate) text: String,
+    pub(crate) fault: Option<Error>,
 }
 
 /// The lines of `input`. An error in reading counts as its end.
-pub(super) fn lines(mut input: impl BufRead) -> impl Iterator<Item = Line> {
+pub(crate) fn lines(mut input: impl BufRead) -> impl Iterator<Item = Line> {
     std::iter::from_fn(move || {
         let mut bytes = Vec::new();
         let mut window = input.by_ref().take((LONGEST_LINE + "\r\n".len()) as u64);

@@ -2,7 +2,7 @@
 //! carries them out, so that `stop` and `isready` are heard during a search.
 
 mod command;
-mod input;
+pub(crate) mod input;
 mod queue;
 mod reply;
 mod session;

@@ -1,5 +1,6 @@
 //! Puts the exact solver to work, for `solve` and for any `go` that leaves it time to finish.
 
+use super::book::Book;
 use super::position::{Connect4, Position};
 use super::shape::Shape;
 use super::solver::{Discs, GiveUp, Precision, Solver, Value};
@@ -81,7 +82,8 @@ impl<'a, S: Shape> Attempt<'a, S> {
         }
         Self {
             rules,
-            solver: Solver::new(rules.shape, memory, threads),
+            solver: Solver::new(rules.shape, memory, threads)
+                .with_book(Book::embedded().filter(|_| job.settings.book)),
             job,
             allowance,
         }
@@ -131,8 +133,8 @@ impl<'a, S: Shape> Attempt<'a, S> {
     }
 
     fn best_move(&mut self, position: &Position<S::Word>) -> Option<(Move, Verdict)> {
-        let (column, value) = self
-            .ask(|solver, give_up| solver.best_move(discs(position), Precision::Exact, give_up))?;
+        let (column, value) =
+            self.ask(|solver, give_up| solver.best_move(discs(position), give_up))?;
         Some((Move(column as u16), verdict(value)?))
     }
 

@@ -1,5 +1,6 @@
 //! Connect Four on any board.
 
+pub(crate) mod book;
 mod evaluation;
 mod expert;
 mod notation;

@@ -57,6 +57,23 @@ pub(crate) trait Shape: Copy + Send + Sync + 'static {
         occupied.wrapping_add(self.bottom()) & self.board()
     }
 
+    /// The top row, and every second row below it.
+    #[inline(always)]
+    fn top_parity(&self) -> Self::Word {
+        if self.rows() % 2 == 1 {
+            self.odd_rows()
+        } else {
+            self.board() ^ self.odd_rows()
+        }
+    }
+
+    /// The cells from the lowest of `cells` upwards, in every column.
+    #[inline(always)]
+    fn at_or_above(&self, cells: Self::Word) -> Self::Word {
+        let stops = cells | self.board().wrapping_add(self.bottom());
+        self.board() & (stops | !stops.wrapping_sub(self.bottom()))
+    }
+
     /// The first cell of each line along `step` that lies wholly within `discs`.
     #[inline(always)]
     fn line_starts<B: Bits>(&self, discs: B, step: u32) -> B {
@@ -123,11 +140,17 @@ pub(crate) trait Shape: Copy + Send + Sync + 'static {
     /// `bits` with left and right swapped, the spare bits included.
     #[inline(always)]
     fn mirror(&self, bits: Self::Word) -> Self::Word {
-        let column = Self::Word::from_u64((1 << self.stride()) - 1);
-        let (mut rest, mut mirrored) = (bits, Self::Word::ZERO);
-        for _ in 0..self.columns() {
-            mirrored = mirrored.up(self.stride()) | (rest & column);
+        self.mirror_with(bits, |word| word)
+    }
+
+    /// As `mirror`, for any bits that `lift` can make from a word.
+    #[inline(always)]
+    fn mirror_with<B: Bits>(&self, bits: B, lift: impl Fn(Self::Word) -> B) -> B {
+        let column = lift(Self::Word::from_u64((1 << self.stride()) - 1));
+        let (mut rest, mut mirrored) = (bits, bits & column);
+        for _ in 1..self.columns() {
             rest = rest.down(self.stride());
+            mirrored = mirrored.up(self.stride()) | (rest & column);
         }
         mirrored
     }

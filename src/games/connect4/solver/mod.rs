@@ -1,16 +1,68 @@
-//! The exact solver.
+//! The exact solver. strategy.md explains how it works.
 
-use std::sync::atomic::Ordering;
+mod children;
+mod driver;
+mod expansion;
+mod guard;
+mod habits;
+mod key;
+mod network;
+mod node;
+mod pairing;
+mod search;
+mod table;
+mod team;
+#[cfg(test)]
+mod tests;
+pub(crate) mod training;
+mod windows;
 
+use driver::Driver;
+use node::{Bounds, Node, win_score};
+use table::Table;
+
+use super::book::Book;
 use super::shape::Shape;
-use crate::bits::{Bits, Word};
-use crate::memory::{Bucket, bucket_index};
+use crate::bits::Word;
+use crate::memory::Bucket;
 
 /// A board without a line, seen from the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Discs<W> {
     pub(crate) mover: W,
     pub(crate) other: W,
+}
+
+impl<W: Word> Discs<W> {
+    pub(crate) const NONE: Self = Self {
+        mover: W::ZERO,
+        other: W::ZERO,
+    };
+
+    #[inline(always)]
+    pub(crate) fn empty_cells(&self, shape: &impl Shape<Word = W>) -> i32 {
+        (shape.cells() - (self.mover | self.other).count()) as i32
+    }
+
+    /// After the mover takes the cell with this index.
+    pub(crate) fn after(&self, cell: u32) -> Self {
+        Self {
+            mover: self.other,
+            other: self.mover | W::bit(cell),
+        }
+    }
+
+    /// The first position on from here in which a side has a real choice, unless the game is
+    /// decided before that.
+    pub(crate) fn next_choice(mut self, shape: &impl Shape<Word = W>) -> Option<Self> {
+        loop {
+            let moves = Node::new(shape, self).ok()?.moves;
+            if moves.without_lowest().any() {
+                return Some(self);
+            }
+            self = self.after(moves.trailing_zeros());
+        }
+    }
 }
 
 /// The result of best play, for the side to move.
@@ -30,30 +82,37 @@ pub(crate) enum Precision {
     Exact,
 }
 
-/// Called on the caller's thread every few thousand nodes with the solver's node count.
+/// Called on the caller's thread every few hundred nodes with the solver's node count.
 /// `true` gives up.
 pub(crate) type GiveUp<'a> = &'a mut dyn FnMut(u64) -> bool;
 
 /// Cheap to make: all that is learned lives in the table, which several solvers may share at
 /// once, as long as they have one shape.
-pub(crate) struct Solver<'a, S: Shape> {
-    shape: S,
-    table: &'a [Bucket],
-    nodes: u64,
-}
+pub(crate) struct Solver<'a, S: Shape>(Driver<'a, S>);
 
 impl<'a, S: Shape> Solver<'a, S> {
-    pub(crate) fn new(shape: S, table: &'a [Bucket], _threads: usize) -> Self {
-        Self {
+    /// `table` must not be empty.
+    pub(crate) fn new(shape: S, table: &'a [Bucket], threads: usize) -> Self {
+        let table = Table::new(table, &shape);
+        Self(Driver {
             shape,
             table,
+            network: &network::EMBEDDED,
+            book: None,
+            threads,
             nodes: 0,
-        }
+        })
+    }
+
+    /// Consults `book`, if it is for this shape.
+    pub(crate) fn with_book(mut self, book: Option<Book<'a>>) -> Self {
+        self.0.book = book.filter(|_| Book::covers(&self.0.shape));
+        self
     }
 
     /// Nodes visited by all calls so far.
     pub(crate) fn nodes(&self) -> u64 {
-        self.nodes
+        self.0.nodes
     }
 
     /// `None` if it was told to give up.
@@ -63,128 +122,94 @@ impl<'a, S: Shape> Solver<'a, S> {
         precision: Precision,
         give_up: GiveUp,
     ) -> Option<Value> {
-        let empty = (self.shape.cells() - (discs.mover | discs.other).count()) as i32;
         let score = self.score(discs, precision, give_up)?;
-        let plies = (precision == Precision::Exact).then_some((empty + 1 - score.abs()) as u32);
-        Some(match score.signum() {
-            1 => Value::Win(plies),
-            0 => Value::Draw,
-            _ => Value::Loss(plies),
-        })
+        Some(self.value(discs, score, precision))
     }
 
     /// The value and a column that keeps it. `None` if told to give up, or on a full board.
     pub(crate) fn best_move(
         &mut self,
         discs: Discs<S::Word>,
-        precision: Precision,
         give_up: GiveUp,
     ) -> Option<(u32, Value)> {
-        let value = self.solve(discs, precision, give_up)?;
-        let score = self.score(discs, precision, give_up)?;
-        let score = if precision == Precision::Weak && score < 0 {
-            -1000
-        } else if precision == Precision::Weak {
-            score.signum()
-        } else {
-            score
-        };
-        let occupied = discs.mover | discs.other;
-        let playable = self.shape.playable(occupied);
-        let wins = playable & self.shape.threats(discs.mover, occupied);
-        for index in if wins.any() { wins } else { playable }.ones() {
-            let child = Discs {
-                mover: discs.other,
-                other: discs.mover | S::Word::bit(index),
-            };
-            if wins.any() || !self.reaches(child, 1 - score, give_up)? {
-                return Some((index / self.shape.stride(), value));
+        let shape = self.0.shape;
+        let score = self.score(discs, Precision::Exact, give_up)?;
+        let column = |cell: u32| cell / shape.stride();
+        let cell = match Node::new(&shape, discs) {
+            Ok(node) => self.move_reaching(&node, score, give_up)?,
+            Err(_) => {
+                // Win at once, or else at least block one threat.
+                let occupied = discs.mover | discs.other;
+                let playable = shape.playable(occupied);
+                let wanted =
+                    [discs.mover, discs.other].map(|side| playable & shape.threats(side, occupied));
+                wanted
+                    .into_iter()
+                    .chain([playable])
+                    .flat_map(Word::ones)
+                    .next()?
             }
-        }
-        None
+        };
+        Some((column(cell), self.value(discs, score, Precision::Exact)))
     }
 
-    fn score(
+    /// The score on the scale of [`node`]; only its sign if `precision` is weak.
+    pub(crate) fn score(
         &mut self,
         discs: Discs<S::Word>,
         precision: Precision,
         give_up: GiveUp,
     ) -> Option<i32> {
-        let limit = if precision == Precision::Weak {
-            1
-        } else {
-            self.shape.cells() as i32
+        let node = match Node::new(&self.0.shape, discs) {
+            Ok(node) => node,
+            Err(score) => return Some(score),
         };
-        let (mut low, mut high) = (-limit, limit);
-        while low < high {
-            let target = (low + high + 1).div_euclid(2);
-            if self.reaches(discs, target, give_up)? {
-                low = target
-            } else {
-                high = target - 1
-            }
+        if let Some(book) = &self.0.book
+            && let Some(score) = book.score(discs)
+        {
+            return Some(score);
         }
-        Some(low)
+        let mut bounds = Bounds::of_quiet(discs.empty_cells(&self.0.shape));
+        if precision == Precision::Weak {
+            bounds = Bounds {
+                lower: bounds.lower.max(-1),
+                upper: bounds.upper.min(1),
+            };
+        }
+        windows::narrow(bounds, |target| self.0.test(&node, target, give_up))
     }
 
-    fn reaches(&mut self, discs: Discs<S::Word>, target: i32, give_up: GiveUp) -> Option<bool> {
-        self.nodes += 1;
-        if self.nodes.is_multiple_of(1024) && give_up(self.nodes) {
-            return None;
+    /// Finds the move behind a proof that is in the table, by halving the moves allowed.
+    fn move_reaching(&mut self, node: &Node<S::Word>, score: i32, give_up: GiveUp) -> Option<u32> {
+        let mut moves = node.moves;
+        while moves.without_lowest().any() {
+            let half = moves
+                .ones()
+                .step_by(2)
+                .fold(S::Word::ZERO, |half, cell| half | S::Word::bit(cell));
+            let reached = self.0.test(
+                &Node {
+                    moves: half,
+                    ..*node
+                },
+                score,
+                give_up,
+            )? >= score;
+            moves = if reached { half } else { moves ^ half };
         }
-        let shape = self.shape;
-        let occupied = discs.mover | discs.other;
-        let empty = (shape.cells() - occupied.count()) as i32;
-        let mut moves = shape.playable(occupied);
-        if empty == 0 || (moves & shape.threats(discs.mover, occupied)).any() {
-            return Some(empty >= target);
+        Some(moves.trailing_zeros())
+    }
+
+    fn value(&self, discs: Discs<S::Word>, score: i32, precision: Precision) -> Value {
+        let empty = discs.empty_cells(&self.0.shape);
+        let plies = |soonest: i32| {
+            let later_moves = win_score(empty + 1 - soonest) - score.abs();
+            (precision == Precision::Exact).then_some((soonest + 2 * later_moves) as u32)
+        };
+        match score.signum() {
+            1 => Value::Win(plies(1)),
+            0 => Value::Draw,
+            _ => Value::Loss(plies(2)),
         }
-        let threats = shape.threats(discs.other, occupied);
-        if (moves & threats).any() {
-            moves &= threats;
-            if moves.count() > 1 {
-                moves = S::Word::ZERO
-            }
-        }
-        moves &= !threats.down(1);
-        if moves.is_empty() {
-            return Some(1 - empty >= target);
-        }
-        if target > (empty - 2).max(0) || target <= (3 - empty).min(0) {
-            return Some(target <= 0);
-        }
-        let key = (discs.mover | occupied.wrapping_add(shape.bottom())).limb(0);
-        let exact = shape.columns() * shape.stride() <= 54;
-        let entry = key << 10 | ((target + 128) as u64 & 255) << 1;
-        let slot = &self.table[bucket_index(entry.hash(0), self.table.len())].0
-            [entry.hash(0) as usize % 8];
-        let stored = slot.load(Ordering::Relaxed);
-        if exact && stored & !1 == entry {
-            return Some(stored & 1 == 1);
-        }
-        let mut order = arrayvec::ArrayVec::<(i32, u32), 20>::new();
-        for index in moves.ones() {
-            let cell = S::Word::bit(index);
-            let off_centre = (2 * (index / shape.stride()) + 1).abs_diff(shape.columns());
-            order.push((
-                off_centre as i32
-                    - 32 * shape.threats(discs.mover | cell, occupied | cell).count() as i32,
-                index,
-            ));
-        }
-        order.sort_unstable();
-        let mut reached = false;
-        for (_, index) in order {
-            let child = Discs {
-                mover: discs.other,
-                other: discs.mover | S::Word::bit(index),
-            };
-            if !self.reaches(child, 1 - target, give_up)? {
-                reached = true;
-                break;
-            }
-        }
-        slot.store(entry | u64::from(reached), Ordering::Relaxed);
-        Some(reached)
     }
 }

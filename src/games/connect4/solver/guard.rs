@@ -1,0 +1,188 @@
+//! Proofs without search that the side to move cannot win *in time*.
+//!
+//! The defender picks a few cells that between them spoil every slanted line of the mover, and
+//! guards them: it never plays just under one, and takes it as soon as the mover does. A line
+//! with two playable cells can also be spoiled by answering one with the other. Any other move
+//! is answered on top, which stops vertical lines. The mover then cannot win before the defender
+//! runs out of moves, when little but the tops of the guarded columns is left.
+
+use arrayvec::ArrayVec;
+
+use super::node::{Node, win_score};
+use crate::bits::{Bits, Word};
+use crate::games::connect4::shape::Shape;
+
+/// With more open lines than this, a plan is found too seldom to pay for the looking.
+const MOST_LINES: u32 = 12;
+/// How many partial plans are extended before giving up.
+const ATTEMPTS: usize = 6;
+
+#[derive(Clone, Copy)]
+struct Plan<W> {
+    guarded: W,
+    /// Playable cells that are answered with one another.
+    paired: W,
+    /// The first cells of the mover's unspoiled lines, in the three slanted directions.
+    lines: [W; 3],
+}
+
+struct Guard<'a, S: Shape> {
+    shape: &'a S,
+    steps: [u32; 3],
+    empty: S::Word,
+    playable: S::Word,
+    /// The defender's threats. Guarding one also closes every cell above it.
+    threats: S::Word,
+    /// Playable cells from which the mover is two discs short of a vertical line.
+    stacks: S::Word,
+}
+
+/// An upper bound on the mover's score that is below `target`, if one is found quickly.
+#[inline(always)]
+pub(super) fn upper_bound<S: Shape>(shape: &S, node: &Node<S::Word>, target: i32) -> Option<i32> {
+    let [_, steps @ ..] = shape.steps();
+    let open = shape.board() & !node.other;
+    let mut lines = [open; 3];
+    for (starts, step) in lines.iter_mut().zip(steps) {
+        *starts = shape.line_starts(open, step);
+    }
+    // With lines of two, answering on top is no defence under a guarded cell.
+    if lines[0].count() + lines[1].count() + lines[2].count() > MOST_LINES || shape.run() < 3 {
+        return None;
+    }
+    let playable = shape.playable(node.mover | node.other);
+    let mut stacks = playable & shape.board().down(1);
+    for depth in 1..shape.run() - 1 {
+        stacks &= node.mover.up(depth);
+    }
+    let guard = Guard {
+        shape,
+        steps,
+        empty: open & !node.mover,
+        playable,
+        threats: node.other_threats,
+        stacks,
+    };
+    guard.find(
+        Plan {
+            guarded: S::Word::ZERO,
+            paired: S::Word::ZERO,
+            lines,
+        },
+        target,
+    )
+}
+
+impl<S: Shape> Guard<'_, S> {
+    #[inline(always)]
+    fn find(&self, start: Plan<S::Word>, target: i32) -> Option<i32> {
+        let mut plans = ArrayVec::<_, 32>::new();
+        plans.push(start);
+        for _ in 0..ATTEMPTS {
+            let plan = plans.pop()?;
+            let line = self.tightest_line(&plan);
+            if line.is_empty() {
+                return Some(self.bound(plan.guarded));
+            }
+            for cell in self.guards_for(&plan, line).ones() {
+                let guarded = plan.guarded | S::Word::bit(cell);
+                let bound = self.bound(guarded);
+                if bound < target {
+                    let spoiled = guarded | self.shape.at_or_above(guarded & self.threats);
+                    let lines = self.lines_missing(&plan, spoiled, spoiled);
+                    if (lines[0] | lines[1] | lines[2]).is_empty() {
+                        return Some(bound);
+                    }
+                    plans
+                        .try_push(Plan {
+                            guarded,
+                            lines,
+                            ..plan
+                        })
+                        .ok()?;
+                }
+            }
+            let taken = plan.paired | plan.guarded.down(1) | plan.guarded.down(3) | self.stacks;
+            let free = line & self.playable & !taken;
+            let (first, second) = (free.lowest(), free.without_lowest().lowest());
+            if second.any() {
+                let lines = self.lines_missing(&plan, first, second);
+                plans
+                    .try_push(Plan {
+                        paired: plan.paired | first | second,
+                        lines,
+                        ..plan
+                    })
+                    .ok()?;
+            }
+        }
+        None
+    }
+
+    /// The plan's lines that hold no cell of `these`, or none of `those`.
+    #[inline(always)]
+    fn lines_missing(&self, plan: &Plan<S::Word>, these: S::Word, those: S::Word) -> [S::Word; 3] {
+        let mut lines = plan.lines;
+        for (starts, step) in lines.iter_mut().zip(self.steps) {
+            *starts &= self.shape.line_starts(!these, step) | self.shape.line_starts(!those, step);
+        }
+        lines
+    }
+
+    /// The empty cells of the line that leaves the defender the least choice, if any is left.
+    #[inline(always)]
+    fn tightest_line(&self, plan: &Plan<S::Word>) -> S::Word {
+        let (mut tightest, mut fewest) = (S::Word::ZERO, u32::MAX);
+        for (starts, step) in plan.lines.into_iter().zip(self.steps) {
+            for start in starts.ones() {
+                let line = self.shape.line_cells(S::Word::bit(start), step) & self.empty;
+                let choices = (line & !self.playable).count() + (line & self.playable).count() / 2;
+                if choices < fewest {
+                    (tightest, fewest) = (line, choices);
+                }
+            }
+        }
+        tightest
+    }
+
+    /// The cells that would spoil `line`, and whose guarding clashes with no other answer.
+    #[inline(always)]
+    fn guards_for(&self, plan: &Plan<S::Word>, line: S::Word) -> S::Word {
+        let mut cells = line;
+        for threat in self.threats.ones() {
+            let threat = S::Word::bit(threat);
+            if (self.shape.at_or_above(threat) & line).any() {
+                cells |= threat;
+            }
+        }
+        let beside_guarded = plan.guarded.up(1) | plan.guarded.down(1);
+        // A paired cell is not answered on top, so the mover may stack a second disc on it.
+        let over_stacks = self.stacks.up(2) | plan.paired.up(3);
+        cells & !(self.playable | plan.paired.up(1) | beside_guarded | over_stacks)
+    }
+
+    /// The most that the mover can score while `guarded` spoils all its lines.
+    #[inline(always)]
+    fn bound(&self, guarded: S::Word) -> i32 {
+        let shape = self.shape;
+        let closed = shape.at_or_above(guarded & self.threats);
+        let guarded = guarded & !closed.up(1);
+        let above = shape.at_or_above(guarded);
+        let left = (above | above.down(1)).count() as i32;
+        if (left + self.empty.count() as i32) % 2 == 1 {
+            return win_score(left - 1);
+        }
+        // With exactly those cells left it is the mover's turn, not the defender's. That changes
+        // only if the mover can use up an odd number of them, three at least, and leave some.
+        let columns = |cells: S::Word| cells.wrapping_add(shape.board()) & !shape.board();
+        let odd = columns(guarded & !shape.top_parity());
+        let even = columns(guarded & shape.top_parity());
+        let parity_stays = (odd & (even | !columns(closed))).is_empty();
+        let none_left = (even | odd.without_lowest()).is_empty();
+        if parity_stays || none_left {
+            0
+        } else {
+            win_score(left - 4)
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Positions as the solver holds them, and the scale on which it scores them.
+//!
+//! A score is for the side to move. A draw is 0, and a win is 1 plus half the cells that it
+//! leaves empty, so that every whole number in range is a possible score.
+
+use super::Discs;
+use crate::bits::Word;
+use crate::games::connect4::shape::Shape;
+
+/// Beyond every score.
+pub(super) const UNBOUNDED: i32 = 1 << 10;
+
+/// The score of a win made with `empty` cells left before the winning disc falls.
+#[inline(always)]
+pub(super) fn win_score(empty: i32) -> i32 {
+    (empty + 1).max(0) >> 1
+}
+
+/// What is known of a score, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Bounds {
+    pub(super) lower: i32,
+    pub(super) upper: i32,
+}
+
+impl Bounds {
+    #[inline(always)]
+    pub(super) fn exactly(score: i32) -> Self {
+        Self {
+            lower: score,
+            upper: score,
+        }
+    }
+
+    /// What a test for `target` that returned `score` has shown.
+    #[inline(always)]
+    pub(super) fn of_test(score: i32, target: i32) -> Self {
+        if score >= target {
+            Self {
+                lower: score,
+                upper: UNBOUNDED,
+            }
+        } else {
+            Self {
+                lower: -UNBOUNDED,
+                upper: score,
+            }
+        }
+    }
+
+    /// The result of a test for `target`, if these bounds already give it.
+    #[inline(always)]
+    pub(super) fn decides(self, target: i32) -> Option<i32> {
+        if self.lower >= target {
+            Some(self.lower)
+        } else {
+            (self.upper < target).then_some(self.upper)
+        }
+    }
+
+    /// For a side that cannot win at once and has a move that does not lose at once.
+    #[inline(always)]
+    pub(super) fn of_quiet(empty: i32) -> Self {
+        Self {
+            lower: -win_score(empty - 3),
+            upper: win_score(empty - 2),
+        }
+    }
+
+    /// The same bounds for the other side, if `swap`.
+    #[inline(always)]
+    pub(super) fn swapped_if(self, swap: bool) -> Self {
+        if swap {
+            Self {
+                lower: -self.upper,
+                upper: -self.lower,
+            }
+        } else {
+            self
+        }
+    }
+}
+
+/// A position in which the side to move cannot win at once.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node<W> {
+    pub(super) mover: W,
+    pub(super) other: W,
+    pub(super) other_threats: W,
+    /// The moves that do not lose at once.
+    pub(super) moves: W,
+}
+
+impl<W: Word> Node<W> {
+    /// The node, or the score if the game ends within two plies.
+    pub(super) fn new<S: Shape<Word = W>>(shape: &S, discs: Discs<W>) -> Result<Self, i32> {
+        let Discs { mover, other } = discs;
+        let occupied = mover | other;
+        let empty = discs.empty_cells(shape);
+        let playable = shape.playable(occupied);
+        if (playable & shape.threats(mover, occupied)).any() {
+            return Err(win_score(empty));
+        }
+        let other_threats = shape.threats(other, occupied);
+        let urgent = playable & other_threats;
+        let moves = if urgent.any() { urgent } else { playable } & !other_threats.down(1);
+        if moves.is_empty() || urgent.without_lowest().any() {
+            return Err(-win_score(empty - 1));
+        }
+        Ok(Self {
+            mover,
+            other,
+            other_threats,
+            moves,
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn discs(&self) -> Discs<W> {
+        Discs {
+            mover: self.mover,
+            other: self.other,
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! The solver's hash table. It keeps whole keys, so it never answers for another position,
+//! whatever its size and however many threads write to it.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, fence};
+
+use super::node::Bounds;
+use crate::bits::Word;
+use crate::cpu::prefetch;
+use crate::games::connect4::shape::Shape;
+use crate::memory::{Bucket, bucket_index};
+
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+const COST_BITS: u32 = 6;
+
+/// Both bounds and the logarithm of the nodes spent on them. Zero bits say nothing.
+struct Record<const SCORE_BITS: u32>;
+
+impl<const SCORE_BITS: u32> Record<SCORE_BITS> {
+    const BITS: u32 = 2 * SCORE_BITS + COST_BITS;
+    const MASK: u64 = (1 << Self::BITS) - 1;
+    const FIELD: u64 = (1 << SCORE_BITS) - 1;
+    const BEYOND: i32 = 1 << (SCORE_BITS - 1);
+
+    #[inline(always)]
+    fn bounds(record: u64) -> Bounds {
+        Bounds {
+            lower: (record & Self::FIELD) as i32 - Self::BEYOND,
+            upper: Self::BEYOND - (record >> SCORE_BITS & Self::FIELD) as i32,
+        }
+    }
+
+    #[inline(always)]
+    fn cost(record: u64) -> u64 {
+        (record & Self::MASK) >> (2 * SCORE_BITS)
+    }
+
+    #[inline(always)]
+    fn merge(record: u64, bounds: Bounds, nodes: u64) -> u64 {
+        let old = Self::bounds(record);
+        let lower = (old.lower.max(bounds.lower) + Self::BEYOND) as u64;
+        let upper = (Self::BEYOND - old.upper.min(bounds.upper)) as u64;
+        let cost = Self::cost(record).max(u64::from(u64::BITS - nodes.leading_zeros()).min(63));
+        (cost << SCORE_BITS | upper) << SCORE_BITS | lower
+    }
+}
+
+/// Boards of up to 64 bits have at most 60 cells, so their scores lie within 30 of a draw.
+type Narrow = Record<6>;
+type Broad = Record<10>;
+
+/// Entries in half a bucket.
+const WAYS: usize = 4;
+
+#[derive(Clone, Copy)]
+pub(super) struct Table<'a> {
+    buckets: &'a [Bucket],
+    /// Not zero if an entry fits in one word. See [`Self::half`].
+    multiplier: u64,
+    /// The words in an entry otherwise.
+    limbs: usize,
+}
+
+impl<'a> Table<'a> {
+    /// `buckets` must not be empty.
+    pub(super) fn new(buckets: &'a [Bucket], shape: &impl Shape) -> Self {
+        let key_bits = shape.columns() * shape.stride();
+        let told_apart = u64::BITS - Narrow::BITS + (2 * buckets.len()).ilog2();
+        let packed = key_bits <= told_apart.min(u64::BITS);
+        Self {
+            buckets,
+            multiplier: if packed {
+                (GOLDEN_RATIO >> (64 - key_bits) | 1) << (64 - key_bits)
+            } else {
+                0
+            },
+            limbs: (key_bits + Broad::BITS).div_ceil(64) as usize,
+        }
+    }
+
+    #[inline(always)]
+    fn is_packed<W: Word>(&self) -> bool {
+        W::LIMBS == 1 && self.multiplier != 0
+    }
+
+    /// One-word entries hold only the low bits of the key. An odd multiplier permutes the keys,
+    /// and those that land in one place have consecutive products, too few to repeat their low
+    /// bits. The low bits of key and product fix each other, so place and entry fix the key.
+    #[inline(always)]
+    fn half(&self, key: u64) -> &'a [AtomicU64] {
+        let index = bucket_index(key.wrapping_mul(self.multiplier), 2 * self.buckets.len());
+        &self.buckets[index / 2].0[index % 2 * WAYS..][..WAYS]
+    }
+
+    #[inline(always)]
+    fn bucket<W: Word>(&self, key: W) -> &'a Bucket {
+        &self.buckets[bucket_index(key.hash(0), self.buckets.len())]
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch<W: Word>(&self, key: W) {
+        if self.is_packed::<W>() {
+            prefetch(&self.half(key.limb(0))[0]);
+        } else {
+            prefetch(self.bucket(key));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn probe<W: Word>(&self, key: W) -> Bounds {
+        if !self.is_packed::<W>() {
+            return self.probe_long(key);
+        }
+        let tag = key.limb(0) << Narrow::BITS;
+        // Only an entry with this tag comes out small enough to be a record.
+        let mut least = u64::MAX;
+        for slot in self.half(key.limb(0)) {
+            least = least.min(slot.load(Relaxed) ^ tag);
+        }
+        Narrow::bounds(if least <= Narrow::MASK { least } else { 0 })
+    }
+
+    /// Adds to what is known of `key`. A new entry evicts the one that was cheapest to prove.
+    #[inline(always)]
+    pub(super) fn store<W: Word>(&self, key: W, bounds: Bounds, nodes: u64) {
+        if !self.is_packed::<W>() {
+            return self.store_long(key, bounds, nodes);
+        }
+        let tag = key.limb(0) << Narrow::BITS;
+        let slots = self.half(key.limb(0));
+        let (mut record, mut victim) = (0, u64::MAX);
+        for (way, slot) in slots.iter().enumerate() {
+            let entry = slot.load(Relaxed);
+            let same = entry ^ tag <= Narrow::MASK;
+            record = if same { entry } else { record };
+            victim = victim
+                .min(if same { 0 } else { Narrow::cost(entry) + 1 } * WAYS as u64 + way as u64);
+        }
+        slots[victim as usize % WAYS].store(tag | Narrow::merge(record, bounds, nodes), Relaxed);
+    }
+
+    /// The record in a long entry, which sits above the key in the last word, if it is `key`'s.
+    #[inline(always)]
+    fn long_record<W: Word>(&self, entry: &[AtomicU64], key: W) -> (u64, bool) {
+        let (mut record, mut difference) = (0, 0);
+        for (index, slot) in entry.iter().enumerate() {
+            let mut word = slot.load(Relaxed);
+            if index + 1 == entry.len() {
+                record = word >> (64 - Broad::BITS);
+                word &= u64::MAX >> Broad::BITS;
+            }
+            difference |= word ^ key_limb(key, index);
+        }
+        (record, difference == 0)
+    }
+
+    /// Calls `visit` with each long entry of `bucket`.
+    #[inline(always)]
+    fn each_long(&self, bucket: &'a Bucket, mut visit: impl FnMut(&'a [AtomicU64])) {
+        // The usual length is spelled out so that its loops are unrolled.
+        if self.limbs == 2 {
+            for entry in bucket.0[1..].chunks_exact(2) {
+                visit(entry);
+            }
+        } else {
+            for entry in bucket.0[1..].chunks_exact(self.limbs) {
+                visit(entry);
+            }
+        }
+    }
+
+    /// Entries of several words could be read half-written, so the first word of their bucket
+    /// is a sequence lock: odd during a write, and different after it.
+    #[inline(always)]
+    fn probe_long<W: Word>(&self, key: W) -> Bounds {
+        let bucket = self.bucket(key);
+        let version = bucket.0[0].load(Acquire);
+        let mut found = 0;
+        self.each_long(
+            bucket,
+            #[inline(always)]
+            |entry| {
+                let (record, same) = self.long_record(entry, key);
+                found = if same { record } else { found };
+            },
+        );
+        fence(Acquire);
+        Broad::bounds(if bucket.0[0].load(Relaxed) == version & !1 {
+            found
+        } else {
+            0
+        })
+    }
+
+    #[inline(always)]
+    fn store_long<W: Word>(&self, key: W, bounds: Bounds, nodes: u64) {
+        let bucket = self.bucket(key);
+        let version = bucket.0[0].load(Relaxed) & !1;
+        if bucket.0[0]
+            .compare_exchange(version, version + 1, Acquire, Relaxed)
+            .is_err()
+        {
+            return;
+        }
+        fence(Release);
+        let (mut victim, mut victim_rank, mut known): (&[AtomicU64], _, _) = (&[], u64::MAX, 0);
+        self.each_long(
+            bucket,
+            #[inline(always)]
+            |entry| {
+                let (record, same) = self.long_record(entry, key);
+                let rank = if same { 0 } else { Broad::cost(record) + 1 };
+                if rank < victim_rank {
+                    (victim, victim_rank, known) = (entry, rank, if same { record } else { 0 });
+                }
+            },
+        );
+        let record = Broad::merge(known, bounds, nodes) << (64 - Broad::BITS);
+        for (index, slot) in victim.iter().enumerate() {
+            slot.store(
+                key_limb(key, index) | if index + 1 == victim.len() { record } else { 0 },
+                Relaxed,
+            );
+        }
+        bucket.0[0].store(version + 2, Release);
+    }
+}
+
+#[inline(always)]
+fn key_limb<W: Word>(key: W, index: usize) -> u64 {
+    if index < W::LIMBS { key.limb(index) } else { 0 }
+}

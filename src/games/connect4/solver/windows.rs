@@ -1,0 +1,31 @@
+//! The sequence of null-window tests that closes in on a score.
+
+use super::node::Bounds;
+
+/// Quick wins are looked for up to this many moves ahead...
+const QUICK_MOVES: i32 = 8;
+/// ...as long as they score more than this. Nearer a draw, looking costs as much as solving.
+const QUICK_SCORE: i32 = 7;
+
+/// Closes `bounds` on the score. `test` is given a target and returns a lower bound that reaches
+/// it or an upper bound that does not; its `None` ends the search.
+///
+/// A test for a quick win is shallow, so those come first, for both sides. The others start from
+/// a draw and follow the bounds returned, which makes the last proof reuse the one before.
+pub(super) fn narrow(mut bounds: Bounds, mut test: impl FnMut(i32) -> Option<i32>) -> Option<i32> {
+    let quickest = bounds.upper;
+    let quick = (QUICK_SCORE.max(quickest - QUICK_MOVES) + 1..=quickest).rev();
+    let mut quick = quick.flat_map(|score| [score, 1 - score]);
+    while bounds.lower < bounds.upper {
+        let open = bounds.lower + 1..=bounds.upper;
+        let nearest_draw = 0.clamp(*open.start(), *open.end());
+        let target = quick
+            .find(|target| open.contains(target))
+            .unwrap_or(nearest_draw);
+        match test(target)? {
+            score if score >= target => bounds.lower = score,
+            score => bounds.upper = score,
+        }
+    }
+    Some(bounds.lower)
+}
