@@ -11,7 +11,6 @@ solver's time over that of the first row.
 
 import argparse
 import os
-import random
 import re
 import shlex
 import statistics
@@ -24,6 +23,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from plyline import Engine, engine_path
+from plyline.jobs.sampling import Walk, seeded, take_walks
 
 COLUMNS = "123456789jklmnopqrst"
 ROW = "{:<28}{:<20}{:>9}{:>14}{:>7}{:>8}{:>7}"
@@ -96,29 +96,12 @@ def compare(path: Path, solvers: dict[str, list[str]], first: int | None, repeat
 
 
 def generate(game: str, plies: range, count: int, seed: int) -> Iterator[str]:
-    """Random games that nobody has won or could win at once, not even on the way."""
-    chooser = random.Random(seed)
+    """Random games in which no move wins, or allows a win at once."""
+    chances = (seeded(seed, number) for number in range(count))
+    walks = [Walk(chance, chance.choice(plies)) for chance in chances]
     with Engine(game) as engine:
-        for _ in range(count):
-            length = chooser.choice(plies)
-            games = (random_game(engine, length, chooser) for _ in range(10_000))
-            moves = next((moves for moves in games if moves is not None), None)
-            if moves is None:
-                sys.exit(f"random games of {game} do not last {length} plies")
-            yield moves or "startpos"
-
-
-def random_game(engine: Engine, length: int, chooser: random.Random) -> str | None:
-    engine.set_position()
-    moves = ""
-    while len(moves) < length:
-        safe = [move for move, score in engine.scores(2).items() if score == 50]
-        if not safe:
-            return None
-        move = chooser.choice(safe)
-        engine.move(move)
-        moves += COLUMNS[int(move)]
-    return moves
+        for setup in take_walks(engine, walks):
+            yield "".join(COLUMNS[int(move)] for move in setup.moves) or "startpos"
 
 
 def peer(text: str) -> tuple[str, list[str]]:
