@@ -19,7 +19,7 @@ impl Move {
 
 pub(crate) type MoveList = ArrayVec<Move, MAX_MOVES>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Side {
     First,
     Second,

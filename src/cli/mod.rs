@@ -4,6 +4,7 @@ mod batch;
 mod book;
 mod progress;
 mod solve;
+mod tables;
 mod train;
 
 use std::error::Error;
@@ -38,6 +39,8 @@ enum Command {
     TrainOrder(train::Arguments),
     /// Run a fixed search, and print its speed and node count
     Bench,
+    /// Build, verify and list the exact checkers tables
+    Tables(tables::Arguments),
 }
 
 /// Runs the `plyline` program with the arguments of this process.
@@ -56,6 +59,7 @@ fn dispatch(command: Option<Command>) -> Outcome {
         Some(Command::Book(arguments)) => return book::run(&arguments),
         Some(Command::TrainOrder(arguments)) => return train::run(&arguments),
         Some(Command::Bench) => protocol::run_once(Engine::new()?, "bench"),
+        Some(Command::Tables(arguments)) => return Ok(tables::run(&arguments)?),
     }
     Ok(ExitCode::SUCCESS)
 }

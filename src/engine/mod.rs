@@ -106,7 +106,9 @@ impl Engine {
                 (engine.game, engine.prepared) = (games::open(name)?, false);
                 Ok(())
             })?,
-            None => self.set_position(None, "")?,
+            None => self
+                .set_position(None, "")
+                .map(|()| self.prepared = false)?,
         }
         self.memory.clear();
         if self.timed {

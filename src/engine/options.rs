@@ -1,10 +1,11 @@
 //! Every option: its name, what it accepts, its default and its effect.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{DEFAULT_HASH_MB, Engine, allocate};
-use crate::error::{Error, Result, quote};
+use crate::error::{Error, ErrorKind, Result, quote};
 use crate::games::{FIRST_GAME, FULL_STRENGTH, Notation, Player, Settings, Tiebreak};
 use crate::search::MAX_DEPTH;
 use crate::text::{choice, integer, integer_within};
@@ -27,6 +28,7 @@ pub(crate) struct Definition {
 
 pub(crate) const GAME: &str = "Game";
 const NO_SEED: &str = "random";
+const NO_PATH: &str = "<empty>";
 
 pub(crate) const NOTATIONS: &[(&str, Notation)] = &[
     ("zero", Notation::Zero),
@@ -37,6 +39,9 @@ const PLAYERS: &[(&str, Player)] = &[
     ("best", Player::Best),
     ("lookahead", Player::Lookahead),
     ("shortlist", Player::Shortlist),
+    ("material", Player::Material),
+    ("mobility", Player::Mobility),
+    ("montecarlo", Player::MonteCarlo),
 ];
 const TIEBREAKS: &[(&str, Tiebreak)] = &[
     ("left", Tiebreak::Left),
@@ -69,7 +74,11 @@ pub(crate) fn all() -> Vec<Definition> {
         }),
         spin("Level", 1..=FULL_STRENGTH, |settings| &mut settings.level),
         check("Book", |settings| &mut settings.book),
+        check("Traps", |settings| &mut settings.traps),
         check("DrawRules", |settings| &mut settings.draw_rules),
+        text("TablePath", NO_PATH, |engine, path| {
+            read_folder(path).map(|folder| engine.settings.table_path = folder)
+        }),
     ]
 }
 
@@ -99,6 +108,23 @@ fn read_seed(token: &str) -> Result<Option<u64>> {
     }
     let signed = || integer("Seed", token).map(i64::cast_unsigned);
     token.parse().or_else(|_| signed()).map(Some)
+}
+
+fn read_folder(text: &str) -> Result<Option<PathBuf>> {
+    // People quote a path that has blanks in it.
+    let text = text.trim().trim_matches('"');
+    if text.is_empty() || text.eq_ignore_ascii_case(NO_PATH) {
+        return Ok(None);
+    }
+    let folder = PathBuf::from(text);
+    let missing = || {
+        let text = format!(
+            "TablePath {} is not a folder; give the one that holds the tables",
+            quote(text)
+        );
+        Error::new(ErrorKind::File, text)
+    };
+    folder.is_dir().then_some(Some(folder)).ok_or_else(missing)
 }
 
 type Field<T> = fn(&mut Settings) -> &mut T;

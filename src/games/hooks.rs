@@ -127,4 +127,9 @@ pub(crate) trait Expert: Searchable + Notated {
     fn choose(turn: &mut Turn<Self>) -> Report {
         turn.search().run()
     }
+
+    /// How many pieces more the mover has, in a game where pieces can be lost.
+    fn material(&self, _position: &Self::Position) -> i32 {
+        0
+    }
 }

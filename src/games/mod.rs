@@ -11,6 +11,7 @@ mod notated;
 mod players;
 mod settings;
 mod solving;
+mod sparring;
 
 pub(crate) use game::Game;
 pub(crate) use hooks::{Job, Solution};

@@ -4,7 +4,7 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
 use super::hooks::{Expert, Turn};
-use super::{Player, Tiebreak, levels};
+use super::{Player, Tiebreak, levels, sparring};
 use crate::rules::{Move, Outcome, Verdict};
 use crate::search::{Prover, Report, Score};
 
@@ -22,6 +22,9 @@ pub(super) fn choose<G: Expert>(turn: &mut Turn<G>) -> Report {
     match turn.job.settings.player {
         Player::Lookahead => look_ahead(turn),
         Player::Shortlist => shortlist(turn),
+        Player::Material => sparring::material(turn),
+        Player::Mobility => sparring::mobility(turn),
+        Player::MonteCarlo => sparring::monte_carlo(turn),
         Player::Best => match levels::choose(turn) {
             Some(weakened) => weakened,
             None if turn.job.monitor.budget().is_depth_only() => turn.search().run(),
@@ -49,15 +52,19 @@ fn look_ahead<G: Expert>(turn: &mut Turn<G>) -> Report {
         .iter()
         .filter(|entry| Some(grade(entry)) == top)
         .collect();
-    let chosen = match settings.tiebreak {
-        Tiebreak::Left => equals.first(),
-        Tiebreak::Right => equals.last(),
-        Tiebreak::Random => equals.choose(turn.rng),
-    };
-    chosen.map_or_else(Report::default, |&&(mv, verdict)| {
+    break_tie(turn, &equals).map_or_else(Report::default, |&&(mv, verdict)| {
         let score = verdict.map_or(Score::Estimate(0), Score::Proven);
         Report::single(prover.plies(), score, vec![mv])
     })
+}
+
+/// The one of `equals` that the `Tiebreak` option picks.
+pub(super) fn break_tie<'a, G: Expert, T>(turn: &mut Turn<G>, equals: &'a [T]) -> Option<&'a T> {
+    match turn.job.settings.tiebreak {
+        Tiebreak::Left => equals.first(),
+        Tiebreak::Right => equals.last(),
+        Tiebreak::Random => equals.choose(turn.rng),
+    }
 }
 
 /// Glances at every move, and thinks only about the few that look best.

@@ -1,5 +1,6 @@
 //! The options that games and players read.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// How Connect Four columns are printed, and how digits are read.
@@ -15,6 +16,9 @@ pub(crate) enum Player {
     Best,
     Lookahead,
     Shortlist,
+    Material,
+    Mobility,
+    MonteCarlo,
 }
 
 /// Which of several equal moves the look-ahead player takes.
@@ -38,6 +42,9 @@ pub(crate) struct Settings {
     pub(crate) level: u32,
     pub(crate) book: bool,
     pub(crate) draw_rules: bool,
+    pub(crate) traps: bool,
+    /// `None` for the default folder.
+    pub(crate) table_path: Option<PathBuf>,
 }
 
 impl Default for Settings {
@@ -54,6 +61,8 @@ impl Default for Settings {
             level: super::FULL_STRENGTH,
             book: true,
             draw_rules: true,
+            traps: true,
+            table_path: None,
         }
     }
 }

@@ -186,6 +186,40 @@ impl<'a, G: Searchable> Search<'a, G> {
         !settled && depth < self.max_depth && !monitor.is_over() && !self.should_save_time()
     }
 
+    /// The line of `mv` at the depth reached, if it scores at least `floor`. It may use the whole
+    /// budget, and gives `None` once that is spent.
+    pub(crate) fn line_if_worth(&mut self, mv: Move, floor: i32) -> Option<Line> {
+        let (depth, alpha) = (self.report.depth, floor - 1);
+        self.worker.leash = Leash::Budget(1.0);
+        self.worker.aborted = self.resources.monitor.spent() >= 1.0;
+        let mut value = alpha;
+        for window in [
+            Window::null(alpha),
+            Window {
+                alpha,
+                beta: INFINITY,
+            },
+        ] {
+            if !self.worker.aborted {
+                value = self.worker.search_move(mv, depth, window);
+            }
+            if self.worker.aborted || value <= alpha {
+                return None;
+            }
+        }
+        let continuation = self.worker.continuation().to_vec();
+        let score = Score::from_value(value, false);
+        let pv = self.playable_line(
+            &RootMove {
+                mv,
+                value,
+                continuation,
+            },
+            score,
+        );
+        Some(Line { score, pv })
+    }
+
     /// Lazy SMP: helpers search the same tree in other orders, and speak only through the table.
     fn iterate_with_helpers(&mut self, moves: &mut [RootMove], depth: u32) -> usize {
         let Self {

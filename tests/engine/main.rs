@@ -1,6 +1,7 @@
 //! Tests of the real binary, in one executable so that they link once.
 
 mod batch;
+mod checkers;
 mod classroom;
 mod faults;
 mod input;
@@ -13,3 +14,4 @@ mod random_dialogue;
 mod rules;
 mod search;
 mod solve;
+mod tables;

@@ -25,7 +25,7 @@ pub struct Successor {
     pub name: String,
     pub board: Board,
     pub removed: Option<Square>,
-    progress: bool,
+    pub progress: bool,
 }
 
 /// The winner, if any, and the reason.
@@ -208,7 +208,7 @@ impl Board {
         }
     }
 
-    fn final_verdict(&self, (winner, _): End) -> Verdict {
+    pub fn final_verdict(&self, (winner, _): End) -> Verdict {
         (
             winner.map_or(0, |winner| if winner == self.side { 1 } else { -1 }),
             0,

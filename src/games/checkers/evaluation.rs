@@ -1,49 +1,120 @@
-//! The static evaluation, in hundredths of a piece.
+//! The static evaluation: what the rules prove at a glance, and a fitted model for the rest.
 
-use super::position::{Checkers, Position};
+use std::sync::Arc;
+
+use super::Checkers;
+use super::board::{Board, Position};
+use super::features::{self, Weights};
+use super::network::{self, Network};
+use super::outlook::Outlook;
 use crate::bits::Word;
 use crate::rules::Side;
 
-const PIECE: i32 = 100;
-/// For a piece that still has enemy pieces ahead of it or beside it, and so can still fight.
-const IN_PLAY: i32 = 24;
-/// For each square that can be stepped on without losing the piece.
-const SAFE_STEP: i32 = 3;
-/// For a piece next to a friend, which makes it hard to approach.
-const SUPPORTED: i32 = 4;
-/// For having a capture ready.
-const THREAT: i32 = 20;
+#[derive(Clone)]
+pub(super) enum Model {
+    Network(&'static Network),
+    Features(Arc<Weights>),
+}
 
-impl<W: Word> Checkers<W> {
-    #[inline(always)]
-    pub(super) fn estimate(&self, position: &Position<W>) -> i32 {
-        let Position { mover, other, side } = *position;
-        self.merits(mover, other, side) - self.merits(other, mover, !side)
-    }
-
-    #[inline(always)]
-    fn merits(&self, own: W, enemy: W, side: Side) -> i32 {
-        let steps = self.steps(own, side) & !(own | enemy);
-        // Roughly the squares that have not passed the enemy's rearmost piece.
-        let in_play = match side {
-            Side::First => smear_down(enemy),
-            Side::Second => !enemy.lowest().wrapping_sub(W::bit(0)),
-        };
-        PIECE * own.count() as i32
-            + IN_PLAY * (own & in_play).count() as i32
-            + SAFE_STEP * (steps & !self.flanked_by(enemy)).count() as i32
-            + SUPPORTED * (own & self.beside(own)).count() as i32
-            + THREAT * i32::from((steps & self.capture_squares(own, enemy)).any())
+impl Model {
+    pub(super) fn fitted(size: u32) -> Self {
+        let network = (size == network::SIZE)
+            .then(|| network::FITTED.as_ref())
+            .flatten();
+        network.map_or_else(
+            || Self::Features(features::FITTED.unwrap_or_default().into()),
+            Self::Network,
+        )
     }
 }
 
-/// The highest bit of `bits` and all below it.
-#[inline(always)]
-fn smear_down<W: Word>(mut bits: W) -> W {
-    let mut step = 1;
-    while step < W::BITS {
-        bits |= bits >> step;
-        step *= 2;
+impl<W: Word> Checkers<W> {
+    #[inline(always)]
+    pub(super) fn outlook(&self, position: &Position<W>) -> Outlook {
+        let Position { mover, other, side } = *position;
+        if mover.is_empty() || other.is_empty() {
+            let win = if mover.is_empty() {
+                Outlook::NEVER
+            } else {
+                -Outlook::NEVER
+            };
+            return Outlook { win, loss: -win };
+        }
+        let mut outlook = match &self.model {
+            Model::Network(network) => network.outlook(&position.narrow()),
+            Model::Features(weights) => weights.outlook(self, position),
+        };
+        if self.cannot_lose(other, mover, !side) {
+            outlook.win = Outlook::NEVER;
+        }
+        if self.cannot_lose(mover, other, side) {
+            outlook.loss = Outlook::NEVER;
+        }
+        outlook
     }
-    bits
+}
+
+impl<W: Word> Board<W> {
+    /// Whether one of `side`'s pieces has passed every enemy. Nothing can flank or block it
+    /// there, so it can step sideways for ever, unless its own side has filled the last row.
+    #[inline(always)]
+    pub(super) fn cannot_lose(&self, own: W, enemy: W, side: Side) -> bool {
+        let escaped = match side {
+            Side::First => self.row_of(highest(own)) > self.row_of(highest(enemy)),
+            Side::Second => self.row_of(own.trailing_zeros()) < self.row_of(enemy.trailing_zeros()),
+        };
+        escaped && own != self.home_rows(!side, 1)
+    }
+
+    /// Whether neither side can lose any more. Both must have pieces.
+    #[inline(always)]
+    pub(super) fn is_dead_draw(&self, position: &Position<W>) -> bool {
+        let Position { mover, other, side } = *position;
+        self.cannot_lose(mover, other, side) && self.cannot_lose(other, mover, !side)
+    }
+}
+
+/// The index of the highest bit, or 0.
+#[inline(always)]
+fn highest<W: Word>(bits: W) -> u32 {
+    let limb = (0..W::LIMBS)
+        .rfind(|&limb| bits.limb(limb) != 0)
+        .unwrap_or(0);
+    64 * limb as u32 + (bits.limb(limb) | 1).ilog2()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::checkers::tables::{Class, Tables, tests::positions};
+    use crate::rules::{Outcome, Rules};
+
+    #[test]
+    fn whoever_cannot_lose_does_not_lose_in_the_tables() {
+        let (rules, tables) = (Checkers::<u64>::new(4), Tables::open(4, None));
+        let mut claims = 0;
+        for position in Class::up_to(4, 8).flat_map(positions) {
+            // Half a turn of the board gives the same position with C to move.
+            let turned = |pieces: u64| pieces.reverse_bits() >> 48;
+            let twin = Position {
+                mover: turned(position.mover),
+                other: turned(position.other),
+                side: !rules.start().side,
+            };
+            let (outlook, outcome) = (
+                rules.outlook(&position),
+                tables.probe(&position).unwrap().outcome(),
+            );
+            assert_eq!(outlook, rules.outlook(&twin));
+            for (log_odds, excluded) in [(outlook.win, Outcome::Win), (outlook.loss, Outcome::Loss)]
+            {
+                assert!(
+                    log_odds != Outlook::NEVER || outcome != excluded,
+                    "{position:?}"
+                );
+                claims += u32::from(log_odds == Outlook::NEVER);
+            }
+        }
+        assert!(claims > 100_000);
+    }
 }

@@ -1,24 +1,64 @@
 //! Baby checkers on boards from 3x3 to 16x16.
 
+mod board;
 mod evaluation;
+mod exact;
+mod expert;
+mod features;
+pub(crate) mod fit;
+mod network;
 mod notation;
-mod position;
+mod outlook;
+mod rules;
+pub(crate) mod tables;
 mod tactics;
+mod traps;
 
-use position::Checkers;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use board::Board;
+use evaluation::Model;
+use tables::Tables;
 
 use super::game::{self, Game};
-use super::hooks::Expert;
 use crate::bits::{Wide, Word};
 use crate::error::Result;
+
+/// A board, with all that is known about play on it.
+#[derive(Clone)]
+pub(crate) struct Checkers<W> {
+    board: Board<W>,
+    model: Model,
+    /// Empty until the game is prepared.
+    tables: Arc<Tables>,
+}
+
+impl<W: Word> Checkers<W> {
+    /// `size * size` must not exceed the bits of `W`.
+    fn new(size: u32) -> Self {
+        Self {
+            board: Board::new(size),
+            model: Model::fitted(size),
+            tables: Arc::default(),
+        }
+    }
+}
+
+impl<W> Deref for Checkers<W> {
+    type Target = Board<W>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Board<W> {
+        &self.board
+    }
+}
 
 pub(super) fn open(details: &str) -> Result<Box<dyn Game>> {
     let size = notation::read_size(details)?;
     Ok(match size * size {
-        ..=u64::BITS => game::start(Checkers::<u64>::new(size)),
-        ..=u128::BITS => game::start(Checkers::<u128>::new(size)),
+        squares if squares <= u64::BITS => game::start(Checkers::<u64>::new(size)),
+        squares if squares <= u128::BITS => game::start(Checkers::<u128>::new(size)),
         _ => game::start(Checkers::<Wide>::new(size)),
     })
 }
-
-impl<W: Word> Expert for Checkers<W> {}

@@ -5,7 +5,8 @@ use nom::character::complete::{char, one_of};
 use nom::combinator::opt;
 use nom::sequence::{preceded, separated_pair};
 
-use super::position::{Checkers, Position, decode, encode};
+use super::Checkers;
+use super::board::{Position, decode, encode};
 use crate::bits::Word;
 use crate::error::{Error, Result, quote};
 use crate::games::Notation;

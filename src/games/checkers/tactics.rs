@@ -1,17 +1,12 @@
 //! What the search needs to know about checkers moves: which capture, and which give a piece away.
 
-use super::position::{Checkers, Position, encode};
+use super::Checkers;
+use super::board::{Position, encode};
 use crate::bits::Word;
+use crate::rules::Verdict;
 use crate::search::{Candidate, Candidates, Searchable};
 
 impl<W: Word> Checkers<W> {
-    /// The empty squares on which a piece of `hunters` would survive and capture one of `prey`.
-    #[inline(always)]
-    pub(super) fn capture_squares(&self, hunters: W, prey: W) -> W {
-        let touched = prey & self.beside(hunters);
-        self.beside(touched) & !(hunters | prey | self.flanked_by(prey))
-    }
-
     #[inline(always)]
     fn list(&self, position: &Position<W>, targets: W, rank: i32, list: &mut Candidates) {
         self.each_move(
@@ -34,7 +29,21 @@ impl<W: Word> Searchable for Checkers<W> {
 
     #[inline(always)]
     fn evaluate(&self, position: &Position<W>) -> i32 {
-        self.estimate(position)
+        self.outlook(position).score()
+    }
+
+    #[inline(always)]
+    fn probe(&self, position: &Position<W>) -> Option<Verdict> {
+        if self.is_dead_draw(position) {
+            Some(Verdict::Draw)
+        } else if self
+            .tables
+            .has(position.mover.count(), position.other.count())
+        {
+            self.tables.probe(&position.narrow())
+        } else {
+            None
+        }
     }
 
     #[inline(always)]

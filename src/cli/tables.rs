@@ -1,0 +1,198 @@
+//! `plyline tables`: builds, verifies and lists the checkers tables, and fits the evaluation to them.
+
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, Subcommand, ValueEnum};
+use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
+
+use crate::games::checkers::fit;
+use crate::games::checkers::tables::{self, Class, Progress, TableError, Tally};
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+    /// The folder of tables [default: $PLYLINE_TABLES, else plyline in the user's cache folder]
+    #[arg(long, global = true)]
+    dir: Option<PathBuf>,
+    /// Threads to work on [default: every core]
+    #[arg(long, global = true)]
+    threads: Option<NonZero<usize>>,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Solve a board, or its endgames; keep what is already built
+    Build {
+        /// The board's size, from 3 to 8
+        size: usize,
+        /// Only positions with at most this many pieces, both sides together
+        #[arg(long)]
+        pieces: Option<usize>,
+    },
+    /// Check every checksum, and every position against its moves
+    Verify {
+        /// Only the tables of this board size
+        size: Option<usize>,
+    },
+    /// Show each table with its wins, draws and losses
+    List {
+        /// Only the tables of this board size
+        size: Option<usize>,
+    },
+    /// Fit the evaluation to the 5x5 tables and to self-play, for src/games/checkers/fitted
+    Fit {
+        model: Model,
+        /// The file to write
+        out: PathBuf,
+        /// Positions to learn from [default: 80 million for the network, 1 million for the weights]
+        #[arg(long)]
+        positions: Option<NonZero<usize>>,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Model {
+    /// The network for 5x5
+    Network,
+    /// The feature weights for the other sizes
+    Weights,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode, TableError> {
+    let cores = || std::thread::available_parallelism().ok();
+    let threads = arguments.threads.or_else(cores).map_or(1, NonZero::get);
+    let folder = &tables::folder(arguments.dir.as_deref())?;
+    let succeeded = match arguments.action {
+        Action::Build { size, pieces } => {
+            build(folder, size, pieces.unwrap_or(usize::MAX), threads)
+        }
+        Action::Verify { size } => verify(folder, size, threads),
+        Action::List { size } => list(folder, size),
+        Action::Fit {
+            model,
+            ref out,
+            positions,
+        } => fit(folder, model, out, positions),
+    }?;
+    Ok(if succeeded {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
+}
+
+// A closed pipe must not end a long build, so failed writes are ignored.
+fn say(line: &str) {
+    let _ = writeln!(io::stdout(), "{line}");
+}
+
+fn complain(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+fn summary(class: Class, tally: Tally) -> String {
+    let Tally {
+        wins,
+        draws,
+        losses,
+        longest,
+    } = tally;
+    format!("{class}: {wins} wins, {draws} draws, {losses} losses, longest {longest} plies")
+}
+
+/// Runs `work` with a bar on a terminal, and a line for each finished class anywhere.
+fn with_progress<R>(work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> R) -> R {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}");
+    let bar =
+        ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let result = work(&|progress| match progress {
+        Progress::Planned(slots) => bar.set_length(slots),
+        Progress::Started(class) => bar.set_message(class.to_string()),
+        Progress::Advanced(slots) => bar.inc(slots as u64),
+        Progress::Finished(class, tally) => bar.suspend(|| say(&summary(class, tally))),
+        Progress::Rejected(error) => bar.suspend(|| complain(&format!("plyline: {error}"))),
+    });
+    bar.finish_and_clear();
+    result
+}
+
+fn build(folder: &Path, size: usize, pieces: usize, threads: usize) -> Result<bool, TableError> {
+    let written = with_progress(|report| tables::build(folder, size, pieces, threads, report))?;
+    let folder = folder.display();
+    say(&match written {
+        0 => format!("The tables are already in {folder}"),
+        1 => format!("Built 1 table in {folder}"),
+        _ => format!("Built {written} tables in {folder}"),
+    });
+    Ok(true)
+}
+
+fn verify(folder: &Path, size: Option<usize>, threads: usize) -> Result<bool, TableError> {
+    let classes = tables::classes_in(folder, size)?;
+    if classes.is_empty() {
+        complain(&format!("plyline: {}", none_in(folder, size)));
+        return Ok(false);
+    }
+    let failures = with_progress(|report| tables::verify(folder, &classes, threads, report));
+    let (sound, all) = (classes.len() - failures, classes.len());
+    say(&format!(
+        "Verified {sound} of {all} tables in {}",
+        folder.display()
+    ));
+    Ok(failures == 0)
+}
+
+fn list(folder: &Path, size: Option<usize>) -> Result<bool, TableError> {
+    let classes = tables::classes_in(folder, size)?;
+    if classes.is_empty() {
+        say(&none_in(folder, size));
+        return Ok(true);
+    }
+    let (mut total, mut sound) = (0, true);
+    for class in classes {
+        match tables::describe(folder, class) {
+            Ok((tally, bytes)) => {
+                say(&format!(
+                    "{}, {}",
+                    summary(class, tally),
+                    DecimalBytes(bytes)
+                ));
+                total += bytes;
+            }
+            Err(error) => {
+                complain(&format!("plyline: {error}"));
+                sound = false;
+            }
+        }
+    }
+    say(&format!("{} in {}", DecimalBytes(total), folder.display()));
+    Ok(sound)
+}
+
+fn none_in(folder: &Path, size: Option<usize>) -> String {
+    let board = size.map_or(String::new(), |size| format!("{size}x{size} "));
+    format!(
+        "{} holds no {board}tables; 'plyline tables build 5' makes them",
+        folder.display()
+    )
+}
+
+fn fit(
+    folder: &Path,
+    model: Model,
+    out: &Path,
+    positions: Option<NonZero<usize>>,
+) -> Result<bool, TableError> {
+    let positions = |usual| positions.map_or(usual, NonZero::get);
+    let bytes = match model {
+        Model::Network => fit::fit_network(folder, positions(80_000_000), &say)?,
+        Model::Weights => fit::fit_weights(folder, positions(1_000_000), &say)?.into_bytes(),
+    };
+    std::fs::write(out, bytes).map_err(TableError::io("write", out))?;
+    say(&format!("Wrote {}", out.display()));
+    Ok(true)
+}

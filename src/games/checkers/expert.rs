@@ -1,0 +1,146 @@
+//! Checkers at full strength: the tables where they reach, the search elsewhere, and traps on top.
+
+use super::Checkers;
+use super::board::Position;
+use super::exact::Referee;
+use super::tables::{self, Class, MAX_SIZE, TableError, Tables};
+use super::traps::Trapper;
+use crate::bits::Word;
+use crate::error::{Error, ErrorKind, Result};
+use crate::games::Settings;
+use crate::games::hooks::{Expert, Job, Solution, Turn, Unsolved};
+use crate::rules::{Move, Rules, Verdict};
+use crate::search::{Line, Monitor, Report, Score, Searchable};
+
+/// Without tables, the shares of the budget at which the search and then the ranking of traps
+/// end. The rest goes to checking that the trap is safe.
+const SEARCH_SHARE: f64 = 0.6;
+const TRAP_SHARE: f64 = 0.75;
+/// Beyond this score, either way, the search has more to go on than the ranking of traps.
+const UNDECIDED: i32 = 50;
+/// How far below the best score a trap may lie: a margin, and a share of any advantage.
+const SAFE_MARGIN: i32 = 4;
+const STAKE: f32 = 0.1;
+
+fn refusal(error: &TableError) -> Error {
+    Error::new(ErrorKind::File, error.to_string())
+}
+
+impl<W: Word> Checkers<W> {
+    /// The exact verdict by the board alone, from the rules or a table.
+    pub(super) fn verdict(&self, position: &Position<W>) -> Option<Verdict> {
+        self.known(position).or_else(|| self.probe(position))
+    }
+
+    fn tell_faults(&self, monitor: &Monitor) {
+        for fault in self.tables.take_faults() {
+            monitor.warn(&refusal(&fault));
+        }
+    }
+}
+
+impl<W: Word> Expert for Checkers<W> {
+    fn prepare(&mut self, settings: &Settings) -> Result<()> {
+        let chosen = settings.table_path.as_deref();
+        let found = Tables::open(self.size as usize, tables::folder(chosen).ok().as_deref());
+        if !found.is_like(&self.tables) {
+            self.tables = found;
+        }
+        Ok(())
+    }
+
+    fn solve(&self, position: &Position<W>, _weak: bool, job: Job) -> Result<Solution, Unsolved> {
+        let verdict = self.verdict(position);
+        job.monitor.count(1);
+        self.tell_faults(job.monitor);
+        verdict.map(Solution::Exact).ok_or_else(|| {
+            let [mover, other] = [position.mover, position.other].map(|pieces| pieces.count() as usize);
+            let class = Class { size: self.size as usize, mover, other };
+            let advice = match class.size {
+                ..=MAX_SIZE => format!("no table covers this position; '{}' builds one", class.build_command()),
+                _ => format!("no table covers this position; 'plyline tables build' goes up to size {MAX_SIZE}"),
+            };
+            Unsolved::Uncovered { advice: Some(advice) }
+        })
+    }
+
+    fn choose(turn: &mut Turn<Self>) -> Report {
+        let wanted = turn.job.settings.multi_pv as usize;
+        let report = match Referee::new(turn).rank(turn.moves, wanted) {
+            Some(lines) => from_tables(turn, lines, wanted),
+            None => from_search(turn),
+        };
+        turn.rules.tell_faults(turn.job.monitor);
+        report
+    }
+
+    #[inline(always)]
+    fn material(&self, position: &Position<W>) -> i32 {
+        position.mover.count() as i32 - position.other.count() as i32
+    }
+}
+
+/// Chooses among `lines`, which have their exact scores and are in order.
+fn from_tables<W: Word>(turn: &Turn<Checkers<W>>, mut lines: Vec<Line>, wanted: usize) -> Report {
+    let report = |lines: &[Line], depth: u32| {
+        let depth = lines
+            .iter()
+            .take(1)
+            .fold(depth, |depth, line| depth.max(line.pv.len() as u32));
+        Report {
+            depth,
+            seldepth: depth,
+            lines: lines.iter().take(wanted).cloned().collect(),
+        }
+    };
+    let draws = lines
+        .iter()
+        .take_while(|line| line.score == Score::Proven(Verdict::Draw))
+        .count();
+    let (rules, position) = (turn.rules, turn.history.position());
+    if draws < 2 || !turn.job.settings.traps {
+        // Of equal moves, the one that leaves the opponent the worst evaluation.
+        lines[..draws].sort_by_key(|line| rules.evaluate(&rules.play(position, line.pv[0])));
+        return report(&lines, 1);
+    }
+    let moves: Vec<Move> = lines[..draws].iter().map(|line| line.pv[0]).collect();
+    let mut trapper = Trapper::new(turn, &moves, 1.0);
+    loop {
+        let go_on = trapper.deepen();
+        lines[..draws].sort_by_key(|line| trapper.ranked().position(|mv| mv == line.pv[0]));
+        let report = report(&lines, trapper.depth());
+        if !go_on {
+            return report;
+        }
+        turn.job.monitor.report(&report);
+    }
+}
+
+/// Searches, and then plays the best trap that the search finds about as good as its own choice.
+fn from_search<W: Word>(turn: &Turn<Checkers<W>>) -> Report {
+    let (settings, monitor) = (turn.job.settings, turn.job.monitor);
+    if !settings.traps || settings.multi_pv > 1 || turn.moves.len() == 1 {
+        return turn.search().run();
+    }
+    let mut search = turn.search().share(SEARCH_SHARE);
+    while search.deepen() {}
+    let best = search.report().clone();
+    let score = match best.lines.first().map(|line| line.score) {
+        Some(Score::Estimate(score)) if score.abs() < UNDECIDED && !monitor.is_over() => score,
+        _ => return best,
+    };
+    let mut trapper = Trapper::new(turn, turn.moves, TRAP_SHARE);
+    while trapper.deepen() && trapper.depth() < best.depth {}
+
+    let safe = score - SAFE_MARGIN - (STAKE * score.max(0) as f32) as i32;
+    let mut traps = trapper
+        .ranked()
+        .take_while(|&mv| Some(mv) != best.best_move());
+    match traps.find_map(|mv| search.line_if_worth(mv, safe)) {
+        Some(line) => Report {
+            lines: vec![line],
+            ..best
+        },
+        None => best,
+    }
+}

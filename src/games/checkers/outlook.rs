@@ -1,0 +1,46 @@
+//! What the evaluation believes of a position: how likely a win is, and how likely a loss.
+
+/// Log-odds for the side to move. Two numbers tell a tense position from a dead one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Outlook {
+    pub(super) win: f32,
+    pub(super) loss: f32,
+}
+
+pub(super) fn chance(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
+/// Adds in an order that suits vector registers, and so gives the same bits on any processor.
+#[inline(always)]
+pub(super) fn dot(one: &[f32; 16], other: &[f32]) -> f32 {
+    let (other, mut lanes) = (&other[..16], [0.0; 4]);
+    for (lane, sum) in lanes.iter_mut().enumerate() {
+        let product = |quarter: usize| one[4 * quarter + lane] * other[4 * quarter + lane];
+        *sum = (product(0) + product(2)) + (product(1) + product(3));
+    }
+    (lanes[0] + lanes[2]) + (lanes[1] + lanes[3])
+}
+
+impl Outlook {
+    /// The log-odds of a result that the rules exclude.
+    pub(super) const NEVER: f32 = -60.0;
+
+    /// The same position for the other side.
+    #[inline(always)]
+    pub(super) fn flipped(self) -> Self {
+        Self {
+            win: self.loss,
+            loss: self.win,
+        }
+    }
+
+    /// One number for the search: 100 is an even chance of a win with none of a loss. It keeps
+    /// growing as a win gets surer, and still ranks remote chances, so the search always has a
+    /// slope to climb.
+    #[inline(always)]
+    pub(super) fn score(self) -> i32 {
+        let ramp = |log_odds: f32| log_odds + (log_odds * log_odds + 4.0).sqrt();
+        (50.0 * (ramp(self.win) - ramp(self.loss))) as i32
+    }
+}
