@@ -125,6 +125,11 @@ def test_a_refusal_changes_nothing(engine, mistake):
     assert len(engine.moves) == 6
 
 
+def test_a_number_is_never_read_as_packed_moves():
+    with Engine("connect4 10x4") as engine, pytest.raises(EngineError, match="no column 10"):
+        engine.move(10)
+
+
 def test_an_argument_cannot_carry_a_second_command(engine):
     with pytest.raises(ValueError, match="one line"):
         engine.set_option("Hash", "1\nquit")

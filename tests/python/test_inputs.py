@@ -33,6 +33,7 @@ def test_files_as_people_save_them(engine, form):
     ("content", "words"),
     [
         (b"My openings\n33\n", "line 1: 'My openings' is not a position"),
+        (b"moves\n33\n", "line 1: 'moves' is not a position"),
         (b"33\n3\xff\n", "line 2: the line is not UTF-8"),
         (b"44\n47\n17\n", "seems to count columns from 1"),
         (b"44\n47\n", "line 2: .* give --notation one"),

@@ -19,6 +19,7 @@ from plyline.client.positions import (
     Game,
     Move,
     Setup,
+    column_names,
     parse_cell,
     respell,
     split_moves,
@@ -247,12 +248,13 @@ class Engine:
 
     def _split(self, moves: Iterable[Any]) -> tuple[str, ...]:
         """Unpacks strings such as `3342`. A number is always one move."""
+        game = self._game
         split: list[str] = []
         for move in moves:
             if isinstance(move, str):
-                split += split_moves(move, self._game, self._notation)
-            elif self._game and not self._game.is_checkers and not 0 <= move <= self._game.columns:
-                raise EngineError("range", f"there is no column {move} on {self._game}")
+                split += split_moves(move, game, self._notation)
+            elif game and game.connect and str(move) not in column_names(game, self._notation):
+                raise EngineError("range", f"there is no column {move} on {game}")
             else:
                 split.append(str(move))
         return tuple(split)

@@ -20,6 +20,9 @@ from plyline.client.errors import (
     ProtocolError,
 )
 
+if os.name != "posix":
+    raise ImportError("the Python package plyline needs Linux or macOS; on Windows, use WSL")
+
 MAX_LINE = 1 << 20
 MAX_UNANSWERED_OUTPUT = 8 << 20
 _KEPT_LINES = 12
@@ -34,8 +37,6 @@ class Process:
     """Reads and writes never block past their deadline, whatever the child does."""
 
     def __init__(self, command: Sequence[str]) -> None:
-        if os.name != "posix":
-            raise EngineNotFound("the Python package needs Linux or macOS; on Windows, use WSL")
         pipe, null = subprocess.PIPE, subprocess.DEVNULL
         try:
             # A session of its own keeps Ctrl-C from it, and lets us kill all that it starts.

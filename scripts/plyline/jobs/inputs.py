@@ -105,7 +105,9 @@ def parse_position(text: str, game: Game, notation: str | None) -> Setup:
     notation = notation or "zero"
     # Spreadsheets quote cells and pad rows; programs print lists in brackets.
     setup = Setup.parse(re.sub(r"""["'\[\]]""", " ", text).strip(" \t,;"), game, notation)
-    if not game.is_checkers and not setup.board and _is_prose(text, game):
+    # A heading such as `moves` would otherwise pass for the start position.
+    is_hollow = setup == Setup() and text.strip("[] ") and "startpos" not in text.lower()
+    if is_hollow or (not game.is_checkers and not setup.board and _is_prose(text, game)):
         raise InputError(f"{text[:40]!r} is not a position (start a title or a remark with #)")
     try:
         return Setup(setup.board, respell(setup.moves, game, notation, "zero"))
