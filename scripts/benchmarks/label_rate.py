@@ -7,6 +7,7 @@ Memory is the peak of the largest Python process, since the engine's is set by `
 import argparse
 import itertools
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -21,9 +22,9 @@ from plyline import engine_path
 LABEL = [sys.executable, "-m", "plyline", "label"]
 
 
-def timed(command: list[str]) -> tuple[float, float]:
-    """Seconds, and peak megabytes."""
-    began, peak = time.perf_counter(), 0
+def timed(command: list[str]) -> tuple[float, float, float]:
+    """Seconds, CPU seconds, and peak megabytes."""
+    began, cpu_before, peak = time.perf_counter(), sum(os.times()[2:4]), 0
     with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -33,7 +34,7 @@ def timed(command: list[str]) -> tuple[float, float]:
                 process.wait(0.1)
     if process.returncode:
         sys.exit(f"{command} failed")
-    return time.perf_counter() - began, peak / 1e6
+    return time.perf_counter() - began, sum(os.times()[2:4]) - cpu_before, peak / 1e6
 
 
 def main() -> None:
@@ -45,16 +46,20 @@ def main() -> None:
     generated = subprocess.check_output([*LABEL, "--generate", "10000", "--plies", options.plies])
     lines = [json.loads(x)["position"].replace(" ", "") + "\n" for x in generated.splitlines()]
 
-    print("positions  jobs  solve/s  label/s  ratio  label MB")
+    print("positions  jobs  solve/s  label/s  ratio  by CPU  label MB")
     with tempfile.TemporaryDirectory() as folder:
         source, out = Path(folder) / "in.txt", Path(folder) / "out.jsonl"
         for size, jobs in itertools.product(options.sizes, options.jobs):
             source.write_text("".join(itertools.islice(itertools.cycle(lines), size)))
             out.unlink(missing_ok=True)
-            solve, _ = timed([str(engine_path()), "solve", str(source), "--threads", jobs])
-            label, memory = timed([*LABEL, str(source), "--jobs", jobs, "--out", str(out)])
+            solve, solve_cpu, _ = timed(
+                [str(engine_path()), "solve", str(source), "--threads", jobs]
+            )
+            label, label_cpu, memory = timed(
+                [*LABEL, str(source), "--jobs", jobs, "--out", str(out)]
+            )
             rates = f"{size / solve:8.0f} {size / label:8.0f} {solve / label:6.2f}"
-            print(f"{size:9} {jobs:>5} {rates} {memory:9.0f}")
+            print(f"{size:9} {jobs:>5} {rates} {solve_cpu / label_cpu:7.2f} {memory:9.0f}")
 
 
 if __name__ == "__main__":

@@ -77,6 +77,6 @@ def own_engines():
     found = []
     for process in own_processes():
         with contextlib.suppress(psutil.Error):
-            if process.cmdline() == [os.environ["PLYLINE_ENGINE"]]:
+            if process.cmdline()[:1] == [os.environ["PLYLINE_ENGINE"]]:
                 found.append(process)
     return found

@@ -49,6 +49,8 @@ def test_checkers_limits_and_notation_through_a_pipe():
 
     assert label("--game 'checkers 3'", "startpos")["verdict"] == "win 8"
     assert label("--game 'connect4 12x12' --nodes 50", "11")["verdict"] == "unknown"
+    played_on = label("--boards --all --notation letter", "7/7/7/X6/XO5/XO5 O moves c a")
+    assert (played_on["board"], played_on["moves"]) == ("7/7/X6/X6/XO5/XOO4 O", {})
     from_one = label("--notation one --all --weak", "7 7 7 7 7 7 1 2 1 2 1 2 6 5")
     assert (from_one["moves"]["1"], list(from_one["moves"])) == ("win", list("123456"))
 

@@ -10,7 +10,7 @@ from plyline.client.process import Process
 _ERROR = re.compile(r"info string error (syntax|range|illegal|state|file|memory): (.*)")
 
 
-def parse_error(line: str) -> EngineError | None:
+def _parse_error(line: str) -> EngineError | None:
     found = _ERROR.match(line)
     return EngineError(found[1], found[2]) if found else None
 
@@ -69,7 +69,7 @@ class Dialogue:
                 if self._error:
                     raise self._error
             elif line.startswith("info string error"):
-                self._error = self._error or parse_error(line)
+                self._error = self._error or _parse_error(line)
             elif streaming:
                 self.process.mark_answered()
             yield line

@@ -171,7 +171,7 @@ class Engine:
         timeout: float | None = None,
     ) -> Solution:
         """The exact value, which is `unknown` if the limit (`nodes`, `movetime`) comes first."""
-        command = solve_command(limit, weak=weak, all_moves=all_moves)
+        command = " ".join(filter(None, ("solve", "weak" * weak, "all" * all_moves, str(limit))))
         return self._work(command, "solution", self._allowance(limit, timeout), Solution.parse)
 
     def scores(self, plies: int, *, timeout: float | None = None) -> dict[str, int]:
@@ -327,10 +327,6 @@ def pipeline(engine: Engine, commands: Sequence[str], closing: str, count: int) 
     """The raw lines of `count` requests sent at once. Set a position before any other call."""
     engine._legal_moves = None
     return engine._dialogue.pipeline(commands, closing, count)
-
-
-def solve_command(limit: Limit, *, weak: bool, all_moves: bool) -> str:
-    return " ".join(filter(None, ("solve", "weak" * weak, "all" * all_moves, str(limit))))
 
 
 def parse_scores(line: str) -> dict[str, int]:

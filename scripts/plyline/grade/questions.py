@@ -105,7 +105,7 @@ def find_question(kit: Kit, task: tuple[Oracle, int, int]) -> Question | None:
     """The first candidate for a slot that isn't idle. Slots take the thirds of a game in turn."""
     oracle, seed, slot = task
     engine = oracle.engine(kit)
-    length, third = max(typical_length(oracle.game), 0) + 1, slot % len(PHASES)
+    length, third = typical_length(oracle.game) + 1, slot % len(PHASES)
     for attempt in range(_CANDIDATES_A_SLOT):
         chance = seeded(seed, "grade", slot, attempt)
         plies = int((third + chance.random()) * length / len(PHASES))

@@ -15,9 +15,8 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent import futures
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
-from plyline.client.engine import Engine
 from plyline.client.errors import InputError, PlylineError
 
 if TYPE_CHECKING:
@@ -25,19 +24,27 @@ if TYPE_CHECKING:
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
+Kept = TypeVar("Kept", bound="Keepable")
 
 _MOST_ENGINES_A_KIT = 12
 _MOST_KITS_A_THREAD = 3
 _MOST_RESTARTS_IN_A_ROW = 3
 
 
+class Keepable(Protocol):
+    @property
+    def is_alive(self) -> bool: ...
+
+    def close(self) -> None: ...
+
+
 class Kit:
     """The engines that one worker keeps between tasks."""
 
     def __init__(self) -> None:
-        self._engines: dict[Hashable, Engine] = {}
+        self._engines: dict[Hashable, Keepable] = {}
 
-    def engine(self, key: Hashable, start: Callable[[], Engine]) -> Engine:
+    def engine(self, key: Hashable, start: Callable[[], Kept]) -> Kept:
         """The engine kept under `key`, or a new one if there is none or it has died."""
         engine = self._engines.pop(key, None)
         if engine is None or not engine.is_alive:
@@ -45,7 +52,7 @@ class Kit:
         self._engines[key] = engine
         if len(self._engines) > _MOST_ENGINES_A_KIT:
             self._engines.pop(next(iter(self._engines))).close()
-        return engine
+        return cast(Kept, engine)
 
     def close(self) -> None:
         while self._engines:

@@ -128,6 +128,10 @@ def start_judge(game: str | Game) -> Engine:
     return Engine(game, options={"Hash": 1})
 
 
+def kept_judge(kit: Kit, game: Game) -> Engine:
+    return kit.engine(("judge", game), lambda: start_judge(game))
+
+
 def distinct_names(names: Sequence[str]) -> list[str]:
     """Tells players of one name apart by their places."""
     return [f"{x} ({place})" if names.count(x) > 1 else x for place, x in enumerate(names, 1)]

@@ -16,7 +16,9 @@ def seeded(*parts: object) -> random.Random:
 
 def typical_length(game: Game) -> int:
     """About the most plies for which a game is still worth sampling."""
-    return 2 * game.rows * (game.rows - 1) if game.is_checkers else game.columns * game.rows - 2
+    if game.is_checkers:
+        return 2 * game.rows * (game.rows - 1)
+    return max(game.columns * game.rows - 2, 0)
 
 
 @dataclass

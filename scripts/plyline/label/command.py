@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from plyline import arguments
-from plyline.client.engine import Engine, solve_command
+from plyline.client.engine import Engine
 from plyline.client.errors import InputError
-from plyline.client.values import Limit
+from plyline.client.positions import Game
 from plyline.jobs.executor import open_executor
 from plyline.jobs.inputs import Line, count_lines, read_positions
-from plyline.jobs.journal import Journal, Record
+from plyline.jobs.journal import Journal, Record, line_prefix
 from plyline.jobs.sampling import typical_length
 from plyline.label.work import MAX_ECHO, Batch, Labels, Recipe, label_batch
 from plyline.terminal import note, progress
@@ -22,7 +22,7 @@ from plyline.terminal import note, progress
 _BATCH_SECONDS = 0.25
 _MOST_LINES_A_BATCH = 4096
 _MOST_TEXT_A_BATCH = 1 << 20
-_ERRORS_SHOWN = 10
+_MESSAGES_SHOWN = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,37 +54,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    engine_options = arguments.solver_options(options)
-    with Engine(options.game, options=dict(engine_options)) as engine:
-        game = engine.game
-    limit = Limit(nodes=options.nodes, movetime=options.movetime)
-    solve = solve_command(limit, weak=options.weak, all_moves=options.all)
-    notation = options.notation or "zero"
-    plies = options.plies or (max(typical_length(game), 0) // 3, max(typical_length(game), 0))
-    settings: Record = {"game": str(game), "command": solve}
-    if notation != "zero":
-        settings["notation"] = notation
-    if options.boards:
-        settings["boards"] = True
-    if options.generate:
-        settings |= {"seed": options.seed, "plies": plies}
-    elif options.plies:
+    if options.plies and not options.generate:
         raise InputError("--plies goes with --generate")
-    lines = read_positions(options.file, game, options.notation) if options.file else None
+    # Started as the workers' solvers will be, so that a wrong option is reported once and early.
+    with Engine(options.game, options=dict(arguments.solver_options(options))) as engine:
+        recipe, settings = _recipe(options, engine.game)
+    lines = read_positions(options.file, recipe.game, options.notation) if options.file else None
 
     with contextlib.ExitStack() as stack:
         journal = stack.enter_context(Journal(options.out, "label", settings))
         done, bad = _resume(journal, lines)
-        recipe = Recipe(
-            game,
-            engine_options,
-            solve,
-            options.boards,
-            notation,
-            options.seed,
-            plies,
-            journal.prefix,
-        )
         pace = _Pace()
         if lines is None:
             batches = pace.generated(recipe, range(done + 1, options.generate + 1))
@@ -92,19 +71,50 @@ def run(options: argparse.Namespace) -> int:
             batches = pace.listed(recipe, lines)
         total = options.generate or (count_lines(options.file) if sys.stderr.isatty() else None)
         executor = stack.enter_context(open_executor(options.jobs, options.scheduler))
-        shown = 0
+        shown: set[str] = set()
         with progress("positions", total, done) as advance:
             for labels in executor.map(label_batch, batches):
                 journal.append(labels.text)
                 pace.learn(labels)
-                for number, cause in labels.errors[: _ERRORS_SHOWN - shown]:
-                    note(f"line {number}: {cause}")
-                    shown += 1
+                errors = (f"line {number}: {cause}" for number, cause in labels.errors)
+                for message in (*sorted(labels.remarks), *errors):
+                    if message not in shown and len(shown) < _MESSAGES_SHOWN:
+                        shown.add(message)
+                        note(message)
                 done, bad = done + labels.count, bad + len(labels.errors)
                 advance(labels.count, f"{bad} bad" if bad else "")
     if options.out or bad or not done:
-        note(f"{done - bad:,} positions labelled" + (f", {bad:,} bad lines" if bad else ""))
+        note(f"positions labelled: {done - bad:,}" + (f"; bad lines: {bad:,}" if bad else ""))
     return 1 if bad else 0
+
+
+def _recipe(options: argparse.Namespace, game: Game) -> tuple[Recipe, Record]:
+    """The work, and the settings that tell its results from another run's."""
+    notation = options.notation or "zero"
+    length = typical_length(game)
+    plies = options.plies or (length // 3, length)
+    chosen = {name: getattr(options, name) for name in ("weak", "all", "nodes", "movetime")}
+    words = ["--game", str(game), "--notation", notation]
+    for name, value in (chosen | {"hash": options.hash}).items():
+        if value:
+            words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
+
+    chosen |= {"boards": options.boards, "notation": notation != "zero" and notation}
+    settings = {"game": str(game)} | {name: value for name, value in chosen.items() if value}
+    if options.generate:
+        settings |= {"seed": options.seed, "plies": plies}
+    recipe = Recipe(
+        game=game,
+        solver_arguments=tuple(words),
+        tables=options.tables,
+        all_moves=options.all,
+        boards=options.boards,
+        notation=notation,
+        seed=options.seed,
+        plies=plies,
+        prefix=line_prefix("label", settings),
+    )
+    return recipe, settings
 
 
 def _plies(text: str) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from plyline.client.positions import Game, Setup
 from plyline.client.values import Limit
 from plyline.jobs.executor import Kit
 from plyline.jobs.journal import Record
-from plyline.jobs.players import Forfeit, Player, ask_move, start_judge
+from plyline.jobs.players import Forfeit, Player, ask_move, kept_judge
 from plyline.jobs.sampling import seeded
 
 
@@ -39,7 +39,7 @@ class Fixture:
 
 def play_game(kit: Kit, fixture: Fixture) -> Record:
     conditions = fixture.conditions
-    judge = kit.engine(("judge", conditions.game), lambda: start_judge(conditions.game))
+    judge = kept_judge(kit, conditions.game)
     judge.set_position(fixture.opening)
     players = [conditions.players[seat] for seat in fixture.seats]
     clock = _Clock(conditions)
