@@ -1,6 +1,7 @@
 """Compares `label` with `plyline solve` on easy positions, and shows its memory at two sizes.
 
 The positions are 10,000 seeded 7x6 endgames of 28 to 36 plies, repeated to fill each file.
+Both commands write to a file.
 Memory is the peak of the largest Python process, since the engine's is set by `Hash`.
 """
 
@@ -22,10 +23,13 @@ from plyline import engine_path
 LABEL = [sys.executable, "-m", "plyline", "label"]
 
 
-def timed(command: list[str]) -> tuple[float, float, float]:
+def timed(command: list[str], out: Path) -> tuple[float, float, float]:
     """Seconds, CPU seconds, and peak megabytes."""
     began, cpu_before, peak = time.perf_counter(), sum(os.times()[2:4]), 0
-    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with (
+        out.open("wb") as sink,
+        psutil.Popen(command, stdout=sink, stderr=subprocess.DEVNULL) as process,
+    ):
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children()]
@@ -51,13 +55,10 @@ def main() -> None:
         source, out = Path(folder) / "in.txt", Path(folder) / "out.jsonl"
         for size, jobs in itertools.product(options.sizes, options.jobs):
             source.write_text("".join(itertools.islice(itertools.cycle(lines), size)))
-            out.unlink(missing_ok=True)
             solve, solve_cpu, _ = timed(
-                [str(engine_path()), "solve", str(source), "--threads", jobs]
+                [str(engine_path()), "solve", str(source), "--threads", jobs], out
             )
-            label, label_cpu, memory = timed(
-                [*LABEL, str(source), "--jobs", jobs, "--out", str(out)]
-            )
+            label, label_cpu, memory = timed([*LABEL, str(source), "--jobs", jobs], out)
             rates = f"{size / solve:8.0f} {size / label:8.0f} {solve / label:6.2f}"
             print(f"{size:9} {jobs:>5} {rates} {solve_cpu / label_cpu:7.2f} {memory:9.0f}")
 

@@ -69,10 +69,12 @@ def test_a_match_file_is_graded_without_its_openings():
 
 
 def test_what_cannot_be_proved_is_reported_and_not_graded():
-    line = "grade --game 'connect4 14x14' --positions 2 --proof-nodes 50 --depth 1 --player plyline"
-    (marks,) = grade(line)
+    line = "grade --game 'connect4 14x14' --proof-nodes 50 --hash 1"
+    Path("game.txt").write_text("6 7 6 7")
+    assert [(x["graded"], x["unproved"]) for x in grade(f"{line} game.txt")] == [(0, 2), (0, 2)]
+    (marks,) = grade(f"{line} --positions 24 --depth 1 --player 'plyline Hash=1'")
     assert marks["unproved"] == len(marks["unproved_positions"]) > 0
-    assert marks["graded"] + marks["unproved"] == 2
+    assert marks["graded"] + marks["unproved"] == 24
 
 
 class Page(HTMLParser):

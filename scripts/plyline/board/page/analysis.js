@@ -3,6 +3,7 @@
 
 const FIRST_LOOK_MS = 300;
 const GRAPH_POINT_MS = 50;
+const LINE_MS = 2000;
 const LONG_LOOK_MS = 30000;
 
 /** Fills in the frames' `values` and `best` while `isWanted()`, and calls `onNews` as they grow. */
@@ -18,9 +19,10 @@ export async function analyse(engine, game, ply, isWanted, onNews) {
     if (moves.length && !best && isWanted()) await search(engine, game, other, 1, GRAPH_POINT_MS, onNews);
   }
   onNews();
-  if (isWanted() && !isSettled(frame)) {
-    await search(engine, game, ply, frame.moves.length, LONG_LOOK_MS, onNews);
-  }
+  if (!isWanted()) return;
+  if (!isSettled(frame)) await search(engine, game, ply, frame.moves.length, LONG_LOOK_MS, onNews);
+  // `solve` gives values without lines.
+  else if (frame.best?.line.length === 1) await search(engine, game, ply, 1, LINE_MS, onNews);
 }
 
 export function isSettled(frame) {
@@ -73,9 +75,7 @@ async function solve(engine, game, ply, onNews) {
     if (!move) continue;
     const moves = Math.ceil(plies / 2) * (outcome === "win" ? 1 : -1);
     const value = outcome === "draw" ? { cp: 0 } : { mate: moves };
-    const known = frame.values.get(move);
-    const line = known?.proven && worth(known) === worth(value) ? known.line : [move];
-    record(frame, { ...value, proven: true, depth: Infinity, line });
+    record(frame, { ...value, proven: true, depth: Infinity, line: [move] });
   }
   onNews();
 }
@@ -83,7 +83,12 @@ async function solve(engine, game, ply, onNews) {
 /** Each search starts shallow again, so a value only gives way to a better-founded one. */
 function record(frame, value) {
   const known = frame.values.get(value.line[0]);
-  if (known && (known.proven === value.proven ? known.depth > value.depth : known.proven)) return;
-  frame.values.set(value.line[0], value);
-  frame.best = [...frame.values.values()].reduce((a, b) => (worth(b) > worth(a) ? b : a));
+  if (known?.proven && value.proven && worth(known) === worth(value)) {
+    known.depth = Math.max(known.depth, value.depth);
+    if (value.line.length > known.line.length) known.line = value.line;
+  } else if (!known || (known.proven === value.proven ? known.depth <= value.depth : value.proven)) {
+    frame.values.set(value.line[0], value);
+  }
+  const byMerit = (a, b) => worth(b) - worth(a) || b.line.length - a.line.length;
+  [frame.best] = [...frame.values.values()].sort(byMerit);
 }
