@@ -17,7 +17,8 @@ def seeded(*parts: object) -> random.Random:
 def typical_length(game: Game) -> int:
     """About the most plies for which a game is still worth sampling."""
     if game.is_checkers:
-        return 2 * game.rows * (game.rows - 1)
+        # Both sides' forward steps, which are about half of the moves in random play.
+        return 4 * game.rows * (game.rows - 1)
     return max(game.columns * game.rows - 2, 0)
 
 
