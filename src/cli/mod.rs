@@ -2,6 +2,7 @@
 
 mod batch;
 mod book;
+mod fit;
 mod progress;
 mod solve;
 mod tables;
@@ -41,6 +42,8 @@ enum Command {
     Bench,
     /// Build, verify and list the exact checkers tables
     Tables(tables::Arguments),
+    /// Fit the weights of the Connect Four evaluation by self-play
+    Fit(fit::Arguments),
 }
 
 /// Runs the `plyline` program with the arguments of this process.
@@ -60,6 +63,7 @@ fn dispatch(command: Option<Command>) -> Outcome {
         Some(Command::TrainOrder(arguments)) => return train::run(&arguments),
         Some(Command::Bench) => protocol::run_once(Engine::new()?, "bench"),
         Some(Command::Tables(arguments)) => return Ok(tables::run(&arguments)?),
+        Some(Command::Fit(arguments)) => fit::run(&arguments)?,
     }
     Ok(ExitCode::SUCCESS)
 }

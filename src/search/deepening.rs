@@ -14,7 +14,7 @@ const FIRST_SHARED_DEPTH: u32 = 6;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Style {
-    /// No reductions, extensions or tables: exactly minimax to the depth asked for.
+    /// No reductions or tables: exactly minimax to the depth asked for.
     pub(crate) plain: bool,
     pub(crate) draw_rules: bool,
 }

@@ -261,13 +261,11 @@ impl<'a, G: Searchable> Worker<'a, G> {
         let mut list = Candidates::new();
         rules.candidates(position, &mut list);
         self.experience.rank(side, best_move, &mut list);
-        // A forced move costs no depth.
-        let next_depth = depth - i32::from(!(selective && !G::REPEATS && list.len() == 1));
         let (mut best, mut bounds) = (-INFINITY, UPPER);
         for index in 0..list.len() {
             let candidate = pick(&mut list, index);
             let (child, below) = self.step(position, place, candidate.mv);
-            if next_depth > 0 {
+            if depth > 1 {
                 self.table.prefetch(rules.key(&child) ^ self.salt);
             }
             // Step 5: after the first move, only try to show that the others are no better,
@@ -286,8 +284,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
                 } else {
                     window
                 };
-                let value =
-                    -self.visit(cpu, &child, below, next_depth - reduction, asked.flipped());
+                let value = -self.visit(cpu, &child, below, depth - 1 - reduction, asked.flipped());
                 if self.aborted {
                     return 0;
                 } else if value > window.alpha && reduction > 0 {

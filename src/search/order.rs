@@ -59,9 +59,9 @@ fn nudge(worth: &mut i16, bonus: i32) {
 #[inline(always)]
 pub(super) fn pick(list: &mut [Candidate], index: usize) -> Candidate {
     let (mut best, mut best_rank) = (index, i32::MIN);
-    for (other, candidate) in list.iter().enumerate().skip(index) {
+    for (offset, candidate) in list[index..].iter().enumerate() {
         if candidate.rank > best_rank {
-            (best, best_rank) = (other, candidate.rank);
+            (best, best_rank) = (index + offset, candidate.rank);
         }
     }
     list.swap(index, best);

@@ -11,10 +11,19 @@ use crate::search::{Line, Report, Score, Searchable};
 
 /// The search always gets this far, so that there is a sound move if the solver runs out of time.
 const FIRST_SOLVER_DEPTH: u32 = 6;
-/// The solver's nodes for each node of the search.
-const SOLVER_SHARE: u64 = 2;
-/// The solver is not tried on more empty cells than this, unless time is unlimited.
-const MOST_EMPTY_CELLS: u32 = 44;
+/// On a game clock, the solver gives up at this multiple of an ordinary move's time.
+const MOST_SPENT: f64 = 1.5;
+
+/// The nodes of the solver's next turn, after the search has had `searched`. It gets most of the
+/// work where boards with so many `empty` cells are often solved in that many, and a little anywhere.
+fn allowance(searched: u64, empty: u32) -> u64 {
+    let within_reach = searched.max(1).ilog2() + 14 >= empty * 4 / 5;
+    if within_reach {
+        2 * searched
+    } else {
+        searched / 8
+    }
+}
 
 impl<S: Shape> Expert for Connect4<S> {
     const SOLVER_EIGHTHS: usize = if S::Word::BITS <= 128 { 6 } else { 4 };
@@ -32,20 +41,24 @@ impl<S: Shape> Expert for Connect4<S> {
     }
 
     /// The search and the solver take turns that grow, and each keeps what it learned in its
-    /// table. So no guess is needed of how long the solver will take.
+    /// table. So a wrong guess of how long the solver will take costs only a share of the time.
     fn choose(turn: &mut Turn<Self>) -> Report {
         let (rules, monitor) = (turn.rules, turn.job.monitor);
         let empty = rules.plies_left(turn.history.position()).unwrap_or(0);
-        let hopeful = empty <= MOST_EMPTY_CELLS || monitor.budget().is_endless();
         let mut search = turn.search();
         let (mut solver_nodes, mut last_allowance) = (0, 0);
         loop {
             let goes_on = search.deepen();
             let report = search.report();
-            let allowance = (monitor.stats().nodes - solver_nodes) * SOLVER_SHARE;
+            let is_proven = |line: &Line| matches!(line.score, Score::Proven(_));
+            // Once the search has proved its lines, only the solver can still find a quicker end.
+            let allowance = match !goes_on && report.lines.iter().all(is_proven) {
+                true => u64::MAX,
+                false => allowance(monitor.stats().nodes.saturating_sub(solver_nodes), empty),
+            };
             let is_due =
                 !goes_on || (report.depth >= FIRST_SOLVER_DEPTH && allowance >= 2 * last_allowance);
-            if hopeful && is_due && !monitor.is_over() {
+            if is_due && !monitor.is_over() && monitor.spent() < 1.0 {
                 let mut attempt = Attempt::new(rules, turn.job, allowance);
                 if let Some(lines) = attempt.best_lines(turn, report) {
                     return Report {
@@ -101,7 +114,7 @@ impl<'a, S: Shape> Attempt<'a, S> {
         let answer = question(&mut self.solver, &mut |nodes| {
             let fresh = nodes.saturating_sub(counted);
             counted += fresh;
-            monitor.tick(fresh) || nodes >= allowance
+            monitor.tick(fresh) || nodes >= allowance || monitor.spent() >= MOST_SPENT
         });
         monitor.count(self.solver.nodes().saturating_sub(counted));
         answer
@@ -150,10 +163,10 @@ impl<'a, S: Shape> Attempt<'a, S> {
 
     /// `mv` and best play after it, as far as a few more nodes can follow it.
     fn line_after(&mut self, position: &Position<S::Word>, mv: Move) -> Vec<Move> {
-        self.allowance = self.solver.nodes() + self.solver.nodes() / 16;
+        self.allowance = self.solver.nodes() + self.solver.nodes() / 16 + 1000;
         let (mut pv, mut position) = (vec![mv], self.rules.play(position, mv));
         while self.rules.ending(&position).is_none()
-            && self.solver.nodes() <= self.allowance + 1000
+            && self.solver.nodes() < self.allowance
             && !self.job.monitor.tick(0)
             && let Some((mv, _)) = self.best_move(&position)
         {

@@ -1,7 +1,7 @@
 //! Connect Four on any board.
 
 pub(crate) mod book;
-mod evaluation;
+pub(crate) mod evaluation;
 mod expert;
 mod notation;
 mod position;

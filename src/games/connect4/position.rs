@@ -1,5 +1,8 @@
 //! The rules of Connect Four. A move is its column.
 
+use std::sync::Arc;
+
+use super::evaluation::Network;
 use super::shape::Shape;
 use crate::bits::{Bits, Word};
 use crate::rules::{Ending, Move, MoveList, Outcome, Rules, Side};
@@ -8,6 +11,7 @@ use crate::rules::{Ending, Move, MoveList, Outcome, Rules, Side};
 #[derive(Clone)]
 pub(crate) struct Connect4<S> {
     pub(super) shape: S,
+    pub(super) network: Arc<Network>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +35,8 @@ impl<W: Word> Position<W> {
 
 impl<S: Shape> Connect4<S> {
     pub(super) fn new(shape: S) -> Self {
-        Self { shape }
+        let network = Network::built_in(&shape);
+        Self { shape, network }
     }
 
     /// No disc may float, and at most one side may have a line.
