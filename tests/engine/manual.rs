@@ -27,13 +27,17 @@ fn lines_match(patterns: &[&str], lines: &[String]) -> bool {
 
 #[test]
 fn the_example_dialogues_are_true() {
-    for page in [PROTOCOL] {
+    for page in [
+        PROTOCOL,
+        include_str!("../../strategy.md"),
+        include_str!("../../README.md"),
+    ] {
         let blocks = page
             .split("```console\n")
             .skip(1)
             .map(|block| block.split("```").next().unwrap());
         let dialogues: Vec<&str> = blocks.filter(|block| block.starts_with("> ")).collect();
-        assert!(dialogues.len() >= 3);
+        assert!(!dialogues.is_empty());
         for dialogue in dialogues {
             let (sent, expected): (Vec<&str>, Vec<&str>) =
                 dialogue.lines().partition(|line| line.starts_with("> "));
