@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand, ValueEnum};
-use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
+use indicatif::DecimalBytes;
 
+use super::progress;
 use crate::games::checkers::fit;
 use crate::games::checkers::tables::{self, Class, Progress, TableError, Tally};
 
@@ -106,13 +107,11 @@ fn summary(class: Class, tally: Tally) -> String {
 
 /// Runs `work` with a bar on a terminal, and a line for each finished class anywhere.
 fn with_progress<R>(work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> R) -> R {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}");
-    let bar =
-        ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let result = work(&|progress| match progress {
+    let bar = progress::bar(0);
+    let result = work(&|news| match news {
         Progress::Planned(slots) => bar.set_length(slots),
         Progress::Started(class) => bar.set_message(class.to_string()),
-        Progress::Advanced(slots) => bar.inc(slots as u64),
+        Progress::Advanced(slots) => bar.inc(slots),
         Progress::Finished(class, tally) => bar.suspend(|| say(&summary(class, tally))),
         Progress::Rejected(error) => bar.suspend(|| complain(&format!("plyline: {error}"))),
     });

@@ -22,8 +22,8 @@ pub(crate) enum Progress<'a> {
     /// The work ahead, roughly, in slots.
     Planned(u64),
     Started(Class),
-    /// So many more slots are done.
-    Advanced(usize),
+    /// So much more of it is done.
+    Advanced(u64),
     Finished(Class, Tally),
     /// A file is unsound. A build replaces it; a verification goes on to the next.
     Rejected(&'a TableError),
@@ -83,7 +83,8 @@ pub(crate) fn build(
                 file::load(folder, needed)
             }
         })?;
-        let advance = |slots| report(Progress::Advanced(slots));
+        let layout = &workspace.get(class)?.layout;
+        let advance = |slots| report(Progress::Advanced(layout.as_estimated(slots)));
         let tallies = retrograde::solve(&workspace, class, threads, &advance)?;
         for (class, tally) in pair.into_iter().zip(tallies) {
             if wanted.contains(&class) {

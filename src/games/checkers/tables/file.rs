@@ -186,7 +186,7 @@ impl Table {
             _ => TableError::io("read", &path)(error),
         })?;
         // SAFETY: builds replace a table by renaming and never write into one, so the mapped
-        // bytes do not change. If another program alters them, the checksums fail.
+        // bytes do not change. If another program alters them in place, the checksums fail.
         let map = unsafe { Mmap::map(&file) }.map_err(TableError::io("read", &path))?;
         Self::from_bytes(map, class).map_err(|fault| TableError::damaged(folder, class, fault))
     }

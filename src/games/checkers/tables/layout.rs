@@ -205,6 +205,11 @@ impl Layout {
         )
     }
 
+    /// `slots` on the scale of [`Class::estimated_slots`], in which progress is planned.
+    pub(super) fn as_estimated(&self, slots: usize) -> u64 {
+        (slots as f64 / self.slots as f64 * self.class.estimated_slots()).round() as u64
+    }
+
     /// The forward steps that both sides have left. Each one taken leads to a lower slice.
     pub(super) fn steps_left(&self, slice: &Slice) -> usize {
         let last = self.class.size - 1;

@@ -84,7 +84,7 @@ fn verify_class(
                     tally.count(best, positions);
                 }
             });
-        report(Progress::Advanced(slice.len));
+        report(Progress::Advanced(table.layout.as_estimated(slice.len)));
         (tally, wrong)
     };
     let (mut tally, mut wrong) = (Tally::default(), 0);
