@@ -70,3 +70,39 @@ fn a_journal_is_neither_shared_nor_confused_with_another_file() {
     assert!(journal::Journal::open(&path).is_err());
     assert_eq!(fs::read(&path).unwrap(), b"my notes");
 }
+
+#[test]
+fn the_embedded_book_is_sound_and_knows_the_start() {
+    let book = Book::read(EMBEDDED).unwrap();
+    assert!(EMBEDDED.len() <= 4_000_000);
+    assert!(verify::against_moves(book).unwrap() > 30_000);
+    let scores: Vec<_> = successors(Discs::NONE)
+        .map(|next| -book.score(next).unwrap())
+        .collect();
+    assert_eq!(scores, [-2, -1, 0, 1, 0, -1, -2]);
+}
+
+#[test]
+fn the_book_answers_only_for_what_it_holds() {
+    let (book, memory) = (Book::embedded(), HashMemory::new(1).unwrap());
+    let centre = Standard.cell(3, 0);
+    assert_eq!(
+        book.unwrap().score(Discs {
+            mover: 0,
+            other: centre
+        }),
+        Some(-1)
+    );
+    assert_eq!(
+        book.unwrap().score(Discs {
+            mover: centre,
+            other: 0
+        }),
+        None
+    );
+
+    // Three in a row is won early, where the book has a win with the last disc.
+    let three = Custom::<u64>::new(7, 6, 3).unwrap();
+    let mut solver = Solver::new(three, memory.buckets(), 1).with_book(book);
+    assert!(solver.score(Discs::NONE, Precision::Exact, &mut |_| false) > Some(15));
+}
