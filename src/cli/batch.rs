@@ -2,13 +2,15 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use nom::Parser;
+use nom::combinator::{opt, recognize};
+
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::{Game, Job, MoveSolutions, Notation, Settings, Solution};
 use crate::memory::Bucket;
 use crate::rules::{Outcome, Verdict};
 use crate::search::{Budget, Control, Monitor, Progress};
 use crate::text::{keyword, word, words};
-use nom::Parser;
 
 /// The score of a full column in Pons's format.
 const FULL_COLUMN: i64 = -1000;
@@ -23,6 +25,7 @@ pub(super) struct Batch<'a> {
     start: Box<dyn Game>,
     /// How many columns there are, if moves are columns.
     columns: Option<usize>,
+    has_one_row: bool,
     settings: Settings,
     format: Format,
     budget: Budget,
@@ -46,6 +49,7 @@ impl<'a> Batch<'a> {
             settings.notation = Notation::One;
         }
         Ok(Self {
+            has_one_row: !start.fen().contains('/'),
             start,
             columns,
             settings,
@@ -111,8 +115,8 @@ impl<'a> Batch<'a> {
             .join(" ");
         let (board, moves) = match keyword("startpos").parse(&position) {
             Ok((moves, _)) => (None, moves),
-            Err(_) if is_board(&position) && !is_pons => (Some(&position[..]), ""),
-            Err(_) => (None, &position[..]),
+            Err(_) if is_pons => (None, &position[..]),
+            Err(_) => split_board(&position, self.has_one_row),
         };
         let moves = keyword("moves")
             .parse(moves)
@@ -184,13 +188,24 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// A board has several rows, or else ends in a side to move, which no column is called.
-fn is_board(text: &str) -> bool {
-    let is_side = |last: &str| {
-        last.eq_ignore_ascii_case("X")
-            || (last.eq_ignore_ascii_case("O") && words(text).count() == 2)
+/// `BOARD SIDE`, if `position` starts with that, and the moves after it.
+fn split_board(position: &str, has_one_row: bool) -> (Option<&str>, &str) {
+    let mut board = recognize((word, opt(word)));
+    let Ok((moves, board)) = board.parse(position) else {
+        return (None, position);
     };
-    text.contains('/') || words(text).skip(1).last().is_some_and(is_side)
+    // A board of one row has no slash, so its side must tell it from moves.
+    let is_side = |side: &str| {
+        has_one_row
+            && ["X", "O"]
+                .iter()
+                .any(|name| side.eq_ignore_ascii_case(name))
+    };
+    if board.contains('/') || words(board).nth(1).is_some_and(is_side) {
+        (Some(board), moves)
+    } else {
+        (None, position)
+    }
 }
 
 /// 1 for a win with the winner's last disc, and one more for each disc that it has to spare.

@@ -6,7 +6,6 @@ mod fit;
 mod progress;
 mod solve;
 mod tables;
-mod train;
 
 use std::error::Error;
 use std::io::{self, Write};
@@ -36,14 +35,13 @@ enum Command {
     Solve(solve::Arguments),
     /// Build or verify the Connect Four opening book
     Book(book::Arguments),
-    /// Train the solver's move order, for src/games/connect4/solver/order.weights
-    TrainOrder(train::Arguments),
     /// Run a fixed search, and print its speed and node count
     Bench,
     /// Build, verify and list the exact checkers tables
     Tables(tables::Arguments),
-    /// Fit the weights of the Connect Four evaluation by self-play
-    Fit(fit::Arguments),
+    /// Make the weights that are built in for Connect Four
+    #[command(subcommand)]
+    Fit(fit::Model),
 }
 
 /// Runs the `plyline` program with the arguments of this process.
@@ -60,10 +58,9 @@ fn dispatch(command: Option<Command>) -> Outcome {
         None => protocol::serve(Engine::new()?)?,
         Some(Command::Solve(arguments)) => return solve::run(&arguments),
         Some(Command::Book(arguments)) => return book::run(&arguments),
-        Some(Command::TrainOrder(arguments)) => return train::run(&arguments),
         Some(Command::Bench) => protocol::run_once(Engine::new()?, "bench"),
         Some(Command::Tables(arguments)) => return Ok(tables::run(&arguments)?),
-        Some(Command::Fit(arguments)) => fit::run(&arguments)?,
+        Some(Command::Fit(model)) => fit::run(&model)?,
     }
     Ok(ExitCode::SUCCESS)
 }

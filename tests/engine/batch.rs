@@ -47,6 +47,15 @@ fn reads_moves_and_boards_as_people_save_them() {
 }
 
 #[test]
+fn a_board_may_have_one_row_or_be_followed_by_moves() {
+    let game = ["--game", "connect4 3x1 connect 2"];
+    assert_eq!(
+        solve(&game, "1X1 X\n3 O moves 1\n1 0").0,
+        "1X1 X\twin 1\n3 O moves 1\tloss 2\n1 0\twin 1\n"
+    );
+}
+
+#[test]
 fn all_names_each_move_in_the_chosen_notation() {
     let arguments = [
         "--game",

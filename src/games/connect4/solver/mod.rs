@@ -82,7 +82,7 @@ pub(crate) enum Precision {
     Exact,
 }
 
-/// Called on the caller's thread every few hundred nodes with the solver's node count.
+/// Called on the caller's thread several times a millisecond with the solver's node count.
 /// `true` gives up.
 pub(crate) type GiveUp<'a> = &'a mut dyn FnMut(u64) -> bool;
 

@@ -1,4 +1,4 @@
-//! The small network that orders moves on the 7x6 board. It never decides a value.
+//! The small network that orders moves for the solver. It never decides a value.
 //!
 //! It sees the position after a move as a few bitboards. Every column of each picks one row of
 //! weights, the rows are summed into a hidden layer, and a head turns that into a priority. All
@@ -28,7 +28,7 @@ pub(super) const ROWS: usize = FIRST_HEAD + HEADS;
 #[repr(C, align(32))]
 pub(super) struct Network(pub(super) [[i8; HIDDEN]; ROWS]);
 
-/// Made by `plyline train-order`.
+/// Made by `plyline fit order`.
 pub(super) static EMBEDDED: Network = bytemuck::must_cast(*include_bytes!("order.weights"));
 
 /// The boards that the network sees. Sides are told by who gets the last cell, not by who is to

@@ -12,8 +12,6 @@ use crate::games::connect4::book::Book;
 use crate::games::connect4::shape::Shape;
 use crate::lanes::Lanes;
 
-const POLL_NODES: u64 = 256;
-
 /// One thread's search.
 pub(super) struct Search<'a, S: Shape, L: Lanes> {
     pub(super) expander: Expander<'a, S, L>,
@@ -29,6 +27,9 @@ pub(super) struct Search<'a, S: Shape, L: Lanes> {
 }
 
 impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
+    /// About a tenth of a millisecond's worth.
+    const POLL_NODES: u64 = 256 / (S::Word::LIMBS * S::Word::LIMBS) as u64;
+
     pub(super) fn new(
         expander: Expander<'a, S, L>,
         network: &'a Network,
@@ -40,7 +41,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
             book: None,
             member: None,
             nodes: 0,
-            next_poll: POLL_NODES,
+            next_poll: 0,
             habits: Habits::new(),
             give_up,
             given_up: false,
@@ -207,7 +208,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
 
     #[cold]
     fn must_unwind(&mut self) -> bool {
-        self.next_poll = self.nodes + POLL_NODES;
+        self.next_poll = self.nodes + Self::POLL_NODES;
         self.given_up = (self.give_up)(self.nodes);
         let overtaken = |member: &Member<_>| member.is_overtaken(&self.expander.table);
         self.given_up || self.member.as_ref().is_some_and(overtaken)
