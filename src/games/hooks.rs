@@ -3,6 +3,7 @@
 use rand::rngs::StdRng;
 
 use super::Settings;
+use super::levels::{Ladder, USUAL_LADDER};
 use super::notated::Notated;
 use crate::error::Result;
 use crate::history::History;
@@ -102,6 +103,8 @@ impl<'a, G: Expert> Turn<'a, G> {
 pub(crate) trait Expert: Searchable + Notated {
     /// The eighths of the hash memory, at most seven, that [`Job::solver_memory`] gives.
     const SOLVER_EIGHTHS: usize = 0;
+
+    const LADDER: Ladder = USUAL_LADDER;
 
     /// Gets ready, on nobody's clock. It runs after `newgame`, after every `setoption` and before
     /// the first work, so it must be quick and quiet when nothing has changed. An error is

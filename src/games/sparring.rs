@@ -73,7 +73,11 @@ fn sign(outcome: Outcome) -> i32 {
 
 /// Minimax on the count of pieces.
 pub(super) fn material<G: Expert>(turn: &mut Turn<G>) -> Report {
-    search(turn, |rules, position| 100 * rules.material(position))
+    search(turn, piece_count)
+}
+
+pub(super) fn piece_count<G: Expert>(rules: &G, position: &G::Position) -> i32 {
+    100 * rules.material(position)
 }
 
 /// Minimax on freedom: the mover's moves, less the fewest that one of them leaves the other side.
@@ -87,53 +91,62 @@ pub(super) fn mobility<G: Expert>(turn: &mut Turn<G>) -> Report {
     })
 }
 
-/// Deepens to `Lookahead`, so that a limit leaves the last whole depth to play from.
 fn search<G: Expert>(turn: &mut Turn<G>, evaluate: fn(&G, &G::Position) -> i32) -> Report {
-    let Turn {
-        rules,
-        history,
-        moves,
-        job,
-        ..
-    } = *turn;
-    let deepest = job
-        .monitor
-        .budget()
-        .depth
-        .unwrap_or(u32::MAX)
-        .min(job.settings.lookahead)
-        .max(1);
-    let (mut found, mut nodes) = ((0, 0, Vec::new()), 0);
-    for plies in 1..=deepest {
+    let plies = turn.job.settings.lookahead;
+    let choice = deepen(turn, turn.moves, (plies, u64::MAX), evaluate);
+    choice.report(break_tie(turn, &choice.equals))
+}
+
+/// The moves that a simple player cannot tell apart.
+#[derive(Default)]
+pub(super) struct Choice {
+    depth: u32,
+    score: i32,
+    pub(super) equals: Vec<Move>,
+}
+
+impl Choice {
+    pub(super) fn report(&self, picked: Option<&Move>) -> Report {
+        let line = |&mv| Report::single(self.depth, Score::Estimate(self.score), vec![mv]);
+        picked.map_or_else(Report::default, line)
+    }
+}
+
+/// Goes one ply deeper at a time, so that a limit leaves the last whole depth to play from. It
+/// begins no further ply after `enough_nodes`.
+pub(super) fn deepen<G: Expert>(
+    turn: &Turn<G>,
+    moves: &[Move],
+    (most_plies, enough_nodes): (u32, u64),
+    evaluate: fn(&G, &G::Position) -> i32,
+) -> Choice {
+    let (rules, position, monitor) = (turn.rules, turn.history.position(), turn.job.monitor);
+    let limits = [monitor.budget().depth, rules.plies_left(position)];
+    let deepest = limits.into_iter().flatten().fold(most_plies, u32::min);
+    let (mut choice, mut nodes) = (Choice::default(), 0);
+    for depth in 1..=deepest.max(1) {
         let mut judge = |position: &G::Position| {
-            (!is_over(job.monitor, &mut nodes) || plies == 1).then(|| evaluate(rules, position))
+            (!is_over(monitor, &mut nodes) || depth == 1).then(|| evaluate(rules, position))
         };
-        let Some((value, equals)) = best_moves(rules, history.position(), moves, plies, &mut judge)
-        else {
+        let Some((value, equals)) = best_moves(rules, position, moves, depth, &mut judge) else {
             break;
         };
-        found = (plies, value, equals);
-        if value.abs() >= WON
-            || rules
-                .plies_left(history.position())
-                .is_some_and(|left| plies >= left)
-        {
+        choice = Choice {
+            depth,
+            score: value.clamp(-10_000, 10_000),
+            equals,
+        };
+        if value.abs() >= WON || monitor.stats().nodes >= enough_nodes {
             break;
         }
     }
-    job.monitor.count(nodes);
-    let (plies, value, equals) = found;
-    answer(turn, plies, value.clamp(-10_000, 10_000), &equals)
+    monitor.count(nodes);
+    choice
 }
 
 fn is_over(monitor: &Monitor, nodes: &mut u64) -> bool {
     *nodes += 1;
     *nodes >= NODES_PER_TICK && monitor.tick(std::mem::take(nodes))
-}
-
-fn answer<G: Expert>(turn: &mut Turn<G>, depth: u32, score: i32, equals: &[Move]) -> Report {
-    let line = |&mv| Report::single(depth, Score::Estimate(score), vec![mv]);
-    break_tie(turn, equals).map_or_else(Report::default, line)
 }
 
 /// Plays the move after which random games go best.
@@ -168,7 +181,12 @@ pub(super) fn monte_carlo<G: Expert>(turn: &mut Turn<G>) -> Report {
         .filter(|&(_, total)| total == best)
         .map(|(&mv, _)| mv)
         .collect();
-    answer(turn, 1, 100 * best / rounds as i32, &equals)
+    let choice = Choice {
+        depth: 1,
+        score: 100 * best / rounds as i32,
+        equals,
+    };
+    choice.report(break_tie(turn, &choice.equals))
 }
 
 /// 1, 0 or -1 for the side to move. A game that runs too long goes to the side with more pieces.

@@ -9,6 +9,7 @@ use crate::bits::Word;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::Settings;
 use crate::games::hooks::{Expert, Job, Solution, Turn, Unsolved};
+use crate::games::levels::{Ladder, Level};
 use crate::rules::{Move, Rules, Verdict};
 use crate::search::{Line, Monitor, Report, Score, Searchable};
 
@@ -40,6 +41,20 @@ impl<W: Word> Checkers<W> {
 }
 
 impl<W: Word> Expert for Checkers<W> {
+    /// The evaluation alone holds the draw at almost any depth, so these levels differ most in
+    /// how often they do without it.
+    const LADDER: Ladder = [
+        Level::new(0, 95).with_lapses(100),
+        Level::new(1, 30).with_lapses(35),
+        Level::new(2, 60).with_lapses(100),
+        Level::new(2, 20).with_lapses(60),
+        Level::new(3, 10).with_lapses(42),
+        Level::new(4, 10).with_lapses(50),
+        Level::new(4, 6).with_lapses(27),
+        Level::new(4, 4).with_lapses(10),
+        Level::new(6, 3).with_lapses(5),
+    ];
+
     fn prepare(&mut self, settings: &Settings) -> Result<()> {
         let chosen = settings.table_path.as_deref();
         let found = Tables::open(self.size as usize, tables::folder(chosen).ok().as_deref());
