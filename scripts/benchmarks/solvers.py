@@ -13,10 +13,12 @@ import argparse
 import os
 import re
 import shlex
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -35,6 +37,7 @@ class Run:
     seconds: float
     nodes: int | None
     megabytes: float
+    stopped: bool
 
 
 def read_set(path: Path, first: int | None) -> tuple[list[str], list[str]]:
@@ -47,7 +50,7 @@ def read_set(path: Path, first: int | None) -> tuple[list[str], list[str]]:
     return [moves for moves, _ in rows[:first]], [score for _, score in rows[:first]]
 
 
-def run(command: list[str], positions: list[str]) -> Run:
+def run(command: list[str], positions: list[str], most_seconds: float | None = None) -> Run:
     with (
         tempfile.TemporaryFile("w+") as source,
         tempfile.TemporaryFile("w+") as answers,
@@ -60,25 +63,44 @@ def run(command: list[str], positions: list[str]) -> Run:
         process = subprocess.Popen(
             command, stdin=source, stdout=answers, stderr=log, env=environment
         )
+        stopper = threading.Timer(
+            most_seconds or threading.TIMEOUT_MAX, lambda: os.kill(process.pid, signal.SIGKILL)
+        )
+        stopper.daemon = True
+        stopper.start()
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - began
+        stopped = most_seconds is not None and seconds >= most_seconds
+        stopper.cancel()
         process.returncode = os.waitstatus_to_exitcode(status)
         answers.seek(0)
         log.seek(0)
-        if process.returncode:
+        if process.returncode and not stopped:
             sys.exit(f"{shlex.join(command)} failed: {log.read(1000)}")
-        scores = ["".join(line.split()[-1:]) for line in answers]
+        scores = ["".join(line.split()[-1:]) for line in answers if line.endswith("\n")]
         nodes = re.findall(r"nodes (\d+)", log.read())
     megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
-    return Run(scores, seconds, int(nodes[-1]) if nodes else None, megabytes)
+    return Run(scores, seconds, int(nodes[-1]) if nodes else None, megabytes, stopped)
 
 
-def compare(path: Path, solvers: dict[str, list[str]], first: int | None, repeats: int) -> bool:
+def take_turns(
+    solvers: dict[str, list[str]], positions: list[str], patience: float | None
+) -> dict[str, Run]:
+    """One run of each solver, so that a slow spell of the machine hits them alike."""
+    runs: dict[str, Run] = {}
+    most_seconds = None
+    for name, command in solvers.items():
+        runs[name] = run(command, positions, most_seconds)
+        if patience and most_seconds is None:
+            most_seconds = patience * runs[name].seconds
+    return runs
+
+
+def compare(path: Path, solvers: dict[str, list[str]], options: argparse.Namespace) -> bool:
     """Prints a row for each solver, and returns whether all were right."""
-    positions, given = read_set(path, first)
+    positions, given = read_set(path, options.first)
     start_up = {name: min(run(solvers[name], []).seconds for _ in range(3)) for name in solvers}
-    # The solvers take turns, so that a slow spell of the machine hits them alike.
-    rounds = [{name: run(solvers[name], positions) for name in solvers} for _ in range(repeats)]
+    rounds = [take_turns(solvers, positions, options.patience) for _ in range(options.runs)]
     ours = next(iter(rounds[0].values()))
     expected = [score or own for score, own in zip(given, ours.scores, strict=True)]
     baseline, all_right = 0.0, True
@@ -86,13 +108,19 @@ def compare(path: Path, solvers: dict[str, list[str]], first: int | None, repeat
         runs = [each[name] for each in rounds]
         seconds = max(statistics.median(each.seconds for each in runs) - start_up[name], 1e-3)
         baseline = baseline or seconds
-        right = min(sum(map(str.__eq__, each.scores, expected)) for each in runs)
-        all_right &= right == len(expected)
+        wrong = max(wrong_answers(each, expected) for each in runs)
+        all_right &= wrong == 0
         nodes = "" if runs[0].nodes is None else f"{runs[0].nodes:,}"
         figures = (f"{seconds:.3f}", nodes, f"{runs[0].megabytes:.0f}", f"{seconds / baseline:.2f}")
         label = f"{path.stem} ({len(positions)})"
-        print(ROW.format(label, name, *figures, len(expected) - right), flush=True)
+        note = next((f"  stopped after {len(each.scores)}" for each in runs if each.stopped), "")
+        print(ROW.format(label, name, *figures, wrong) + note, flush=True)
     return all_right
+
+
+def wrong_answers(done: Run, expected: list[str]) -> int:
+    owed = len(done.scores) if done.stopped else len(expected)
+    return owed - sum(map(str.__eq__, done.scores, expected))
 
 
 def generate(game: str, plies: range, count: int, seed: int) -> Iterator[str]:
@@ -137,6 +165,7 @@ def main() -> None:
     )
     add("--first", type=int, metavar="N", help="only the first N positions of each file")
     add("--runs", type=int, default=1, metavar="N", help="take the median of N runs")
+    add("--patience", type=float, metavar="R", help="stop a peer at R times plyline's time")
     add("--hash", default="64", metavar="MB", help="plyline's table (default: 64)")
     add("--threads", default="1", metavar="N,N", help="a row of plyline for each number")
     add("--book", action="store_true", help="let plyline use its opening book")
@@ -157,7 +186,7 @@ def main() -> None:
     solvers.update(options.peer)
     print(ROW.format("set", "solver", "seconds", "nodes", "MB", "ratio", "wrong"))
     try:
-        right = [compare(path, solvers, options.first, options.runs) for path in options.files]
+        right = [compare(path, solvers, options) for path in options.files]
     except OSError as error:
         sys.exit(str(error))
     sys.exit(not all(right))
