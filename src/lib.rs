@@ -23,6 +23,9 @@ mod cli;
 mod cpu;
 mod engine;
 mod error;
+#[cfg(any(test, fuzzing))]
+#[path = "../tests/fuzz/targets.rs"]
+pub mod fuzz_targets;
 mod games;
 mod history;
 mod lanes;

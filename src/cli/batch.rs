@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use nom::Parser;
 use nom::combinator::{opt, recognize};
 
+use super::complain;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::{Game, Job, MoveSolutions, Notation, Settings, Solution};
 use crate::memory::Bucket;
@@ -16,12 +17,12 @@ use crate::text::{keyword, word, words};
 const FULL_COLUMN: i64 = -1000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Format {
+pub(crate) enum Format {
     Verdicts,
     Pons,
 }
 
-pub(super) struct Batch<'a> {
+pub(crate) struct Batch<'a> {
     start: Box<dyn Game>,
     /// How many columns there are, if moves are columns.
     columns: Option<usize>,
@@ -33,7 +34,7 @@ pub(super) struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         start: Box<dyn Game>,
         mut settings: Settings,
         format: Format,
@@ -60,7 +61,7 @@ impl<'a> Batch<'a> {
     }
 
     /// `None` for a line that holds no position. Adds its work to `nodes`.
-    pub(super) fn answer(
+    pub(crate) fn answer(
         &self,
         line: &str,
         weak: bool,
@@ -73,8 +74,8 @@ impl<'a> Batch<'a> {
         };
 
         let listener = |progress: Progress| match progress {
-            Progress::Note(text) => eprintln!("plyline: {text}"),
-            Progress::Warning(error) => eprintln!("plyline: {error}"),
+            Progress::Note(text) => complain(text),
+            Progress::Warning(error) => complain(error),
             Progress::Lines(..) | Progress::Pulse(_) => {}
         };
         let control = Control::default();

@@ -34,7 +34,7 @@ enum Action {
         #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(..=11))]
         plies: u32,
         /// Add this many deeper positions, which follow those that cost most
-        #[arg(long, default_value_t = 15_000)]
+        #[arg(long, default_value_t = 0)]
         extra: u32,
         /// Start after these columns, counted from 0, like 3,3,2
         #[arg(long, value_delimiter = ',')]

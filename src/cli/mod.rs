@@ -1,6 +1,6 @@
 //! The command line.
 
-mod batch;
+pub(crate) mod batch;
 mod book;
 mod fit;
 mod progress;
@@ -48,7 +48,7 @@ enum Command {
 pub fn run() -> ExitCode {
     env_logger::init();
     dispatch(Arguments::parse().command).unwrap_or_else(|error| {
-        eprintln!("plyline: {error}");
+        complain(error);
         ExitCode::FAILURE
     })
 }
@@ -72,4 +72,9 @@ fn every_core() -> usize {
 /// Prints a line. A closed pipe must not end a long job, so a failure is ignored.
 fn say(line: impl std::fmt::Display) {
     let _ = writeln!(io::stdout(), "{line}");
+}
+
+/// Tells of a fault on stderr, which may be closed too.
+fn complain(fault: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "plyline: {fault}");
 }

@@ -14,7 +14,7 @@ use clap::Args;
 use indicatif::ProgressBar;
 
 use super::batch::{Batch, Format};
-use super::{Outcome, progress};
+use super::{Outcome, complain, progress};
 use crate::engine::options::NOTATIONS;
 use crate::error::Error;
 use crate::games::{self, Settings};
@@ -73,7 +73,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     }
     let mut game = games::open(&arguments.game)?;
     if let Err(error) = game.prepare(&settings) {
-        eprintln!("plyline: {error}");
+        complain(error);
     }
     let memory = HashMemory::new(arguments.hash.get())?;
     let format = if arguments.pons {
@@ -205,7 +205,7 @@ impl Queue {
                 Ok(Some(text)) => io::stdout().write_all((text + "\n").as_bytes())?,
                 Err(error) => {
                     self.has_refused = true;
-                    let _ = writeln!(io::stderr(), "plyline: line {}: {error}", self.next);
+                    complain(format_args!("line {}: {error}", self.next));
                     writeln!(io::stdout())?;
                 }
             }

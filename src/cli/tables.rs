@@ -1,6 +1,5 @@
 //! `plyline tables`: builds, verifies and lists the checkers tables, and fits the evaluation to them.
 
-use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -8,12 +7,12 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand, ValueEnum};
 use indicatif::DecimalBytes;
 
-use super::progress;
+use super::{complain, every_core, progress, say};
 use crate::games::checkers::fit;
 use crate::games::checkers::tables::{self, Class, Progress, TableError, Tally};
 
 #[derive(Args)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     #[command(subcommand)]
     action: Action,
     /// The folder of tables [default: $PLYLINE_TABLES, else plyline in the user's cache folder]
@@ -63,9 +62,8 @@ enum Model {
     Weights,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode, TableError> {
-    let cores = || std::thread::available_parallelism().ok();
-    let threads = arguments.threads.or_else(cores).map_or(1, NonZero::get);
+pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, TableError> {
+    let threads = arguments.threads.map_or_else(every_core, NonZero::get);
     let folder = &tables::folder(arguments.dir.as_deref())?;
     let succeeded = match arguments.action {
         Action::Build { size, pieces } => {
@@ -86,15 +84,6 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode, TableError> {
     })
 }
 
-// A closed pipe must not end a long build, so failed writes are ignored.
-fn say(line: &str) {
-    let _ = writeln!(io::stdout(), "{line}");
-}
-
-fn complain(line: &str) {
-    let _ = writeln!(io::stderr(), "{line}");
-}
-
 fn summary(class: Class, tally: Tally) -> String {
     let Tally {
         wins,
@@ -112,8 +101,8 @@ fn with_progress<R>(work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> R) -> R {
         Progress::Planned(slots) => bar.set_length(slots),
         Progress::Started(class) => bar.set_message(class.to_string()),
         Progress::Advanced(slots) => bar.inc(slots),
-        Progress::Finished(class, tally) => bar.suspend(|| say(&summary(class, tally))),
-        Progress::Rejected(error) => bar.suspend(|| complain(&format!("plyline: {error}"))),
+        Progress::Finished(class, tally) => bar.suspend(|| say(summary(class, tally))),
+        Progress::Rejected(error) => bar.suspend(|| complain(error)),
     });
     bar.finish_and_clear();
     result
@@ -122,7 +111,7 @@ fn with_progress<R>(work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> R) -> R {
 fn build(folder: &Path, size: usize, pieces: usize, threads: usize) -> Result<bool, TableError> {
     let written = with_progress(|report| tables::build(folder, size, pieces, threads, report))?;
     let folder = folder.display();
-    say(&match written {
+    say(match written {
         0 => format!("The tables are already in {folder}"),
         1 => format!("Built 1 table in {folder}"),
         _ => format!("Built {written} tables in {folder}"),
@@ -133,12 +122,12 @@ fn build(folder: &Path, size: usize, pieces: usize, threads: usize) -> Result<bo
 fn verify(folder: &Path, size: Option<usize>, threads: usize) -> Result<bool, TableError> {
     let classes = tables::classes_in(folder, size)?;
     if classes.is_empty() {
-        complain(&format!("plyline: {}", none_in(folder, size)));
+        complain(none_in(folder, size));
         return Ok(false);
     }
     let failures = with_progress(|report| tables::verify(folder, &classes, threads, report));
     let (sound, all) = (classes.len() - failures, classes.len());
-    say(&format!(
+    say(format!(
         "Verified {sound} of {all} tables in {}",
         folder.display()
     ));
@@ -148,14 +137,14 @@ fn verify(folder: &Path, size: Option<usize>, threads: usize) -> Result<bool, Ta
 fn list(folder: &Path, size: Option<usize>) -> Result<bool, TableError> {
     let classes = tables::classes_in(folder, size)?;
     if classes.is_empty() {
-        say(&none_in(folder, size));
+        say(none_in(folder, size));
         return Ok(true);
     }
     let (mut total, mut sound) = (0, true);
     for class in classes {
         match tables::describe(folder, class) {
             Ok((tally, bytes)) => {
-                say(&format!(
+                say(format!(
                     "{}, {}",
                     summary(class, tally),
                     DecimalBytes(bytes)
@@ -163,12 +152,12 @@ fn list(folder: &Path, size: Option<usize>) -> Result<bool, TableError> {
                 total += bytes;
             }
             Err(error) => {
-                complain(&format!("plyline: {error}"));
+                complain(error);
                 sound = false;
             }
         }
     }
-    say(&format!("{} in {}", DecimalBytes(total), folder.display()));
+    say(format!("{} in {}", DecimalBytes(total), folder.display()));
     Ok(sound)
 }
 
@@ -188,10 +177,12 @@ fn fit(
 ) -> Result<bool, TableError> {
     let positions = |usual| positions.map_or(usual, NonZero::get);
     let bytes = match model {
-        Model::Network => fit::fit_network(folder, positions(80_000_000), &say)?,
-        Model::Weights => fit::fit_weights(folder, positions(1_000_000), &say)?.into_bytes(),
+        Model::Network => fit::fit_network(folder, positions(80_000_000), &|line| say(line))?,
+        Model::Weights => {
+            fit::fit_weights(folder, positions(1_000_000), &|line| say(line))?.into_bytes()
+        }
     };
     std::fs::write(out, bytes).map_err(TableError::io("write", out))?;
-    say(&format!("Wrote {}", out.display()));
+    say(format!("Wrote {}", out.display()));
     Ok(true)
 }

@@ -12,6 +12,8 @@ mod players;
 mod settings;
 mod solving;
 mod sparring;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use game::Game;
 pub(crate) use hooks::{Job, Solution};

@@ -16,7 +16,7 @@ use crate::search::Limits;
 use crate::text::{Parsed, choice, integer, integer_within, keyword, whole, word};
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Command {
+pub(crate) enum Command {
     Handshake(Dialect),
     IsReady,
     SetOption {
@@ -43,13 +43,13 @@ pub(super) enum Command {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub(crate) enum Dialect {
     Ugi,
     Uci,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Query {
+pub(crate) enum Query {
     P1Turn,
     GameOver,
     Result,
@@ -63,7 +63,7 @@ pub(super) enum Query {
 
 /// What a line was meant to be, as far as a refusal must take it into account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Intent {
+pub(crate) enum Intent {
     Change(Change),
     Search,
     Solve,
@@ -105,7 +105,7 @@ const COMMANDS: &[(&str, Grammar)] = &[
 ];
 
 /// `None` for a blank line or a comment.
-pub(super) fn parse(line: &str) -> Option<Command> {
+pub(crate) fn parse(line: &str) -> Option<Command> {
     let line = without_comment(line);
     let (arguments, name) = word(line).ok()?;
     let unknown = |_| {
@@ -121,7 +121,7 @@ pub(super) fn parse(line: &str) -> Option<Command> {
 }
 
 /// The refusal of a line that begins with `line`.
-pub(super) fn unreadable(line: &str, error: Error) -> Command {
+pub(crate) fn unreadable(line: &str, error: Error) -> Command {
     let game_option = (
         keyword("setoption"),
         opt(keyword("name")),

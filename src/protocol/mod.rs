@@ -1,7 +1,7 @@
 //! The line protocol on stdin and stdout. One thread reads and orders the commands, and another
 //! carries them out, so that `stop` and `isready` are heard during a search.
 
-mod command;
+pub(crate) mod command;
 pub(crate) mod input;
 mod queue;
 mod reply;

@@ -106,3 +106,20 @@ fn the_book_answers_only_for_what_it_holds() {
     let mut solver = Solver::new(three, memory.buckets(), 1).with_book(book);
     assert!(solver.score(Discs::NONE, Precision::Exact, &mut |_| false) > Some(15));
 }
+
+#[test]
+fn a_book_and_a_journal_of_the_first_format_still_open() {
+    let file = fs::read("tests/data/v1.book").unwrap();
+    let book = Book::read(&file).unwrap();
+    let memory = HashMemory::new(8).unwrap();
+    let solved = verify::against_solver(book, 100, 1, memory.buckets(), || {}).unwrap();
+    assert!(solved > 1 && solved == book.positions());
+
+    let folder = tempfile::tempdir().unwrap();
+    let copy = folder.path().join("journal");
+    fs::copy("tests/data/v1.book.journal", &copy).unwrap();
+    let journal = journal::Journal::open(&copy).unwrap();
+    for (key, score) in book.entries.iter().map(unpack) {
+        assert_eq!(journal.solved[&key].score, score);
+    }
+}

@@ -1,0 +1,192 @@
+//! What `tests/fuzz/run` feeds with bytes. This file is compiled into the library under test, and
+//! the unit tests replay every file in `inputs/`, where each finding is kept.
+
+use std::sync::atomic::AtomicU64;
+
+use crate::cli::batch::{Batch, Format};
+use crate::engine::{Engine, Work};
+use crate::games::checkers::tables::{self, Class};
+use crate::games::connect4::book::{Book, verify};
+use crate::games::{self, Game, Notation, Settings};
+use crate::memory::HashMemory;
+use crate::protocol::command::{self, Command};
+use crate::protocol::input::lines;
+use crate::search::{Budget, Control};
+
+/// Panics if the engine mishandles the bytes.
+pub type Target = fn(&[u8]);
+
+/// Each target, by the name of its folder in `inputs/`.
+pub const TARGETS: [(&str, Target); 6] = [
+    ("commands", commands),
+    ("positions", positions),
+    ("moves", moves),
+    ("batch", batch),
+    ("table", table),
+    ("book", book),
+];
+
+/// A dialogue. Work is stopped as it begins, which still gives a move.
+fn commands(bytes: &[u8]) {
+    let (mut engine, stopped) = (Engine::new().unwrap(), Control::default());
+    stopped.stop();
+    for line in lines(bytes) {
+        let command = match line.fault {
+            None => command::parse(&line.text),
+            Some(error) => Some(command::unreadable(&line.text, error)),
+        };
+        let result = match command {
+            Some(Command::SetOption { name, .. }) if is_costly(&name) => Ok(()),
+            Some(Command::SetOption { name, value }) => engine.set_option(&name, &value),
+            Some(Command::NewGame(name)) => engine.new_game(name.as_deref()),
+            Some(Command::Position { board, moves }) => {
+                engine.set_position(board.as_deref(), &moves)
+            }
+            Some(Command::Move(moves)) => engine.play(&moves),
+            Some(Command::Undo) => engine.undo(),
+            Some(Command::Work(work)) if work != Work::Bench => {
+                engine.work(&work, &stopped, &|_, _, _| {}).map(drop)
+            }
+            Some(Command::Refused(error, _)) => Err(error),
+            _ => Ok(()),
+        };
+        if let Err(error) = result {
+            let text = error.to_string();
+            assert!(text.len() < 1000 && !text.contains(['\n', '\r', '\0']));
+        }
+    }
+}
+
+fn is_costly(option: &str) -> bool {
+    ["hash", "threads", "tablepath"].contains(&&*option.to_lowercase())
+}
+
+/// The first line names a game, and its length picks a notation.
+fn game_and_text(bytes: &[u8]) -> Option<(Box<dyn Game>, Settings, &str)> {
+    let (name, text) = str::from_utf8(bytes).ok()?.split_once('\n')?;
+    let settings = Settings {
+        notation: [Notation::Zero, Notation::One, Notation::Letter][name.len() % 3],
+        book: false,
+        ..Settings::default()
+    };
+    Some((games::open(name).ok()?, settings, text))
+}
+
+/// A board that is accepted reads back as itself, and so do the boards after its moves.
+fn positions(bytes: &[u8]) {
+    let Some((mut game, settings, board)) = game_and_text(bytes) else {
+        return;
+    };
+    let before = game.fen();
+    if game.set_position(Some(board), "", &settings).is_err() {
+        return assert_eq!(game.fen(), before);
+    }
+    assert_reads_back(&*game, &settings);
+    for mv in game.legal_moves(&settings) {
+        let spelling = game.write_move(mv, settings.notation);
+        game.play(&spelling, &settings).unwrap();
+        assert_reads_back(&*game, &settings);
+        game.undo().unwrap();
+    }
+}
+
+fn assert_reads_back(game: &dyn Game, settings: &Settings) {
+    let (fen, mut copy) = (game.fen(), game.fork());
+    copy.set_position(Some(&fen), "", settings).unwrap();
+    assert_eq!((copy.fen(), copy.evaluate()), (fen, game.evaluate()));
+}
+
+/// Moves are played whole or not at all.
+fn moves(bytes: &[u8]) {
+    let Some((mut game, settings, moves)) = game_and_text(bytes) else {
+        return;
+    };
+    let start = game.fen();
+    if game.play(moves, &settings).is_ok() {
+        assert_reads_back(&*game, &settings);
+        while game.undo().is_ok() {}
+    }
+    assert_eq!(game.fen(), start);
+}
+
+/// Lines for `plyline solve`, in both formats. An answer is one line.
+fn batch(bytes: &[u8]) {
+    let Some((game, settings, text)) = game_and_text(bytes) else {
+        return;
+    };
+    let memory = HashMemory::new(1).unwrap();
+    let budget = Budget {
+        nodes: Some(20),
+        ..Budget::default()
+    };
+    for format in [Format::Verdicts, Format::Pons] {
+        let buckets = memory.buckets();
+        let Ok(batch) = Batch::new(game.fork(), settings.clone(), format, budget, buckets) else {
+            continue;
+        };
+        for (index, line) in lines(text.as_bytes()).take(4).enumerate() {
+            let (weak, all) = (index & 1 == 1, index & 2 == 2);
+            if let Ok(Some(answer)) = batch.answer(&line.text, weak, all, &AtomicU64::new(0)) {
+                assert!(!answer.contains('\n'));
+            }
+        }
+    }
+}
+
+/// The table of one piece against one on 5x5, as it is and then with its checksums made right.
+fn table(bytes: &[u8]) {
+    let class = Class {
+        size: 5,
+        mover: 1,
+        other: 1,
+    };
+    let folder = std::env::temp_dir().join(format!("plyline-fuzz-{}", std::process::id()));
+    std::fs::create_dir_all(&folder).unwrap();
+    for file in [Some(bytes.to_vec()), sealed_table(bytes)].iter().flatten() {
+        std::fs::write(folder.join(class.file_name()), file).unwrap();
+        let is_sound = tables::verify(&folder, &[class], 1, &|_| {}) == 0;
+        let mut engine = crate::Engine::new("checkers 5").unwrap();
+        let path = folder.to_string_lossy();
+        engine.set_option("TablePath", &path).unwrap();
+        engine.set_position(Some("H4/5/5/5/4C H")).unwrap();
+        let verdict = engine.solve(Some(crate::Limit::Nodes(1)));
+        assert!(!is_sound || verdict == Some(crate::Verdict::Draw));
+        assert!(engine.best_move(crate::Limit::Nodes(1)).is_some());
+    }
+    std::fs::remove_dir_all(folder).unwrap();
+}
+
+/// For a table of one block.
+fn sealed_table(bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut file = bytes.to_vec();
+    let mut block = crc32fast::Hasher::new_with_initial(5 << 28 | 1 << 24 | 1 << 20);
+    block.update(file.get(76..)?);
+    file[72..76].copy_from_slice(&block.finalize().to_le_bytes());
+    for length_at in [16, 64] {
+        file[length_at..][..8].copy_from_slice(&(bytes.len() as u64).to_le_bytes());
+    }
+    let header = crc32fast::hash(&file[..52]);
+    file[52..56].copy_from_slice(&header.to_le_bytes());
+    Some(file)
+}
+
+/// A book, as it is and then with its checksum made right.
+fn book(bytes: &[u8]) {
+    let mut sealed = bytes.to_vec();
+    if let Some(entries) = bytes.get(16..) {
+        sealed[12..16].copy_from_slice(&crc32fast::hash(entries).to_le_bytes());
+    }
+    for book in [bytes, &sealed].into_iter().flat_map(Book::read) {
+        assert!(verify::against_moves(book).unwrap_or(0) <= book.positions());
+    }
+}
+
+#[test]
+fn kept_inputs_are_handled() {
+    for (name, target) in TARGETS {
+        let folder = std::path::Path::new("tests/fuzz/inputs").join(name);
+        for entry in std::fs::read_dir(folder).unwrap() {
+            target(&std::fs::read(entry.unwrap().path()).unwrap());
+        }
+    }
+}
