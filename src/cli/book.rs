@@ -1,5 +1,7 @@
 //! `plyline book`: builds and verifies the Connect Four opening book.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -10,6 +12,9 @@ use super::{Outcome, every_core, progress, say};
 use crate::games::connect4::book::build::{Plan, build};
 use crate::games::connect4::book::{Book, EMBEDDED, verify};
 use crate::memory::HashMemory;
+
+/// More than a book of every position that books may hold, so a longer file is something else.
+const MOST_BYTES: u64 = 1 << 29;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -102,7 +107,12 @@ fn check(
     threads: usize,
     memory: &HashMemory,
 ) -> Outcome<String> {
-    let bytes = file.map(std::fs::read).transpose()?;
+    let read = |path| {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+        io::Result::Ok(bytes)
+    };
+    let bytes = file.map(read).transpose()?;
     let book = Book::read(bytes.as_deref().unwrap_or(EMBEDDED))?;
     let backed_up = verify::against_moves(book)?;
     let bar = progress::bar(sample as u64);

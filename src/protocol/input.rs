@@ -1,6 +1,6 @@
 //! Cuts a byte stream into lines of text, in bounded memory.
 
-use std::io::{BufRead, Read};
+use std::io::{BufRead, ErrorKind};
 
 use crate::error::Error;
 
@@ -14,30 +14,42 @@ pub(crate) struct Line {
     pub(crate) fault: Option<Error>,
 }
 
-/// The lines of `input`. An error in reading counts as its end.
+/// The lines of `input`, which may end in LF, CRLF or CR. An error in reading counts as its end.
 pub(crate) fn lines(mut input: impl BufRead) -> impl Iterator<Item = Line> {
+    // Looking for the LF of a CRLF must wait for the next line, or a lone CR would block.
+    let mut after_cr = false;
     std::iter::from_fn(move || {
         let mut bytes = Vec::new();
-        let mut window = input.by_ref().take((LONGEST_LINE + "\r\n".len()) as u64);
-        if window.read_until(b'\n', &mut bytes).ok()? == 0 {
-            return None;
+        loop {
+            let chunk = match input.fill_buf() {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                chunk => chunk.ok()?,
+            };
+            let Some(&first) = chunk.first() else {
+                return (!bytes.is_empty()).then(|| decode(bytes));
+            };
+            if std::mem::take(&mut after_cr) && first == b'\n' {
+                input.consume(1);
+                continue;
+            }
+            let end = chunk.iter().position(|byte| b"\r\n".contains(byte));
+            let length = end.unwrap_or(chunk.len());
+            // One byte too many is enough to refuse the line.
+            bytes.extend(&chunk[..length.min(LONGEST_LINE + 1 - bytes.len())]);
+            after_cr = chunk.get(length) == Some(&b'\r');
+            input.consume(length + usize::from(end.is_some()));
+            if end.is_some() {
+                return Some(decode(bytes));
+            }
         }
-        let is_whole = bytes.pop_if(|last| *last == b'\n').is_some();
-        bytes.pop_if(|last| *last == b'\r');
-        if bytes.len() <= LONGEST_LINE {
-            return Some(decode(bytes));
-        }
-        if !is_whole {
-            input.skip_until(b'\n').ok()?;
-        }
-        Some(faulty(
-            &bytes,
-            Error::range("the line is too long; the limit is 1 MiB"),
-        ))
     })
 }
 
 fn decode(mut bytes: Vec<u8>) -> Line {
+    if bytes.len() > LONGEST_LINE {
+        let error = Error::range("the line is too long; the limit is 1 MiB");
+        return faulty(&bytes, error);
+    }
     // In UTF-16, half of each line break is left over.
     if bytes == [0] {
         bytes.clear();

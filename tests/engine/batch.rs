@@ -34,7 +34,11 @@ fn reads_moves_and_boards_as_people_save_them() {
     let input = "\u{feff}# a title\r\n010101\r\n\r\n0,1,\t0,1,0,1,0 # over\r\n7/7/7/XO5/XO5/XO5 o\r\nA B A B A B";
     let answers =
         "010101\twin 1\n0,1, 0,1,0,1,0\tloss 0\n7/7/7/XO5/XO5/XO5 o\twin 1\nA B A B A B\twin 1\n";
-    assert_eq!(solve(&[], input), (answers.to_owned(), String::new(), 0));
+    for ending in ["\r\n", "\n", "\r"] {
+        let input = input.replace("\r\n", ending);
+        assert_eq!(solve(&[], input), (answers.to_owned(), String::new(), 0));
+    }
+    assert_eq!(solve(&["--pons"], "4455\r\n\r\n").0, "4455 18\n 1\n");
     assert_eq!(
         solve(&["--game", "connect4 6x4"], "startpos").0,
         "startpos\tloss 24\n"

@@ -54,6 +54,7 @@ def test_a_page_can_name_no_file_and_send_nothing_huge(board):
             ("setoption name TablePath value here", 1008),
             ("setoption name Level value 1 name TablePath value here", 1008),
             ("isready\nsetoption name TablePath value here", 1008),
+            ("go \rsetoption name TablePath value here", 1008),
             ("setoption name Hash value 4096", 1008),
             ("position " + "0" * MAX_MESSAGE, 1009),
         ]:
