@@ -32,7 +32,7 @@ pub(super) struct Evaluation {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "30000,100000,300000,500000"
+        default_value = "30000,100000,400000,1200000"
     )]
     rounds: Vec<u32>,
     #[arg(long, default_value_t = 1)]

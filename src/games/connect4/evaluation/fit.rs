@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::super::position::Connect4;
 use super::super::shape::{Custom, Shape, Standard};
-use super::network::{CELL_ROWS, HIDDEN, Network, add_scaled};
+use super::network::{Block, CELL_ROWS, HIDDEN, Network, add_scaled};
 use super::samples::{Sample, Sampler, expected_points};
 use crate::memory::HashMemory;
 
@@ -26,6 +26,9 @@ const GENERAL_BOARDS: [[u32; 3]; 10] = [
     [9, 6, 5],
     [11, 9, 5],
 ];
+
+/// The standard network also sees every cell, so it has more to learn.
+const STANDARD_BLOCKS: usize = 4;
 
 const EPOCHS: usize = 12;
 const BATCH: usize = 256;
@@ -52,9 +55,11 @@ impl Fitting {
     /// For the network of the standard board, or else the one for all other boards.
     pub(crate) fn new(standard: bool, seed: u64, memory: HashMemory) -> Self {
         let mut rng = StdRng::seed_from_u64(seed);
-        let mut network = Network::zeroed();
-        for weight in network.rows[..CELL_ROWS].as_flattened_mut() {
-            *weight = rng.random_range(-0.1..0.1);
+        let mut network = Network::zeroed(if standard { STANDARD_BLOCKS } else { 1 });
+        for block in &mut network.blocks {
+            for weight in block.rows[..CELL_ROWS].as_flattened_mut() {
+                *weight = rng.random_range(-0.1..0.1);
+            }
         }
         Self {
             standard,
@@ -118,13 +123,14 @@ impl Fitting {
 
     /// AdamW on the cross-entropy, with a rate that falls to nothing.
     fn train(&mut self) {
-        let (mut mean, mut square) = (Network::zeroed(), Network::zeroed());
+        let [mut mean, mut square, mut gradient] =
+            [self.network.blocks.len(); 3].map(Network::zeroed);
         let steps = (EPOCHS * self.samples.len().div_ceil(BATCH)) as f32;
         let mut step = 0;
         for _ in 0..EPOCHS {
             self.samples.shuffle(&mut self.rng);
             for batch in self.samples.chunks(BATCH) {
-                let mut gradient = Network::zeroed();
+                gradient.weights_mut().fill(0.0);
                 for &(mut sample) in batch {
                     if self.standard && self.rng.random() {
                         sample.features.planes =
@@ -135,14 +141,10 @@ impl Fitting {
                 step += 1;
                 let rate = LEARNING_RATE * (1.0 - step as f32 / steps);
                 let unbias = (1.0 - 0.999f32.powi(step)).sqrt() / (1.0 - 0.9f32.powi(step));
-                let moments = mean
-                    .rows
-                    .as_flattened_mut()
-                    .iter_mut()
-                    .zip(square.rows.as_flattened_mut());
-                let weights = self.network.rows.as_flattened_mut().iter_mut();
+                let moments = mean.weights_mut().iter_mut().zip(square.weights_mut());
+                let weights = self.network.weights_mut().iter_mut();
                 for ((weight, slope), (mean, square)) in
-                    weights.zip(gradient.rows.as_flattened()).zip(moments)
+                    weights.zip(&*gradient.weights_mut()).zip(moments)
                 {
                     // The tiny terms keep the moments of idle weights out of the slow subnormals.
                     *mean = 0.9 * *mean + 0.1 * slope + 1e-30;
@@ -161,21 +163,27 @@ impl Fitting {
 
 fn add_gradient(network: &Network, sample: &Sample, gradient: &mut Network) {
     let features = &sample.features;
-    let hidden = network.hidden(features);
-    let miss = expected_points(network.output(features, &hidden)) - sample.target;
-    let output_row = Network::output_row(features);
-    add_scaled(&mut gradient.rows[output_row], &hidden, miss);
-    let mut blame = [0.0; HIDDEN];
-    for unit in 0..HIDDEN {
-        blame[unit] = if hidden[unit] > 0.0 {
-            miss * network.rows[output_row][unit]
-        } else {
-            0.0
-        };
+    let (mut hidden, mut logit) = ([[0.0; HIDDEN]; STANDARD_BLOCKS], 0.0);
+    for (block, hidden) in network.blocks.iter().zip(&mut hidden) {
+        *hidden = block.hidden(features);
+        logit += block.output(features, hidden);
     }
-    Network::each_input(features, |row, input| {
-        add_scaled(&mut gradient.rows[row], &blame, input)
-    });
+    let miss = expected_points(logit) - sample.target;
+    let output_row = Block::output_row(features);
+    for ((block, hidden), slopes) in network.blocks.iter().zip(hidden).zip(&mut gradient.blocks) {
+        add_scaled(&mut slopes.rows[output_row], &hidden, miss);
+        let mut blame = [0.0; HIDDEN];
+        for unit in 0..HIDDEN {
+            blame[unit] = if hidden[unit] > 0.0 {
+                miss * block.rows[output_row][unit]
+            } else {
+                0.0
+            };
+        }
+        Block::each_input(features, |row, input| {
+            add_scaled(&mut slopes.rows[row], &blame, input)
+        });
+    }
 }
 
 #[cfg(test)]

@@ -1,9 +1,11 @@
 //! One hidden layer from features to the odds of winning, and the format of its weights.
 //!
 //! A weights file is `PLYEVAL` and a version byte, then rows of [`HIDDEN`] little-endian 16-bit
-//! integers in units of 1/4096. Rows that it leaves off the end are zero.
+//! integers in units of 1/4096, block after block. Rows that it leaves off the end are zero.
 
 use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
 
 use super::super::shape::Shape;
 use super::features::{COUNTS, Features, PLANES, is_standard};
@@ -26,17 +28,27 @@ const COUNT_SCALE: f32 = 0.25;
 const HEADER: &[u8] = b"PLYEVAL\x01";
 const UNIT: f32 = 1.0 / 4096.0;
 
-#[derive(Clone)]
+/// As many hidden units as vector registers hold at once, with all their weights.
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Network {
+pub(super) struct Block {
     pub(super) rows: [Row; ROWS],
 }
 
+#[derive(Clone)]
+pub(crate) struct Network {
+    pub(super) blocks: Vec<Block>,
+}
+
 impl Network {
-    pub(super) fn zeroed() -> Self {
+    pub(super) fn zeroed(blocks: usize) -> Self {
         Self {
-            rows: [[0.0; HIDDEN]; ROWS],
+            blocks: vec![Block::zeroed(); blocks],
         }
+    }
+
+    pub(super) fn weights_mut(&mut self) -> &mut [f32] {
+        bytemuck::cast_slice_mut(&mut self.blocks)
     }
 
     pub(crate) fn built_in(shape: &impl Shape) -> Arc<Self> {
@@ -44,29 +56,41 @@ impl Network {
             true => include_bytes!("standard.weights"),
             false => include_bytes!("general.weights"),
         };
-        Arc::new(Self::decode(bytes).unwrap_or_else(Self::zeroed))
+        Arc::new(Self::decode(bytes).unwrap_or_else(|| Self::zeroed(0)))
     }
 
     fn decode(bytes: &[u8]) -> Option<Self> {
-        let mut network = Self::zeroed();
         let (pairs, _) = bytes.strip_prefix(HEADER)?.as_chunks();
-        for (weight, &pair) in network.rows.as_flattened_mut().iter_mut().zip(pairs) {
+        let mut network = Self::zeroed(pairs.len().div_ceil(ROWS * HIDDEN));
+        for (weight, &pair) in network.weights_mut().iter_mut().zip(pairs) {
             *weight = f32::from(i16::from_le_bytes(pair)) * UNIT;
         }
         Some(network)
     }
 
     pub(super) fn encode(&self) -> Vec<u8> {
-        let used = self
-            .rows
+        let rows: &[Row] = bytemuck::cast_slice(&self.blocks);
+        let used = rows
             .iter()
             .rposition(|row| *row != [0.0; HIDDEN])
             .map_or(0, |last| last + 1);
-        let weights = self.rows[..used].as_flattened().iter();
+        let weights = rows[..used].as_flattened().iter();
         let bytes = weights.flat_map(|weight| ((weight / UNIT).round() as i16).to_le_bytes());
         HEADER.iter().copied().chain(bytes).collect()
     }
 
+    /// The log of the odds that the side to move wins, with a draw as half a win.
+    #[inline(always)]
+    pub(super) fn logit(&self, features: &Features) -> f32 {
+        let mut logit = 0.0;
+        for block in &self.blocks {
+            logit += block.output(features, &block.hidden(features));
+        }
+        logit
+    }
+}
+
+impl Block {
     /// Calls `visit` with the row and the value of every input to the hidden layer.
     #[inline(always)]
     pub(super) fn each_input(features: &Features, mut visit: impl FnMut(usize, f32)) {
@@ -109,12 +133,6 @@ impl Network {
             sums[unit % 8] += hidden[unit] * weights[unit];
         }
         sums.iter().sum()
-    }
-
-    /// The log of the odds that the side to move wins, with a draw as half a win.
-    #[inline(always)]
-    pub(super) fn logit(&self, features: &Features) -> f32 {
-        self.output(features, &self.hidden(features))
     }
 }
 
