@@ -46,7 +46,7 @@ impl<W: Word> Expert for Checkers<W> {
     const LADDER: Ladder = [
         Level::new(0, 95).with_lapses(100),
         Level::new(1, 30).with_lapses(35),
-        Level::new(2, 40).with_lapses(70),
+        Level::new(2, 75).with_lapses(55),
         Level::new(2, 20).with_lapses(55),
         Level::new(3, 10).with_lapses(42),
         Level::new(4, 10).with_lapses(50),
