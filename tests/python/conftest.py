@@ -1,5 +1,6 @@
 import os
 import re
+import signal
 import subprocess
 import uuid
 
@@ -11,6 +12,8 @@ from support import ROOT, TAG, command, own_processes, running, wait_until
 # Fixed once, so that a release build made by the install tests doesn't change it midway.
 os.environ["PLYLINE_ENGINE"] = str(engine_path().resolve())
 os.environ["PYTHONPATH"] = str(ROOT / "scripts")
+# A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
