@@ -44,7 +44,7 @@ pub(super) struct Order {
     /// The file to write
     out: PathBuf,
     /// Random games in the last round; a thousand need about 25 s and 40 MB
-    #[arg(long, default_value_t = 36_000, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 64_000, value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
     /// Threads to work on [default: every core]
     #[arg(long, value_name = "N")]

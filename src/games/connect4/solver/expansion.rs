@@ -57,16 +57,16 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
         }
     }
 
-    /// Lists the moves that need a search, each with the priority that `rank` gives it, and
-    /// starts to fetch their table entries. Returns the best of the other moves: a lower bound if
-    /// it reaches `target`, which makes the list needless, and otherwise an upper bound.
+    /// Lists the moves that need a search, each with the priority that `rank` gives it, if any,
+    /// and starts to fetch their table entries. Returns the best of the other moves: a lower bound
+    /// if it reaches `target`, which makes the list needless, and otherwise an upper bound.
     #[inline(always)]
     pub(super) fn expand(
         &self,
         node: &Node<S::Word>,
         target: i32,
         candidates: &mut Candidates<S::Word>,
-        mut rank: impl FnMut(&Input<S>) -> i32,
+        mut rank: Option<impl FnMut(&Input<S>) -> i32>,
     ) -> i32 {
         let (cpu, shape) = (self.cpu, &self.shape);
         let empty = node.discs().empty_cells(shape);
@@ -106,7 +106,10 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
                     bounds.swapped_if(children.same_side >> lane & 1 == 0),
                 );
             }
-            if best >= target || open == 0 {
+            if best >= target {
+                break;
+            }
+            if open == 0 {
                 continue;
             }
 
@@ -125,6 +128,9 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
                     priority: 0,
                 });
             }
+            let Some(rank) = &mut rank else {
+                continue;
+            };
             // Ranking now costs little, since the entries take about as long to arrive.
             let planes = network::planes(shape, &children, &pairing);
             for candidate in &mut candidates[first..] {

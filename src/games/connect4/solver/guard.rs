@@ -13,9 +13,9 @@ use crate::bits::{Bits, Word};
 use crate::games::connect4::shape::Shape;
 
 /// With more open lines than this, a plan is found too seldom to pay for the looking.
-const MOST_LINES: u32 = 12;
+const MOST_LINES: u32 = 22;
 /// How many partial plans are extended before giving up.
-const ATTEMPTS: usize = 6;
+const ATTEMPTS: usize = 16;
 
 #[derive(Clone, Copy)]
 struct Plan<W> {

@@ -19,9 +19,12 @@ pub(super) const PLANES: usize = 6;
 const COLUMNS: usize = 7;
 const ROWS_SEEN: u32 = 6;
 const PATTERNS: usize = 2 << ROWS_SEEN;
+/// Rows from one plane's weights to the next. With a power of two, the same pattern in every
+/// plane would fall into one set of the cache.
+const SPACING: usize = PATTERNS + 6;
 const HEADS: usize = 8;
 const CONTEXT_ROWS: usize = 4;
-const FIRST_HEAD: usize = (PLANES * COLUMNS + CONTEXT_ROWS) * PATTERNS;
+const FIRST_HEAD: usize = (PLANES * COLUMNS + CONTEXT_ROWS) * SPACING;
 pub(super) const ROWS: usize = FIRST_HEAD + HEADS;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -131,11 +134,11 @@ impl<S: Shape> Input<S> {
                 let height = planes[1].limb(0).trailing_zeros() + lift;
                 drop = (height & !1).min(shape.rows() + lift - ROWS_SEEN);
             }
-            let first = seen_column(shape, column) * PLANES * PATTERNS;
+            let first = seen_column(shape, column) * PLANES * SPACING;
             let mut rows = [0; PLANES];
             for plane in 0..PLANES {
                 let pattern = (planes[plane].limb(0) & mask) << lift >> drop;
-                rows[plane] = first + plane * PATTERNS + pattern as usize % PATTERNS;
+                rows[plane] = first + plane * SPACING + pattern as usize % PATTERNS;
                 planes[plane] = planes[plane].down(shape.stride());
             }
             visit(rows);
@@ -144,7 +147,7 @@ impl<S: Shape> Input<S> {
 
     #[inline(always)]
     fn context_row(&self, index: usize) -> usize {
-        (PLANES * COLUMNS + index) * PATTERNS + usize::from(self.context[index]) % PATTERNS
+        (PLANES * COLUMNS + index) * SPACING + usize::from(self.context[index]) % PATTERNS
     }
 
     #[inline(always)]

@@ -2,8 +2,8 @@
 
 use super::expansion::{Candidate, Candidates, Expander};
 use super::habits::Habits;
-use super::network::Network;
-use super::node::{Bounds, Node};
+use super::network::{Input, Network};
+use super::node::{Bounds, Node, win_score};
 use super::team::Member;
 use super::{GiveUp, guard};
 use crate::bits::Word;
@@ -11,6 +11,10 @@ use crate::cpu::Cpu;
 use crate::games::connect4::book::Book;
 use crate::games::connect4::shape::Shape;
 use crate::lanes::Lanes;
+
+/// An attack that is expected to fail, and has no more moves than this to win in, is not ranked:
+/// nearly always, all its moves have to be tried anyway.
+const UNRANKED_MOVES: i32 = 7;
 
 /// One thread's search.
 pub(super) struct Search<'a, S: Shape, L: Lanes> {
@@ -84,19 +88,19 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
 
         // Step 2. Settle the moves that are forced out, or decided by a pairing.
         let (mut candidates, network) = (Candidates::new(), self.network);
-        let mut best = self.expander.expand(
-            node,
-            target,
-            &mut candidates,
+        let empty = node.discs().empty_cells(&self.expander.shape);
+        let hopeless = doubtful && target > 0 && win_score(empty) - target < UNRANKED_MOVES;
+        let rank = (!hopeless).then_some(
             #[inline(always)]
-            |input| network.priority(input),
+            |input: &Input<S>| network.priority(input),
         );
+        let mut best = self.expander.expand(node, target, &mut candidates, rank);
         if best >= target {
             return Some(best);
         }
 
         // Step 3. Look every other move up before searching any.
-        let empty = node.discs().empty_cells(&self.expander.shape) as usize;
+        let empty = empty as usize;
         let mut untried = 0_u64;
         for (index, candidate) in candidates.iter_mut().enumerate() {
             let known = self.known(candidate);

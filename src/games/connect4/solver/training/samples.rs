@@ -125,11 +125,13 @@ impl<L: Lanes<Word = u64>> Walk<'_, L> {
                     node,
                     target,
                     &mut candidates,
-                    #[inline(always)]
-                    |input| {
-                        inputs.push(*input);
-                        self.network.priority(input)
-                    },
+                    Some(
+                        #[inline(always)]
+                        |input: &Input<Standard>| {
+                            inputs.push(*input);
+                            self.network.priority(input)
+                        },
+                    ),
                 )
             },
         );
