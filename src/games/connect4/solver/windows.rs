@@ -6,6 +6,9 @@ use super::node::Bounds;
 const QUICK_MOVES: i32 = 8;
 /// ...as long as they score more than this. Nearer a draw, looking costs as much as solving.
 const QUICK_SCORE: i32 = 7;
+/// Wins that score more than this are looked for however far ahead they are. That matters only
+/// with more empty cells than 7x6 has, where the test for a draw costs far more.
+const HIGH_SCORE: i32 = 12;
 
 /// Closes `bounds` on the score. `test` is given a target and returns a lower bound that reaches
 /// it or an upper bound that does not; its `None` ends the search.
@@ -14,7 +17,8 @@ const QUICK_SCORE: i32 = 7;
 /// a draw and follow the bounds returned, which makes the last proof reuse the one before.
 pub(super) fn narrow(mut bounds: Bounds, mut test: impl FnMut(i32) -> Option<i32>) -> Option<i32> {
     let quickest = bounds.upper;
-    let quick = (QUICK_SCORE.max(quickest - QUICK_MOVES) + 1..=quickest).rev();
+    let slow = (quickest - QUICK_MOVES).clamp(QUICK_SCORE, HIGH_SCORE);
+    let quick = (slow + 1..=quickest).rev();
     let mut quick = quick.flat_map(|score| [score, 1 - score]);
     while bounds.lower < bounds.upper {
         let open = bounds.lower + 1..=bounds.upper;
