@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::engine::{self, Answer, Work};
 use crate::error::Result;
-use crate::games::Solution;
+use crate::play::Solution;
 use crate::rules::Verdict;
 use crate::search::{Control, Limits};
 

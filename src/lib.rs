@@ -17,26 +17,28 @@
 //! # Ok::<(), plyline::Error>(())
 //! ```
 
+// Some of the lower layers serve only the command line or training.
+#![cfg_attr(not(feature = "train"), allow(dead_code, unused_imports))]
+
 mod api;
-mod bits;
+#[cfg(feature = "cli")]
 mod cli;
-mod cpu;
 mod engine;
 mod error;
-#[cfg(any(test, fuzzing))]
+#[cfg(all(any(test, fuzzing), feature = "cli"))]
 #[path = "../tests/fuzz/targets.rs"]
 pub mod fuzz_targets;
 mod games;
-mod history;
-mod lanes;
-mod memory;
+mod platform;
+mod play;
+#[cfg(feature = "cli")]
 mod protocol;
 mod rules;
 mod search;
 mod text;
-mod threads;
 
 pub use api::{Engine, Limit};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run;
 pub use error::{Error, ErrorKind};

@@ -7,8 +7,9 @@ use nom::combinator::{opt, recognize};
 
 use super::complain;
 use crate::error::{Error, ErrorKind, Result};
-use crate::games::{Game, Job, MoveSolutions, Notation, Settings, Solution};
-use crate::memory::Bucket;
+use crate::platform::memory::Bucket;
+use crate::play::{Game, Job, MoveSolutions, Settings, Solution};
+use crate::rules::notated::Notation;
 use crate::rules::{Outcome, Verdict};
 use crate::search::{Budget, Control, Monitor, Progress};
 use crate::text::{keyword, word, words};

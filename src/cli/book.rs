@@ -11,7 +11,7 @@ use clap::{Args, Subcommand};
 use super::{Outcome, every_core, progress, say};
 use crate::games::connect4::book::build::{Plan, build};
 use crate::games::connect4::book::{Book, EMBEDDED, verify};
-use crate::memory::HashMemory;
+use crate::platform::memory::HashMemory;
 
 /// More than a book of every position that books may hold, so a longer file is something else.
 const MOST_BYTES: u64 = 1 << 29;

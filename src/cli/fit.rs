@@ -10,7 +10,7 @@ use clap::{Args, Subcommand};
 use super::{Outcome, every_core, progress, say};
 use crate::games::connect4::evaluation::fit::Fitting;
 use crate::games::connect4::solver::training;
-use crate::memory::HashMemory;
+use crate::platform::memory::HashMemory;
 
 const HASH_MB: usize = 32;
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod batch;
 mod book;
+#[cfg(feature = "train")]
 mod fit;
 mod progress;
 mod solve;
@@ -40,6 +41,7 @@ enum Command {
     /// Build, verify and list the exact checkers tables
     Tables(tables::Arguments),
     /// Make the weights that are built in for Connect Four
+    #[cfg(feature = "train")]
     #[command(subcommand)]
     Fit(fit::Model),
 }
@@ -60,6 +62,7 @@ fn dispatch(command: Option<Command>) -> Outcome {
         Some(Command::Book(arguments)) => return book::run(&arguments),
         Some(Command::Bench) => protocol::run_once(Engine::new()?, "bench"),
         Some(Command::Tables(arguments)) => return Ok(tables::run(&arguments)?),
+        #[cfg(feature = "train")]
         Some(Command::Fit(model)) => fit::run(&model)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -17,12 +17,13 @@ use super::batch::{Batch, Format};
 use super::{Outcome, complain, progress};
 use crate::engine::options::NOTATIONS;
 use crate::error::Error;
-use crate::games::{self, Settings};
-use crate::memory::HashMemory;
+use crate::games;
+use crate::platform::memory::HashMemory;
+use crate::platform::threads;
+use crate::play::Settings;
 use crate::protocol::input::{Line, lines};
 use crate::search::Budget;
 use crate::text::choice;
-use crate::threads;
 
 /// How many answers may wait for a slow position ahead of them.
 const MOST_WAITING: usize = 4096;

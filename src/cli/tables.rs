@@ -4,10 +4,11 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Args, Subcommand};
 use indicatif::DecimalBytes;
 
 use super::{complain, every_core, progress, say};
+#[cfg(feature = "train")]
 use crate::games::checkers::fit;
 use crate::games::checkers::tables::{self, Class, Progress, TableError, Tally};
 
@@ -44,6 +45,7 @@ enum Action {
         size: Option<usize>,
     },
     /// Fit the evaluation to the 5x5 tables and to self-play, for src/games/checkers/fitted
+    #[cfg(feature = "train")]
     Fit {
         model: Model,
         /// The file to write
@@ -54,7 +56,8 @@ enum Action {
     },
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[cfg(feature = "train")]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Model {
     /// The network for 5x5
     Network,
@@ -71,6 +74,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, TableError> {
         }
         Action::Verify { size } => verify(folder, size, threads),
         Action::List { size } => list(folder, size),
+        #[cfg(feature = "train")]
         Action::Fit {
             model,
             ref out,
@@ -169,6 +173,7 @@ fn none_in(folder: &Path, size: Option<usize>) -> String {
     )
 }
 
+#[cfg(feature = "train")]
 fn fit(
     folder: &Path,
     model: Model,

@@ -5,7 +5,8 @@ use rand::rngs::StdRng;
 
 use super::allocate;
 use crate::error::Result;
-use crate::games::{self, Job, Request, Settings};
+use crate::games;
+use crate::play::{Job, Request, Settings};
 use crate::search::{Budget, Monitor, Stats};
 
 const HASH_MB: u32 = 4;

@@ -11,8 +11,9 @@ use rand::rngs::StdRng;
 pub(crate) use work::{Answer, Event, Work};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::games::{self, Game, Settings};
-use crate::memory::HashMemory;
+use crate::games;
+use crate::platform::memory::HashMemory;
+use crate::play::{Game, Settings};
 use crate::rules::Move;
 use crate::search::{Budget, Control, Monitor};
 

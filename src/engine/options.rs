@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use super::{DEFAULT_HASH_MB, Engine, allocate};
 use crate::error::{Error, ErrorKind, Result, quote};
-use crate::games::{FIRST_GAME, FULL_STRENGTH, Notation, Player, Settings, Tiebreak};
+use crate::games::FIRST_GAME;
+use crate::play::{FULL_STRENGTH, Player, Settings, Tiebreak};
+use crate::rules::notated::Notation;
 use crate::search::MAX_DEPTH;
 use crate::text::{choice, integer, integer_within};
 

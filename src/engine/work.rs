@@ -2,7 +2,7 @@
 
 use super::{Engine, bench};
 use crate::error::{Error, Result};
-use crate::games::{Game, Job, MoveSolutions, Request, Settings};
+use crate::play::{Game, Job, MoveSolutions, Request, Settings};
 use crate::rules::{Move, MoveList, Outcome};
 use crate::search::{Budget, Control, Limits, MAX_DEPTH, Monitor, Progress, Report, Stats};
 

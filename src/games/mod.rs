@@ -1,28 +1,11 @@
-//! The games, by name. A game is one folder, which implements [`hooks::Expert`], and one line
+//! The games, by name. A game is one folder, which implements `play::expert::Expert`, and one line
 //! in [`GAMES`].
 
 pub(crate) mod checkers;
 pub(crate) mod connect4;
-mod game;
-mod grid;
-mod hooks;
-mod levels;
-mod notated;
-mod players;
-mod settings;
-mod solving;
-mod sparring;
-#[cfg(test)]
-mod tests;
-
-pub(crate) use game::Game;
-pub(crate) use hooks::{Job, Solution};
-pub(crate) use levels::FULL_STRENGTH;
-pub(crate) use players::Request;
-pub(crate) use settings::{Notation, Player, Settings, Tiebreak};
-pub(crate) use solving::MoveSolutions;
 
 use crate::error::{Error, Result, quote};
+use crate::play::Game;
 use crate::text::{choice, unsigned, whole, word};
 
 /// Makes a game from the words after its name.

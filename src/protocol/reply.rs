@@ -7,7 +7,7 @@ use super::command::{Dialect, Intent};
 use crate::engine::Answer;
 use crate::engine::options::{self, Kind};
 use crate::error::Error;
-use crate::games::{Game, Settings, Solution};
+use crate::play::{Game, Settings, Solution};
 use crate::rules::{Move, Outcome, Verdict};
 use crate::search::{Progress, Score, Stats};
 

@@ -5,7 +5,7 @@ use super::queue::Queue;
 use super::reply::{self, list, say};
 use crate::engine::{Change, Engine, Event, Work};
 use crate::error::{Error, Result};
-use crate::games::{Game, Settings};
+use crate::play::{Game, Settings};
 use crate::rules::{Outcome, Side};
 use crate::search::Control;
 

@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 
-use super::node::{Leash, Window, Worker};
+use super::node::{StopRule, Window, Worker};
 use super::score::{INFINITY, WIN, is_decisive};
 use super::{Candidates, Line, MAX_DEPTH, MAX_ESTIMATE, Monitor, Report, Score, Searchable, Table};
-use crate::history::History;
+use crate::rules::history::History;
 use crate::rules::{Move, Verdict};
 
 /// Shallower iterations end before a helper thread would have started.
@@ -152,10 +152,10 @@ impl<'a, G: Searchable> Search<'a, G> {
     pub(crate) fn deepen(&mut self) -> bool {
         let depth = self.report.depth + 1;
         let previous = self.report.best_move();
-        self.worker.leash = if depth == 1 {
-            Leash::Never
+        self.worker.stop_rule = if depth == 1 {
+            StopRule::Never
         } else {
-            Leash::Budget(self.share)
+            StopRule::Budget(self.share)
         };
         self.worker.aborted = false;
         let mut moves = self.moves.clone();
@@ -190,7 +190,7 @@ impl<'a, G: Searchable> Search<'a, G> {
     /// budget, and gives `None` once that is spent.
     pub(crate) fn line_if_worth(&mut self, mv: Move, floor: i32) -> Option<Line> {
         let (depth, alpha) = (self.report.depth, floor - 1);
-        self.worker.leash = Leash::Budget(1.0);
+        self.worker.stop_rule = StopRule::Budget(1.0);
         self.worker.aborted = self.resources.monitor.spent() >= 1.0;
         let mut value = alpha;
         for window in [
@@ -242,7 +242,7 @@ impl<'a, G: Searchable> Search<'a, G> {
                 let help = move || {
                     let mut worker =
                         Worker::new(rules, history, style, resources.table, resources.monitor);
-                    worker.leash = Leash::Flag(done);
+                    worker.stop_rule = StopRule::Flag(done);
                     let others = moves.len().saturating_sub(1).max(1);
                     moves[1.min(others - 1)..].rotate_left(helper % others);
                     let last = if style.plain { depth } else { MAX_DEPTH };

@@ -4,9 +4,9 @@
 //! forced on the bare board: a position that has already stood twice in the game, and the count
 //! of plies without progress. Both go into the hash key wherever they can matter.
 
-use crate::bits::scramble;
-use crate::history::{History, NO_PROGRESS_PLIES};
+use crate::platform::bits::scramble;
 use crate::rules::Rules;
+use crate::rules::history::{History, NO_PROGRESS_PLIES};
 
 /// Where a node stands in the search.
 #[derive(Clone, Copy)]

@@ -34,13 +34,13 @@ pub(crate) struct Candidate {
     pub(crate) mv: Move,
     /// Below [`Candidate::SLOTS`]. Moves with one slot share what is learned about their worth.
     pub(crate) slot: u16,
-    /// Higher is tried sooner. Experience shifts it by up to [`Candidate::EXPERIENCE`].
+    /// Higher is tried sooner. The move history shifts it by up to [`Candidate::HISTORY_RANGE`].
     pub(crate) rank: i32,
 }
 
 impl Candidate {
     pub(crate) const SLOTS: usize = 1024;
-    pub(crate) const EXPERIENCE: i32 = 1 << 13;
+    pub(crate) const HISTORY_RANGE: i32 = 1 << 13;
     /// A move of this rank or more is forcing, and is never searched less deeply than others.
     pub(crate) const FORCING: i32 = 1 << 20;
 }
@@ -76,7 +76,7 @@ pub(crate) trait Searchable: Rules {
 
     /// The moves to play out at the horizon before the evaluation is believed. Returns whether
     /// the mover must choose among them; if not, it may settle for the evaluation.
-    fn unrest(&self, position: &Self::Position, list: &mut Candidates) -> bool;
+    fn quiescence_moves(&self, position: &Self::Position, list: &mut Candidates) -> bool;
 
     /// The most plies that the game can still last, if there is such a bound.
     #[inline(always)]

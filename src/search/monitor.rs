@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::{Budget, Control, Report};
 use crate::error::Error;
-use crate::memory::Bucket;
+use crate::platform::memory::Bucket;
 
 /// The longest silence, short enough that a line arrives within every second.
 const PULSE: Duration = Duration::from_millis(800);

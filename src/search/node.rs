@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use arrayvec::ArrayVec;
 
 use super::draws::{Draws, Place};
-use super::order::{Experience, pick};
+use super::order::{MoveHistory, pick};
 use super::score::{INFINITY, WIN, is_decisive, value_of};
 use super::table::{Entry, LOWER, UPPER};
 use super::{Candidate, Candidates, MAX_ESTIMATE, Monitor, Searchable, Style, Table};
-use crate::bits::scramble;
-use crate::cpu::{Avx2, Cpu, Portable};
-use crate::history::History;
+use crate::platform::bits::scramble;
+use crate::platform::cpu::{Avx2, Cpu, Portable};
+use crate::rules::history::History;
 use crate::rules::{Move, Verdict};
 
 const MAX_PLY: usize = 255;
@@ -44,7 +44,7 @@ impl Window {
 
 /// When a worker gives up.
 #[derive(Clone, Copy)]
-pub(super) enum Leash<'a> {
+pub(super) enum StopRule<'a> {
     Never,
     /// When the monitor says so, or this share of the budget is spent.
     Budget(f64),
@@ -62,13 +62,13 @@ pub(super) struct Worker<'a, G: Searchable> {
     draws: Draws,
     /// Keeps apart the table entries of searches that judge differently.
     salt: u64,
-    pub(super) leash: Leash<'a>,
+    pub(super) stop_rule: StopRule<'a>,
     /// Once set, values mean nothing and are not stored.
     pub(super) aborted: bool,
     pub(super) seldepth: usize,
     uncounted: u64,
     tick_at: u64,
-    experience: Experience,
+    move_history: MoveHistory,
     /// The keys of the positions from the root to the current node.
     path: [u64; MAX_PLY + 1],
     /// For each ply, the best play found from there.
@@ -92,12 +92,12 @@ impl<'a, G: Searchable> Worker<'a, G> {
             style,
             draws: Draws::new(rules, history),
             salt: scramble(u64::from(style.plain) | u64::from(style.draw_rules) << 1),
-            leash: Leash::Never,
+            stop_rule: StopRule::Never,
             aborted: false,
             seldepth: 0,
             uncounted: 0,
             tick_at: 0,
-            experience: Experience::new(),
+            move_history: MoveHistory::new(),
             path: [rules.key(history.position()); MAX_PLY + 1],
             pvs: vec![ArrayVec::new(); 2],
         }
@@ -134,10 +134,10 @@ impl<'a, G: Searchable> Worker<'a, G> {
     fn tick(&mut self) {
         let over = self.monitor.tick(std::mem::take(&mut self.uncounted));
         self.tick_at = self.monitor.nodes_to_tick();
-        self.aborted |= match self.leash {
-            Leash::Never => false,
-            Leash::Budget(share) => over || (share.is_finite() && self.monitor.spent() >= share),
-            Leash::Flag(flag) => flag.load(Relaxed),
+        self.aborted |= match self.stop_rule {
+            StopRule::Never => false,
+            StopRule::Budget(share) => over || (share.is_finite() && self.monitor.spent() >= share),
+            StopRule::Flag(flag) => flag.load(Relaxed),
         };
     }
 
@@ -260,7 +260,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
         let side = rules.side(position);
         let mut list = Candidates::new();
         rules.candidates(position, &mut list);
-        self.experience.rank(side, best_move, &mut list);
+        self.move_history.rank(side, best_move, &mut list);
         let (mut best, mut bounds) = (-INFINITY, UPPER);
         for index in 0..list.len() {
             let candidate = pick(&mut list, index);
@@ -300,7 +300,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
                 best_move = candidate.mv;
                 if value >= window.beta {
                     bounds = LOWER;
-                    self.experience.learn(side, depth, &list[..=index]);
+                    self.move_history.learn(side, depth, &list[..=index]);
                     break;
                 }
                 (window.alpha, bounds) = (value, LOWER | UPPER);
@@ -328,7 +328,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
         mut window: Window,
     ) -> i32 {
         let mut list = Candidates::new();
-        let forced = self.rules.unrest(position, &mut list);
+        let forced = self.rules.quiescence_moves(position, &mut list);
         let mut best = if forced {
             -INFINITY
         } else {

@@ -3,24 +3,24 @@
 use super::{Candidate, Candidates};
 use crate::rules::{Move, Side};
 
-pub(super) struct Experience {
+pub(super) struct MoveHistory {
     worth: Box<[[i16; Candidate::SLOTS]; 2]>,
 }
 
-impl Experience {
+impl MoveHistory {
     pub(super) fn new() -> Self {
         Self {
             worth: Box::new([[0; Candidate::SLOTS]; 2]),
         }
     }
 
-    /// Adds experience to the ranks, and puts `favourite` above them all.
+    /// Adds the history to the ranks, and puts `favourite` above them all.
     #[inline(always)]
     pub(super) fn rank(&self, side: Side, favourite: Move, list: &mut Candidates) {
         let worth = &self.worth[side as usize];
         for candidate in list {
-            // Keeps a forcing move's rank above the mark whatever its experience.
-            let learned = i32::from(worth[slot(candidate)]) + Candidate::EXPERIENCE;
+            // Keeps a forcing move's rank above the mark whatever its history.
+            let learned = i32::from(worth[slot(candidate)]) + Candidate::HISTORY_RANGE;
             candidate.rank = if candidate.mv == favourite {
                 i32::MAX
             } else {
@@ -33,7 +33,7 @@ impl Experience {
     #[inline(always)]
     pub(super) fn learn(&mut self, side: Side, depth: i32, tried: &[Candidate]) {
         let [failed @ .., cutter] = tried else { return };
-        let bonus = (depth * depth * 16).min(Candidate::EXPERIENCE / 4);
+        let bonus = (depth * depth * 16).min(Candidate::HISTORY_RANGE / 4);
         let worth = &mut self.worth[side as usize];
         nudge(&mut worth[slot(cutter)], bonus);
         for candidate in failed {
@@ -51,7 +51,7 @@ fn slot(candidate: &Candidate) -> usize {
 #[inline(always)]
 fn nudge(worth: &mut i16, bonus: i32) {
     let old = i32::from(*worth);
-    *worth = (old + bonus - old * bonus.abs() / Candidate::EXPERIENCE) as i16;
+    *worth = (old + bonus - old * bonus.abs() / Candidate::HISTORY_RANGE) as i16;
 }
 
 /// Swaps the best of `list[index..]` into `index`. Most nodes need only their first move or

@@ -1,9 +1,9 @@
 //! Finds the moves that force a result within so many plies, by the board alone.
 
-use super::node::{Leash, Window, Worker};
+use super::node::{StopRule, Window, Worker};
 use super::score::WIN;
 use super::{MAX_DEPTH, Resources, Searchable, Style};
-use crate::history::History;
+use crate::rules::history::History;
 use crate::rules::{Ending, Move, Verdict};
 
 /// Looks one ply further at a time, so that the first result found for a move is its exact one.
@@ -29,7 +29,7 @@ impl<'a, G: Searchable> Prover<'a, G> {
         };
         let history = History::new(position);
         let mut worker = Worker::new(rules, &history, style, resources.table, resources.monitor);
-        worker.leash = Leash::Budget(f64::INFINITY);
+        worker.stop_rule = StopRule::Budget(f64::INFINITY);
         Self {
             rules,
             position,

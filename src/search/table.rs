@@ -6,8 +6,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::score::is_decisive;
-use crate::cpu::prefetch;
-use crate::memory::{Bucket, bucket_index};
+use crate::platform::cpu::prefetch;
+use crate::platform::memory::{Bucket, bucket_index};
 use crate::rules::Move;
 
 /// The value is a lower bound, an upper bound, or with both bits exact.

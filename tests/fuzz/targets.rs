@@ -5,12 +5,14 @@ use std::sync::atomic::AtomicU64;
 
 use crate::cli::batch::{Batch, Format};
 use crate::engine::{Engine, Work};
+use crate::games;
 use crate::games::checkers::tables::{self, Class};
 use crate::games::connect4::book::{Book, verify};
-use crate::games::{self, Game, Notation, Settings};
-use crate::memory::HashMemory;
+use crate::platform::memory::HashMemory;
+use crate::play::{Game, Settings};
 use crate::protocol::command::{self, Command};
 use crate::protocol::input::lines;
+use crate::rules::notated::Notation;
 use crate::search::{Budget, Control};
 
 /// Panics if the engine mishandles the bytes.

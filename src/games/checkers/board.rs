@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::bits::Word;
+use crate::platform::bits::Word;
 use crate::rules::{MAX_MOVES, Move, Side};
 
 /// The board at one size. `H` is [`Side::First`] and moves towards higher bits.

@@ -7,7 +7,7 @@ use super::board::{Board, Position};
 use super::features::{self, Weights};
 use super::network::{self, Network};
 use super::outlook::Outlook;
-use crate::bits::Word;
+use crate::platform::bits::Word;
 use crate::rules::Side;
 
 #[derive(Clone)]

@@ -9,9 +9,9 @@ use std::collections::HashMap;
 
 use super::Checkers;
 use super::board::Position;
-use crate::bits::Word;
-use crate::games::hooks::Turn;
-use crate::history::NO_PROGRESS_PLIES;
+use crate::platform::bits::Word;
+use crate::play::expert::Turn;
+use crate::rules::history::NO_PROGRESS_PLIES;
 use crate::rules::{Move, Rules, Verdict};
 use crate::search::{Line, Monitor, Score};
 
@@ -31,7 +31,7 @@ struct State<W> {
     haunted: bool,
 }
 
-pub(super) struct Referee<'a, W: Word> {
+pub(super) struct DrawAwareProbe<'a, W: Word> {
     rules: &'a Checkers<W>,
     monitor: &'a Monitor<'a>,
     draw_rules: bool,
@@ -41,7 +41,7 @@ pub(super) struct Referee<'a, W: Word> {
     settled: HashMap<(Position<u64>, u8, bool), Verdict>,
 }
 
-impl<'a, W: Word> Referee<'a, W> {
+impl<'a, W: Word> DrawAwareProbe<'a, W> {
     pub(super) fn new(turn: &Turn<'a, Checkers<W>>) -> Self {
         let (rules, history) = (turn.rules, turn.history);
         let matters = |position: &Position<W>| {

@@ -2,14 +2,14 @@
 
 use super::Checkers;
 use super::board::Position;
-use super::exact::Referee;
+use super::exact::DrawAwareProbe;
 use super::tables::{self, Class, MAX_SIZE, TableError, Tables};
 use super::traps::Trapper;
-use crate::bits::Word;
 use crate::error::{Error, ErrorKind, Result};
-use crate::games::Settings;
-use crate::games::hooks::{Expert, Job, Solution, Turn, Unsolved};
-use crate::games::levels::{Ladder, Level};
+use crate::platform::bits::Word;
+use crate::play::Settings;
+use crate::play::expert::{Expert, Job, Solution, Turn, Unsolved};
+use crate::play::levels::{Ladder, Level};
 use crate::rules::{Move, Rules, Verdict};
 use crate::search::{Line, Monitor, Report, Score, Searchable};
 
@@ -81,7 +81,7 @@ impl<W: Word> Expert for Checkers<W> {
 
     fn choose(turn: &mut Turn<Self>) -> Report {
         let wanted = turn.job.settings.multi_pv as usize;
-        let report = match Referee::new(turn).rank(turn.moves, wanted) {
+        let report = match DrawAwareProbe::new(turn).rank(turn.moves, wanted) {
             Some(lines) => from_tables(turn, lines, wanted),
             None => from_search(turn),
         };

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::board::{Board, Position};
 use super::outlook::{Outlook, dot};
-use crate::bits::Word;
+use crate::platform::bits::Word;
 use crate::rules::Side;
 
 pub(super) const FEATURES: usize = 16;

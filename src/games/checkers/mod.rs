@@ -5,13 +5,14 @@ mod evaluation;
 mod exact;
 mod expert;
 mod features;
+#[cfg(feature = "train")]
 pub(crate) mod fit;
 mod network;
 mod notation;
 mod outlook;
 mod rules;
+mod searchable;
 pub(crate) mod tables;
-mod tactics;
 mod traps;
 
 use std::ops::Deref;
@@ -21,9 +22,9 @@ use board::Board;
 use evaluation::Model;
 use tables::Tables;
 
-use super::game::{self, Game};
-use crate::bits::{Wide, Word};
 use crate::error::Result;
+use crate::platform::bits::{Wide, Word};
+use crate::play::game::{self, Game};
 
 /// A board, with all that is known about play on it.
 #[derive(Clone)]

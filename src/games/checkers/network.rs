@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::board::Position;
 use super::outlook::{Outlook, dot};
-use crate::cpu::Avx2;
+use crate::platform::cpu::Avx2;
 use crate::rules::Side;
 
 pub(super) const SIZE: u32 = 5;
@@ -213,7 +213,7 @@ impl Network {
 mod tests {
     use super::*;
     use crate::games::checkers::Checkers;
-    use crate::games::notated::Notated;
+    use crate::rules::notated::Notated;
 
     #[test]
     fn the_fitted_network_knows_most_verdicts_on_any_processor() {

@@ -7,11 +7,11 @@ use nom::sequence::{preceded, separated_pair};
 
 use super::Checkers;
 use super::board::{Position, decode, encode};
-use crate::bits::Word;
 use crate::error::{Error, Result, quote};
-use crate::games::Notation;
-use crate::games::grid::{Grid, Setup, Square};
-use crate::games::notated::Notated;
+use crate::platform::bits::Word;
+use crate::rules::grid::{Grid, Setup, Square};
+use crate::rules::notated::Notated;
+use crate::rules::notated::Notation;
 use crate::rules::{Move, Rules, Side};
 use crate::text::{Parsed, unsigned, whole};
 

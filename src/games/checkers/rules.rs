@@ -2,7 +2,7 @@
 
 use super::Checkers;
 use super::board::{Position, decode, encode};
-use crate::bits::Word;
+use crate::platform::bits::Word;
 use crate::rules::{Ending, Move, MoveList, Outcome, Rules, Side};
 
 impl<W: Word> Rules for Checkers<W> {

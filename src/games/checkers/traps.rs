@@ -8,10 +8,10 @@ use arrayvec::ArrayVec;
 use super::Checkers;
 use super::board::Position;
 use super::outlook::{Outlook, chance};
-use crate::bits::{Word, scramble};
-use crate::games::hooks::{Expert, Turn};
-use crate::games::sparring::minimax;
-use crate::history::NO_PROGRESS_PLIES;
+use crate::platform::bits::{Word, scramble};
+use crate::play::expert::{Expert, Turn};
+use crate::play::sparring::minimax;
+use crate::rules::history::NO_PROGRESS_PLIES;
 use crate::rules::{MAX_MOVES, Move, Rules, Verdict};
 
 /// The weight of a reply that drops a piece at once or misses a capture; a sound one has 1.

@@ -4,8 +4,8 @@ use super::book::Book;
 use super::position::{Connect4, Position};
 use super::shape::Shape;
 use super::solver::{Discs, GiveUp, Precision, Solver, Value};
-use crate::bits::Word;
-use crate::games::hooks::{Expert, Job, Solution, Turn, Unsolved};
+use crate::platform::bits::Word;
+use crate::play::expert::{Expert, Job, Solution, Turn, Unsolved};
 use crate::rules::{Move, Outcome, Rules, Verdict};
 use crate::search::{Line, Report, Score, Searchable};
 

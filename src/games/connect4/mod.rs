@@ -5,17 +5,17 @@ pub(crate) mod evaluation;
 mod expert;
 mod notation;
 mod position;
+mod searchable;
 pub(crate) mod shape;
 pub(crate) mod solver;
-mod tactics;
 
 use position::Connect4;
 use shape::{Custom, Shape, Standard};
 
-use super::game::{self, Game};
-use crate::bits::Wide;
 use crate::error::{Error, Result};
-use crate::lanes::Vectorise;
+use crate::platform::bits::Wide;
+use crate::platform::lanes::Vectorise;
+use crate::play::game::{self, Game};
 
 pub(super) fn open(details: &str) -> Result<Box<dyn Game>> {
     fn custom<W: Vectorise>([columns, rows, run]: [u32; 3]) -> Option<Box<dyn Game>> {

@@ -8,11 +8,11 @@ use nom::sequence::{preceded, separated_pair};
 
 use super::position::Connect4;
 use super::shape::{MAX_SIDE, Shape, Standard};
-use crate::bits::{Bits, Word};
 use crate::error::{Error, Result, quote};
-use crate::games::Notation;
-use crate::games::grid::{Grid, Setup, Square};
-use crate::games::notated::Notated;
+use crate::platform::bits::{Bits, Word};
+use crate::rules::grid::{Grid, Setup, Square};
+use crate::rules::notated::Notated;
+use crate::rules::notated::Notation;
 use crate::rules::{Move, Side};
 use crate::text::{Parsed, blanks, signed, unsigned, whole};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::evaluation::Network;
 use super::shape::Shape;
-use crate::bits::{Bits, Word};
+use crate::platform::bits::{Bits, Word};
 use crate::rules::{Ending, Move, MoveList, Outcome, Rules, Side};
 
 /// The game on one board.

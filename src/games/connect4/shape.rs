@@ -3,8 +3,8 @@
 //! Cells are numbered up each column from the bottom left. A spare bit above every column is
 //! never set, so that a line cannot wrap from one column into the next.
 
-use crate::bits::{Bits, Word};
-use crate::lanes::Vectorise;
+use crate::platform::bits::{Bits, Word};
+use crate::platform::lanes::Vectorise;
 
 /// The most columns, rows or discs in a line.
 pub(crate) const MAX_SIDE: u32 = 20;

@@ -9,13 +9,13 @@ use rand::{RngExt, SeedableRng};
 use super::News;
 use super::adam::Adam;
 use super::samples::{self, Sample};
-use crate::bits::Word;
-use crate::cpu::{Avx2, Cpu, Portable};
 use crate::games::checkers::network::{
     LINES, NARROW, Network, PATTERNS, SIZE, Vector, WIDE, patterns,
 };
 use crate::games::checkers::outlook::{chance, dot};
 use crate::games::checkers::tables::TableError;
+use crate::platform::bits::Word;
+use crate::platform::cpu::{Avx2, Cpu, Portable};
 use crate::rules::{Outcome, Side};
 
 const BATCH: usize = 1024;

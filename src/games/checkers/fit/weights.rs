@@ -16,10 +16,10 @@ use crate::games::checkers::evaluation::Model;
 use crate::games::checkers::features::{FEATURES, Features, PIECES, Weights};
 use crate::games::checkers::outlook::chance;
 use crate::games::checkers::tables::TableError;
-use crate::games::hooks::Expert;
-use crate::games::sparring::best_moves;
-use crate::history::History;
-use crate::memory::Bucket;
+use crate::platform::memory::Bucket;
+use crate::play::expert::Expert;
+use crate::play::sparring::best_moves;
+use crate::rules::history::History;
 use crate::rules::{Move, Outcome, Rules, Side};
 use crate::search::{Budget, Control, Monitor, Resources, Search, Style, Table};
 

@@ -12,7 +12,7 @@ use super::file::{self, Table};
 use super::retrograde;
 use super::value::Tally;
 use super::workspace::{Dense, Workspace};
-use crate::memory::available_megabytes;
+use crate::platform::memory::available_megabytes;
 
 /// An upper estimate of a file's bytes for each slot. On 5x5 it is about 0.2.
 const BYTES_A_SLOT: f64 = 0.3;

@@ -16,8 +16,8 @@ use super::error::{Fault, TableError};
 use super::layout::Layout;
 use super::value::{Tally, Value};
 use super::workspace::Dense;
-use crate::bits::Word;
 use crate::games::checkers::board::Position;
+use crate::platform::bits::Word;
 
 const MAGIC: &[u8; 8] = b"PLYTABLE";
 const VERSION: u32 = 1;

@@ -5,8 +5,8 @@ use super::error::TableError;
 use super::layout::Slice;
 use super::value::{Tally, Value};
 use super::workspace::{Dense, Successors, Workspace, share_out};
-use crate::bits::Word;
 use crate::games::checkers::board::{Board, Position};
+use crate::platform::bits::Word;
 
 /// Fills in the tables of `class.pair()` and gives their tallies. `workspace` must hold them,
 /// empty, and `class.after_removal()`, solved. `advance` is told of slots as they are done.

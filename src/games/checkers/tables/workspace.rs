@@ -6,8 +6,8 @@ use super::class::{Class, MAX_SIZE};
 use super::error::TableError;
 use super::layout::Layout;
 use super::value::Value;
-use crate::bits::Word;
 use crate::games::checkers::board::{Board, Position};
+use crate::platform::bits::Word;
 
 /// One byte for each slot of a class.
 pub(super) struct Dense {

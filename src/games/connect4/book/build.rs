@@ -12,8 +12,8 @@ use super::{Book, Entry, Key, MOST_DISCS, pack, stored_key, successors};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::connect4::shape::{Shape, Standard};
 use crate::games::connect4::solver::{Discs, Precision, Solver};
-use crate::memory::Bucket;
-use crate::threads;
+use crate::platform::memory::Bucket;
+use crate::platform::threads;
 
 /// Costly positions are followed this many at a time, so that their followers can compete next.
 const PARENTS_A_ROUND: usize = 500;

@@ -12,8 +12,8 @@ pub(crate) mod verify;
 
 use super::shape::{Shape, Standard};
 use super::solver::Discs;
-use crate::bits::Word;
 use crate::error::{Error, ErrorKind, Result};
+use crate::platform::bits::Word;
 
 const MAGIC: &[u8; 8] = b"plybook\n";
 const VERSION: u32 = 1;

@@ -6,7 +6,7 @@ use super::build::{Plan, build};
 use super::*;
 use crate::games::connect4::shape::Custom;
 use crate::games::connect4::solver::{Precision, Solver};
-use crate::memory::HashMemory;
+use crate::platform::memory::HashMemory;
 
 /// Builds a small book, and returns its file and how many positions had to be solved.
 fn small_book(out: &Path) -> (Vec<u8>, usize) {

@@ -7,8 +7,8 @@ use rand::seq::IndexedRandom;
 use super::{Book, Key, stored_key, successors, unpack};
 use crate::games::connect4::shape::{Shape, Standard};
 use crate::games::connect4::solver::{Discs, Precision, Solver};
-use crate::memory::Bucket;
-use crate::threads;
+use crate::platform::memory::Bucket;
+use crate::platform::threads;
 
 /// Checks that no position scores less than one of its moves, and that each scores as its best
 /// move where all are in the book. Returns how many positions had all their moves there.

@@ -7,7 +7,7 @@
 
 use super::super::position::{Connect4, Position};
 use super::super::shape::{Shape, Standard};
-use crate::bits::{Bits, Word};
+use crate::platform::bits::{Bits, Word};
 
 const THREAT_COUNTS: usize = 9;
 const LINE_COUNTS: usize = 11;

@@ -11,7 +11,7 @@ use super::super::position::Connect4;
 use super::super::shape::{Custom, Shape, Standard};
 use super::network::{Block, CELL_ROWS, HIDDEN, Network, add_scaled};
 use super::samples::{Sample, Sampler, expected_points};
-use crate::memory::HashMemory;
+use crate::platform::memory::HashMemory;
 
 /// Columns, rows and run of the boards that the general network learns from, in equal shares.
 const GENERAL_BOARDS: [[u32; 3]; 10] = [

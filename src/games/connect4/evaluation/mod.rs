@@ -1,8 +1,10 @@
 //! The static evaluation: a small network over counts of threats and open lines.
 
 mod features;
+#[cfg(feature = "train")]
 pub(crate) mod fit;
 mod network;
+#[cfg(feature = "train")]
 mod samples;
 
 pub(super) use network::Network;

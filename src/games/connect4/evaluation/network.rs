@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::super::shape::Shape;
 use super::features::{COUNTS, Features, PLANES, is_standard};
-use crate::bits::Word;
+use crate::platform::bits::Word;
 
 pub(super) const HIDDEN: usize = 32;
 pub(super) type Row = [f32; HIDDEN];

@@ -10,9 +10,9 @@ use super::super::shape::Shape;
 use super::super::solver::{Discs, Precision, Solver, Value};
 use super::POINTS_PER_LOGIT;
 use super::features::Features;
-use crate::bits::Word;
-use crate::history::History;
-use crate::memory::Bucket;
+use crate::platform::bits::Word;
+use crate::platform::memory::Bucket;
+use crate::rules::history::History;
 use crate::rules::{Move, Rules};
 use crate::search::{Budget, Control, Monitor, Resources, Score, Search, Searchable, Style, Table};
 

@@ -1,9 +1,9 @@
 //! All moves of a node at once, a column to a lane, each played on through its forced replies.
 
 use super::node::Node;
-use crate::bits::Word;
 use crate::games::connect4::shape::Shape;
-use crate::lanes::Lanes;
+use crate::platform::bits::Word;
+use crate::platform::lanes::Lanes;
 
 /// The positions at which someone next has a choice, or has lost.
 #[derive(Clone, Copy)]

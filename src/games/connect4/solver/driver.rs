@@ -12,11 +12,11 @@ use super::node::Node;
 use super::search::Search;
 use super::table::Table;
 use super::team::{Member, Team};
-use crate::cpu::Portable;
 use crate::games::connect4::book::Book;
 use crate::games::connect4::shape::Shape;
-use crate::lanes::{Lanes, One, Vectorise};
-use crate::threads;
+use crate::platform::cpu::Portable;
+use crate::platform::lanes::{Lanes, One, Vectorise};
+use crate::platform::threads;
 
 /// Most tests are over before a thread could be started for them.
 const NODES_ALONE: u64 = 1024;

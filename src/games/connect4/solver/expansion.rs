@@ -8,9 +8,9 @@ use super::network::{self, Input, PLANES};
 use super::node::{Bounds, Node, UNBOUNDED, win_score};
 use super::pairing::Pairing;
 use super::table::Table;
-use crate::bits::Word;
 use crate::games::connect4::shape::{MAX_SIDE, Shape};
-use crate::lanes::Lanes;
+use crate::platform::bits::Word;
+use crate::platform::lanes::Lanes;
 
 const MOST_MOVES: usize = MAX_SIDE as usize;
 

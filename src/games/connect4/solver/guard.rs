@@ -9,8 +9,8 @@
 use arrayvec::ArrayVec;
 
 use super::node::{Node, win_score};
-use crate::bits::{Bits, Word};
 use crate::games::connect4::shape::Shape;
+use crate::platform::bits::{Bits, Word};
 
 /// With more open lines than this, a plan is found too seldom to pay for the looking.
 const MOST_LINES: u32 = 22;

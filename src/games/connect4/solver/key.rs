@@ -5,7 +5,7 @@
 
 use super::children::{Children, at_or_above};
 use crate::games::connect4::shape::Shape;
-use crate::lanes::Lanes;
+use crate::platform::lanes::Lanes;
 
 /// The key of each lane and of its mirror image. The smaller of the two is the one to use.
 #[inline(always)]

@@ -4,8 +4,8 @@ mod children;
 mod driver;
 mod expansion;
 mod guard;
-mod habits;
 mod key;
+mod move_history;
 mod network;
 mod node;
 mod pairing;
@@ -14,6 +14,7 @@ mod table;
 mod team;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "train")]
 pub(crate) mod training;
 mod windows;
 
@@ -23,8 +24,8 @@ use table::Table;
 
 use super::book::Book;
 use super::shape::Shape;
-use crate::bits::Word;
-use crate::memory::Bucket;
+use crate::platform::bits::Word;
+use crate::platform::memory::Bucket;
 
 /// A board without a line, seen from the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -10,9 +10,9 @@ use super::children::Children;
 use super::expansion::Candidate;
 use super::node::win_score;
 use super::pairing::Pairing;
-use crate::bits::{Bits, Word};
 use crate::games::connect4::shape::{Shape, Standard};
-use crate::lanes::Lanes;
+use crate::platform::bits::{Bits, Word};
+use crate::platform::lanes::Lanes;
 
 pub(super) const HIDDEN: usize = 32;
 pub(super) const PLANES: usize = 6;

@@ -4,8 +4,8 @@
 //! leaves empty, so that every whole number in range is a possible score.
 
 use super::Discs;
-use crate::bits::Word;
 use crate::games::connect4::shape::Shape;
+use crate::platform::bits::Word;
 
 /// Beyond every score.
 pub(super) const UNBOUNDED: i32 = 1 << 10;

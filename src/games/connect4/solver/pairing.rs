@@ -8,9 +8,9 @@
 
 use super::children::{Children, at_or_above};
 use super::node::win_score;
-use crate::bits::{Bits, Word};
 use crate::games::connect4::shape::Shape;
-use crate::lanes::Lanes;
+use crate::platform::bits::{Bits, Word};
+use crate::platform::lanes::Lanes;
 
 pub(super) struct Pairing<L> {
     /// The responder's discs, and the cells that it is sure to get.

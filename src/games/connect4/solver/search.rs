@@ -1,16 +1,16 @@
 //! The null-window search: does the side to move score at least a target?
 
 use super::expansion::{Candidate, Candidates, Expander};
-use super::habits::Habits;
+use super::move_history::MoveHistory;
 use super::network::{Input, Network};
 use super::node::{Bounds, Node, win_score};
 use super::team::Member;
 use super::{GiveUp, guard};
-use crate::bits::Word;
-use crate::cpu::Cpu;
 use crate::games::connect4::book::Book;
 use crate::games::connect4::shape::Shape;
-use crate::lanes::Lanes;
+use crate::platform::bits::Word;
+use crate::platform::cpu::Cpu;
+use crate::platform::lanes::Lanes;
 
 /// An attack that is expected to fail, and has no more moves than this to win in, is not ranked:
 /// nearly always, all its moves have to be tried anyway.
@@ -25,7 +25,7 @@ pub(super) struct Search<'a, S: Shape, L: Lanes> {
     pub(super) nodes: u64,
     /// The node count at which `give_up` is next asked.
     pub(super) next_poll: u64,
-    habits: Habits,
+    move_history: MoveHistory,
     give_up: GiveUp<'a>,
     given_up: bool,
 }
@@ -46,7 +46,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
             member: None,
             nodes: 0,
             next_poll: 0,
-            habits: Habits::new(),
+            move_history: MoveHistory::new(),
             give_up,
             given_up: false,
         }
@@ -113,7 +113,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
                 best
             });
             untried |= u64::from(known.upper >= target) << index;
-            candidate.priority += self.habits.bonus(empty, candidate.cell);
+            candidate.priority += self.move_history.bonus(empty, candidate.cell);
         }
 
         // Step 4. Search them, the most promising first. Once the node looks set to fail, moves
@@ -152,7 +152,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
                 None => self.try_move(candidate, target, doubtful || tried >= 2)?,
             };
             if score >= target {
-                self.habits.learn(empty, candidate.cell, failed);
+                self.move_history.learn(empty, candidate.cell, failed);
                 return Some(score);
             }
             best = best.max(score);

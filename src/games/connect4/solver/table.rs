@@ -5,10 +5,10 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
 use super::node::Bounds;
-use crate::bits::Word;
-use crate::cpu::prefetch;
 use crate::games::connect4::shape::Shape;
-use crate::memory::{Bucket, bucket_index};
+use crate::platform::bits::Word;
+use crate::platform::cpu::prefetch;
+use crate::platform::memory::{Bucket, bucket_index};
 
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 const COST_BITS: u32 = 6;

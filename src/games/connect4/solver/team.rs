@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::table::Table;
-use crate::bits::Word;
+use crate::platform::bits::Word;
 
 /// Nodes with fewer empty cells are over too soon to be worth sharing.
 const FEWEST_EMPTY: i32 = 20;

@@ -10,10 +10,10 @@ use super::children::Children;
 use super::driver::Driver;
 use super::pairing::Pairing;
 use super::*;
-use crate::bits::Wide;
-use crate::cpu::Portable;
 use crate::games::connect4::shape::{Custom, Standard};
-use crate::lanes::{Lanes, One, Vectorise};
+use crate::platform::bits::Wide;
+use crate::platform::cpu::Portable;
+use crate::platform::lanes::{Lanes, One, Vectorise};
 
 /// Tries every move, and finds lines by walking the grid.
 struct BruteForce<S: Shape> {

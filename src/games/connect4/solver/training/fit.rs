@@ -5,9 +5,9 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::samples::Choice;
-use crate::cpu::Cpu;
 use crate::games::connect4::shape::{Shape, Standard};
 use crate::games::connect4::solver::network::{HIDDEN, Input, Network, ROWS};
+use crate::platform::cpu::Cpu;
 
 const BATCH: usize = 256;
 const LEARNING_RATE: f32 = 0.003;

@@ -8,10 +8,10 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::network::Network;
-use crate::cpu::Portable;
-use crate::lanes::{Lanes, One, Vectorise};
-use crate::memory::Bucket;
-use crate::threads;
+use crate::platform::cpu::Portable;
+use crate::platform::lanes::{Lanes, One, Vectorise};
+use crate::platform::memory::Bucket;
+use crate::platform::threads;
 use samples::Choice;
 
 /// Each round proves positions with the last round's network, and learns from those proofs.

@@ -8,8 +8,6 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::bits::Word;
-use crate::cpu::Cpu;
 use crate::games::connect4::shape::Standard;
 use crate::games::connect4::solver::expansion::{Candidate, Candidates, Expander};
 use crate::games::connect4::solver::network::{Input, Network};
@@ -17,8 +15,10 @@ use crate::games::connect4::solver::node::{Bounds, Node};
 use crate::games::connect4::solver::search::Search;
 use crate::games::connect4::solver::table::Table;
 use crate::games::connect4::solver::{Discs, windows};
-use crate::lanes::Lanes;
-use crate::memory::Bucket;
+use crate::platform::bits::Word;
+use crate::platform::cpu::Cpu;
+use crate::platform::lanes::Lanes;
+use crate::platform::memory::Bucket;
 
 /// Games start with this many random plies.
 const OPENING_PLIES: RangeInclusive<u32> = 5..=22;

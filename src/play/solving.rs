@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::hooks::{Expert, Job, Solution, Unsolved};
+use super::expert::{Expert, Job, Solution, Unsolved};
 use crate::rules::{Move, Outcome, Verdict};
 use crate::search::Prover;
 

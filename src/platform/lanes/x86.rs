@@ -4,8 +4,8 @@ use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::Lanes;
-use crate::bits::Bits;
-use crate::cpu::{Avx2, Avx512};
+use crate::platform::bits::Bits;
+use crate::platform::cpu::{Avx2, Avx512};
 
 /// Runs intrinsics of the instruction set that the enclosing vector type stands for.
 macro_rules! intrinsic {

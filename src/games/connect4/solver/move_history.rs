@@ -1,7 +1,7 @@
 //! A short memory of which cells have worked. The network judges each position alone; leaning
 //! towards the same cells as before makes neighbouring proofs run into each other in the table.
 
-use crate::bits::Word;
+use crate::platform::bits::Word;
 
 const CELLS: usize = 512;
 const DEPTHS: usize = 64;
@@ -11,14 +11,14 @@ const STRONGEST_RECORD: i16 = 8192;
 /// Each lesson closes this fraction of the gap between a record and its limit.
 const PATIENCE: i16 = 8;
 
-pub(super) struct Habits {
+pub(super) struct MoveHistory {
     /// The cell that last reached the target, by the number of empty cells.
     last: [u16; DEPTHS],
     /// How each cell has done where the first guess was wrong, for each side.
     records: [[i16; CELLS]; 2],
 }
 
-impl Habits {
+impl MoveHistory {
     pub(super) fn new() -> Self {
         Self {
             last: [u16::MAX; DEPTHS],

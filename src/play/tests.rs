@@ -3,13 +3,14 @@
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-use super::grid::{Grid, Setup, Square};
-use super::hooks::Expert;
-use super::notated::Notated;
-use super::{Job, Notation, Request, Settings, Solution, game};
-use crate::bits::scramble;
+use super::expert::Expert;
+use super::{Job, Request, Settings, Solution, game};
 use crate::error::{Error, Result};
-use crate::memory::HashMemory;
+use crate::platform::bits::scramble;
+use crate::platform::memory::HashMemory;
+use crate::rules::grid::{Grid, Setup, Square};
+use crate::rules::notated::Notated;
+use crate::rules::notated::Notation;
 use crate::rules::{Ending, Move, MoveList, Outcome, Rules, Side, Verdict};
 use crate::search::{self, Budget, Candidate, Candidates, Control, Monitor, Searchable};
 
@@ -52,7 +53,7 @@ impl Searchable for Nim {
         let moves = self.moves(position).into_iter();
         list.extend(moves.map(|mv| Candidate { mv, slot, rank }));
     }
-    fn unrest(&self, _: &Self::Position, _: &mut Candidates) -> bool {
+    fn quiescence_moves(&self, _: &Self::Position, _: &mut Candidates) -> bool {
         false
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Checkers;
 use super::board::{Position, encode};
-use crate::bits::Word;
+use crate::platform::bits::Word;
 use crate::rules::Verdict;
 use crate::search::{Candidate, Candidates, Searchable};
 
@@ -57,7 +57,7 @@ impl<W: Word> Searchable for Checkers<W> {
     }
 
     #[inline(always)]
-    fn unrest(&self, position: &Position<W>, list: &mut Candidates) -> bool {
+    fn quiescence_moves(&self, position: &Position<W>, list: &mut Candidates) -> bool {
         self.list(
             position,
             self.capture_squares(position.mover, position.other),

@@ -3,13 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// How Connect Four columns are printed, and how digits are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Notation {
-    Zero,
-    One,
-    Letter,
-}
+use crate::rules::notated::Notation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Player {

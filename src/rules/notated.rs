@@ -1,9 +1,16 @@
 //! How a game's moves and boards are read and written.
 
-use super::Notation;
 use super::grid::{Grid, Setup, Square};
 use crate::error::Result;
 use crate::rules::{Move, Rules, Side};
+
+/// How Connect Four columns are printed, and how digits are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Notation {
+    Zero,
+    One,
+    Letter,
+}
 
 pub(crate) trait Notated: Rules {
     /// The name in full, as `newgame` takes it.

@@ -3,7 +3,7 @@
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
-use super::hooks::{Expert, Turn};
+use super::expert::{Expert, Turn};
 use super::players::break_tie;
 use crate::rules::{Move, Outcome, Rules};
 use crate::search::{Monitor, Report, Score};
@@ -17,7 +17,7 @@ const NODES_PER_TICK: u64 = 1024;
 
 /// The plain minimax value within `window`, or a bound on it outside. Quicker wins count more.
 /// `judge` values a position at the horizon, and ends the search by giving `None`.
-pub(super) fn minimax<G: Rules>(
+pub(crate) fn minimax<G: Rules>(
     rules: &G,
     position: &G::Position,
     plies: u32,
@@ -48,7 +48,7 @@ pub(super) fn minimax<G: Rules>(
 }
 
 /// The best value of `moves` at `plies`, and all the moves that have it.
-pub(super) fn best_moves<G: Rules>(
+pub(crate) fn best_moves<G: Rules>(
     rules: &G,
     position: &G::Position,
     moves: &[Move],

@@ -1,5 +1,9 @@
 //! What the rules of a game must say, and the words in which they say it.
 
+pub(crate) mod grid;
+pub(crate) mod history;
+pub(crate) mod notated;
+
 use std::cmp::Ordering;
 use std::ops::Not;
 

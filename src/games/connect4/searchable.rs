@@ -2,7 +2,7 @@
 
 use super::position::Connect4;
 use super::shape::Shape;
-use crate::bits::{Bits, Word};
+use crate::platform::bits::{Bits, Word};
 use crate::rules::{Rules, Verdict};
 use crate::search::{Candidate, Candidates, Searchable};
 
@@ -37,7 +37,7 @@ impl<S: Shape> Searchable for Connect4<S> {
             let off_centre = (2 * u32::from(mv.0) + 1).abs_diff(shape.columns());
             // A disc under one's own threat lets the other side block it for nothing.
             let wasteful = (cell.up(1) & position.mover_threats).any();
-            let rank = Candidate::EXPERIENCE / 16
+            let rank = Candidate::HISTORY_RANGE / 16
                 * (8 * made.count() as i32 - 16 * i32::from(wasteful) - off_centre as i32);
             list.push(Candidate {
                 mv,
@@ -48,7 +48,7 @@ impl<S: Shape> Searchable for Connect4<S> {
     }
 
     #[inline(always)]
-    fn unrest(&self, position: &Self::Position, list: &mut Candidates) -> bool {
+    fn quiescence_moves(&self, position: &Self::Position, list: &mut Candidates) -> bool {
         let safe = self.safe_cells(position);
         let forced = safe.without_lowest().is_empty();
         if forced {

@@ -4,10 +4,10 @@ use rand::rngs::StdRng;
 
 use super::Settings;
 use super::levels::{Ladder, USUAL_LADDER};
-use super::notated::Notated;
 use crate::error::Result;
-use crate::history::History;
-use crate::memory::Bucket;
+use crate::platform::memory::Bucket;
+use crate::rules::history::History;
+use crate::rules::notated::Notated;
 use crate::rules::{Move, Outcome, Verdict};
 use crate::search::{Monitor, Report, Resources, Search, Searchable, Style, Table};
 

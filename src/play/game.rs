@@ -1,13 +1,14 @@
 //! A game in progress, of any kind and size, behind one virtual call for each command.
 
-use super::grid::Square;
-use super::hooks::{Expert, Job, Solution, Turn, split};
+use super::Settings;
+use super::expert::{Expert, Job, Solution, Turn, split};
 use super::players::{self, Request};
 use super::solving::{self, MoveSolutions};
-use super::{Notation, Settings};
 use crate::error::{Error, Result, quote};
-use crate::history::History;
-use crate::memory::Bucket;
+use crate::platform::memory::Bucket;
+use crate::rules::grid::Square;
+use crate::rules::history::History;
+use crate::rules::notated::Notation;
 use crate::rules::{Ending, Move, MoveList, Outcome, Side};
 use crate::search::{self, Monitor, Report, Table};
 use crate::text::words;
@@ -62,7 +63,7 @@ struct InProgress<G: Expert> {
 }
 
 /// `rules` at its start position.
-pub(super) fn start<G: Expert>(rules: G) -> Box<dyn Game> {
+pub(crate) fn start<G: Expert>(rules: G) -> Box<dyn Game> {
     let history = History::new(rules.start());
     Box::new(InProgress { rules, history })
 }
@@ -207,7 +208,7 @@ impl<G: Expert> Game for InProgress<G> {
             .repeatable()
             .map(|position| self.rules.key(position));
         keys.fold(self.side() as u64, |all, key| {
-            crate::bits::scramble(all ^ key)
+            crate::platform::bits::scramble(all ^ key)
         })
     }
 

@@ -3,7 +3,7 @@
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
-use super::hooks::{Expert, Turn};
+use super::expert::{Expert, Turn};
 use super::{Player, Tiebreak, levels, sparring};
 use crate::rules::{Move, Outcome, Verdict};
 use crate::search::{Prover, Report, Score};

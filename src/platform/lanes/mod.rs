@@ -6,8 +6,8 @@ mod x86;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::bits::{Bits, Wide, Word};
-use crate::cpu::{Cpu, Portable};
+use crate::platform::bits::{Bits, Wide, Word};
+use crate::platform::cpu::{Cpu, Portable};
 use pair::Pair;
 #[cfg(target_arch = "x86_64")]
 use x86::{Eight, Four};
@@ -140,7 +140,7 @@ impl<W: Word> Lanes for One<W> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bits::scramble;
+    use crate::platform::bits::scramble;
 
     fn agrees_with_plain_words<L: Lanes>() {
         let Some(cpu) = L::cpu() else { return };

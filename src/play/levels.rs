@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::hooks::{Expert, Turn};
+use super::expert::{Expert, Turn};
 use super::sparring;
 use crate::rules::{Move, Outcome};
 use crate::search::{Line, Report, Resources, Score, Search, Style};

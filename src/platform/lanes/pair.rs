@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::Lanes;
-use crate::bits::{Bits, Word};
+use crate::platform::bits::{Bits, Word};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Pair<V> {

@@ -1,0 +1,7 @@
+//! All that differs by processor or system.
+
+pub(crate) mod bits;
+pub(crate) mod cpu;
+pub(crate) mod lanes;
+pub(crate) mod memory;
+pub(crate) mod threads;
