@@ -14,6 +14,7 @@ from plyline.client.errors import (
     EngineError,
     EngineNotFound,
     EngineTimeout,
+    InputError,
     PlylineError,
     ProtocolError,
 )
@@ -30,6 +31,7 @@ __all__ = [
     "EngineTimeout",
     "Game",
     "Info",
+    "InputError",
     "Limit",
     "PlayResult",
     "PlylineError",

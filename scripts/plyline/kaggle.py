@@ -1,12 +1,14 @@
 """An agent for Kaggle's ConnectX. It needs nothing from `kaggle_environments` itself."""
 
+import os
 import threading
 import time
 from collections.abc import Mapping
 from typing import Any
 
-from plyline.client.engine import Engine, OptionValue
+from plyline.client.engine import Engine, OptionValue, adapter_options
 from plyline.client.errors import EngineDied, InputError
+from plyline.client.launch import Command
 from plyline.client.positions import Game
 from plyline.client.values import Limit
 
@@ -20,16 +22,26 @@ class Agent:
     """A callable agent with engine options of its own, such as `Agent({"Level": 3})`.
 
     `movetime`, in milliseconds, makes it answer sooner than `actTimeout` requires. The engine
-    starts on the first move, and is kept for the next.
+    starts on the first move, and is kept for the next. `command` starts it, as for `Engine`.
+    A fork or a pickled copy gets an engine of its own.
     """
 
     def __init__(
-        self, options: Mapping[str, OptionValue] | None = None, *, movetime: int | None = None
+        self,
+        options: Mapping[str, OptionValue] | None = None,
+        *,
+        movetime: int | None = None,
+        command: Command | None = None,
     ) -> None:
-        self._options = options
+        self._options = adapter_options(options)
         self._movetime = movetime
+        self._command = command
         self._engine: Engine | None = None
-        self._lock = threading.Lock()
+        # One for each process, since a fork may inherit a lock that nobody will release.
+        self._locks: dict[int, threading.Lock] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_locks": {}}
 
     def __call__(self, observation: Mapping[str, Any], configuration: Mapping[str, Any]) -> int:
         deadline = time.monotonic() + _SHARE_OF_TIMEOUT * configuration.get("actTimeout", 2)
@@ -39,7 +51,7 @@ class Agent:
         if run == 1:  # Kaggle allows it and the engine doesn't. Any move wins.
             return grid[0].index(0)
         game = Game("connect4", columns, rows, run)
-        with self._lock:
+        with self._locks.setdefault(os.getpid(), threading.Lock()):
             try:
                 return self._choose(game, grid, observation["mark"], deadline)
             except EngineDied:
@@ -51,7 +63,7 @@ class Agent:
 
     def _choose(self, game: Game, grid: list[list[int]], mark: int, deadline: float) -> int:
         if self._engine is None or not self._engine.is_alive:
-            self._engine = Engine(game, options=self._options)
+            self._engine = Engine(game, command=self._command, options=self._options)
         elif self._engine.game != game:
             self._engine.new_game(game)
         self._engine.set_position(grid, side=mark)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from plyline.client.engine import Engine, OptionValue
+from plyline.client.engine import Engine, OptionValue, adapter_options
 from plyline.client.errors import InputError
 from plyline.client.positions import Game
 from plyline.client.values import Limit
@@ -33,7 +33,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         size = {"columns": 7, "rows": 6, "x_in_row": 4} | game.get_parameters()
         ours = Game("connect4", size["columns"], size["rows"], size["x_in_row"])
         self._limit = limit
-        self._engine = Engine(ours, options=options)
+        self._engine = Engine(ours, options=adapter_options(options))
 
     def step(self, state: Any) -> int:
         # By its picture, since a state that was set up directly has no history.

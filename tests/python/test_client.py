@@ -235,3 +235,59 @@ def test_info_lines_of_any_engine_are_read():
     line = "info depth 3 tthits 9 score cp 0 wdl 0 1000 0 nodes x time 5 pv 3 4"
     assert Info.parse(line) == Info(depth=3, time=5, score=Score(0, None, "draw"), pv=("3", "4"))
     assert Info.parse("info string time 5 pv 3") == Info(text="time 5 pv 3")
+
+
+@pytest.mark.parametrize(
+    ("fields", "proven", "pv"),
+    [
+        ("cp 950 wdl 1000 0 0 pv 3", None, ("3",)),
+        ("cp -950 wdl 0 0 1000 pv", None, ()),
+        ("mate -2 wdl 1000 0 0 pv 3", None, ("3",)),
+        ("mate 2 upperbound wdl 1000 0 0 pv 3", None, ("3",)),
+        ("mate -2 wdl 0 0 1000 pv d e nodes 7 time 2", "loss", ("d", "e")),
+        ("cp 5 pv 0,1-1,1 2,0-1,0 tthits 9 nodes 7", None, ("0,1-1,1", "2,0-1,0")),
+        ("cp 5\tpv\te2e4 pass string pv 4", None, ("e2e4", "pass")),
+    ],
+)
+def test_an_estimate_is_no_proof_and_a_field_is_no_move(fields, proven, pv):
+    info = Info.parse(f"info score {fields}")
+    assert (info.score.proven, info.pv) == (proven, pv)
+    assert info.nodes == (7 if "nodes" in fields else None)
+
+
+def scripted(*lines):
+    """An engine that answers `go` with these lines, and tells where it runs and what it heard."""
+    script = f"""import os, sys
+for line in sys.stdin:
+    if line.strip() in ("uci", "ugi"):
+        print("id name", os.path.basename(os.getcwd()))
+        print(line.strip() + "ok")
+    if line.startswith("isready"):
+        print("readyok")
+    if line.startswith("go"):
+        print("heard", line, file=sys.stderr, flush=True)
+        print(*{lines!r}, sep="\\n")
+    sys.stdout.flush()"""
+    return [sys.executable, "-S", "-c", script]
+
+
+def test_only_plyline_is_believed_about_a_draw():
+    with Engine(command=scripted("info score cp 0 wdl 0 1000 0 pv 3", "bestmove 3")) as other:
+        assert other.play().info.score == Score(cp=0)
+        assert [info.score for info in other.analyse(Limit(depth=1))] == [Score(cp=0)]
+    with Engine("connect4 4x4") as engine:
+        assert engine.play(Limit(nodes=10**7)).info.score == Score(cp=0, proven="draw")
+
+
+def test_a_uci_engine_in_a_folder_of_its_own(tmp_path):
+    (tmp_path / "home").mkdir()
+    with Engine(command=scripted("bestmove 3"), protocol="uci", cwd="home") as engine:
+        engine.new_game()
+        assert (engine.name, engine.play(Limit(p1time=5, p2inc=6)).move) == ("home", "3")
+        assert {"> ucinewgame", "! heard go wtime 5 binc 6"} <= set(engine.last_lines())
+
+
+def test_an_engine_that_never_reads_does_not_block_us():
+    command = [sys.executable, "-S", "-c", "import time; print('ugiok\\nreadyok'); time.sleep(99)"]
+    with Engine(command=[command[0], "-u", *command[1:]]) as engine, pytest.raises(EngineTimeout):
+        engine.play(Limit(searchmoves=["3"] * 200_000), timeout=0.2)

@@ -50,6 +50,18 @@ def connect_four(columns, rows, run):
     return pyspiel.load_game("connect_four", {"columns": columns, "rows": rows, "x_in_row": run})
 
 
+@pytest.mark.parametrize("notation", ["one", "letter"])
+def test_the_openspiel_bot_keeps_to_openspiels_columns(notation):
+    from plyline.openspiel import Bot
+
+    game = connect_four(7, 6, 4)
+    state = game.new_initial_state()
+    for column in (6, 0, 6, 0, 6, 1):
+        state.apply_action(column)
+    with contextlib.closing(Bot(game, Limit(depth=2), {"Notation": notation})) as bot:
+        assert bot.step(state) == 6
+
+
 @pytest.mark.parametrize(("side", "size"), [(0, (7, 6, 4)), (1, (9, 7, 5))])
 def test_the_openspiel_bot_beats_a_random_one(side, size):
     import pyspiel

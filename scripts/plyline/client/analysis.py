@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections import deque
 from collections.abc import Iterator
 from types import TracebackType
@@ -19,7 +20,8 @@ class Analysis:
     So does any other call to the engine.
     """
 
-    def __init__(self, dialogue: Dialogue, endless: bool) -> None:
+    def __init__(self, dialogue: Dialogue, endless: bool, is_plyline: bool) -> None:
+        self._parse = functools.partial(Info.parse, proves_draws=is_plyline)
         self._dialogue = dialogue
         self._serial = dialogue.serial
         self._endless = endless
@@ -39,7 +41,7 @@ class Analysis:
                 self.wait()
 
     def __iter__(self) -> Iterator[Info]:
-        return (Info.parse(line) for line in self._read(streaming=True) if line.startswith("info "))
+        return (self._parse(x) for x in self._read(streaming=True) if x.startswith("info "))
 
     def stop(self) -> None:
         """Ends the search. Its last lines still arrive. Another thread may call this."""
@@ -63,7 +65,7 @@ class Analysis:
         _, move, word, ponder, *_ = [*self._closing.split(), "(none)", "", ""]
         if move == "(none)":
             return PlayResult(None)
-        infos = map(Info.parse, reversed(self._scored))
+        infos = map(self._parse, reversed(self._scored))
         info = next((info for info in infos if info.pv[:1] in ((move,), ())), None)
         return PlayResult(move, ponder if word == "ponder" else None, info)
 

@@ -6,6 +6,9 @@ import shutil
 from pathlib import Path
 
 from plyline.client.errors import EngineNotFound
+from plyline.client.system import PROGRAM_SUFFIX
+
+_NAME = f"plyline{PROGRAM_SUFFIX}"
 
 
 def engine_path() -> Path:
@@ -28,7 +31,7 @@ def _built() -> Path | None:
     package = Path(__file__).resolve().parents[1]
     if not (package.parent / "pyproject.toml").is_file():
         return None
-    builds = (package.parents[1] / "target" / kind / "plyline" for kind in ("release", "debug"))
+    builds = (package.parents[1] / "target" / kind / _NAME for kind in ("release", "debug"))
     return max(filter(Path.is_file, builds), key=os.path.getmtime, default=None)
 
 
@@ -40,7 +43,7 @@ def _installed() -> Path | None:
         files = metadata.files("plyline") or []
     except metadata.PackageNotFoundError:
         return None
-    recorded = [Path(file.locate()).resolve() for file in files if file.name == "plyline"]
+    recorded = [Path(file.locate()).resolve() for file in files if file.name == _NAME]
     # `pip install --target` records a path that it then moves the binary away from.
-    beside = Path(__file__).resolve().parents[2] / "bin" / "plyline"
+    beside = Path(__file__).resolve().parents[2] / "bin" / _NAME
     return next(filter(Path.is_file, [*recorded, beside]), None)

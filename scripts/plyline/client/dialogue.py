@@ -22,8 +22,10 @@ def _closes(line: str, closing: str) -> bool:
 class Dialogue:
     """One request at a time. One that was abandoned, say by Ctrl-C, is stopped and drained."""
 
-    def __init__(self, command: Sequence[str], timeout: float | None) -> None:
-        self.process = Process(command)
+    def __init__(
+        self, command: Sequence[str], timeout: float | None, cwd: str | None = None
+    ) -> None:
+        self.process = Process(command, cwd)
         self.timeout = timeout
         self.serial = 0
         self._closing = ""
@@ -39,7 +41,7 @@ class Dialogue:
     def request(self, commands: Sequence[str], closing: str) -> list[str]:
         """Sends commands that take no thought, and returns all lines up to the closing one."""
         self.begin(commands, closing, self.timeout)
-        return list(self.replies())
+        return self.collect()
 
     def begin(
         self, commands: Sequence[str], closing: str, seconds: float | None, *, endless: bool = False
@@ -52,11 +54,22 @@ class Dialogue:
         for command in commands:
             if "\n" in command or "\r" in command:
                 raise InputError(f"a command must be one line, not {command!r}")
-        self.settle()
+        if self._owed:
+            self.settle()
         self.serial += 1
         self._closing, self._owed, self._error = closing, 1, None
         self._deadline, self._patient = _after(seconds), endless
-        self.process.send(commands)
+        self.process.send(commands, is_drained=True)
+
+    def collect(self, *, streaming: bool = False) -> list[str]:
+        """All of `replies`, more quickly where the first line is the closing one."""
+        first = self.process.read_line(self._next_deadline())
+        if not _closes(first, self._closing):
+            self._note(first, streaming)
+            return [first, *self.replies(streaming=streaming)]
+        self._owed = 0
+        self.process.mark_answered()
+        return [first]
 
     def replies(self, *, streaming: bool = False) -> Iterator[str]:
         """The lines of the open request. An error line is raised once the request has closed."""
@@ -68,10 +81,8 @@ class Dialogue:
                 self.process.mark_answered()
                 if self._error:
                     raise self._error
-            elif line.startswith("info string error"):
-                self._error = self._error or _parse_error(line)
-            elif streaming:
-                self.process.mark_answered()
+            else:
+                self._note(line, streaming)
             yield line
 
     def pipeline(self, commands: Sequence[str], closing: str, count: int) -> list[str]:
@@ -100,6 +111,12 @@ class Dialogue:
     def malformed(self, line: str) -> ProtocolError:
         self.process.close()
         return ProtocolError(f"can't understand {line[:80]!r}", self.process.last_lines())
+
+    def _note(self, line: str, streaming: bool) -> None:
+        if line.startswith("info string error"):
+            self._error = self._error or _parse_error(line)
+        elif streaming:
+            self.process.mark_answered()
 
     def _next_deadline(self) -> float | None:
         if self._deadline is None and not self._patient:

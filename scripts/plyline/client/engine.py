@@ -5,14 +5,17 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-import shlex
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 
 from plyline.client.analysis import Analysis
-from plyline.client.binary import engine_path
+from plyline.client.bulk import BulkSolver, solver_arguments
 from plyline.client.dialogue import Dialogue
-from plyline.client.errors import EngineError, EngineFailure, InputError
+from plyline.client.errors import EngineDied, EngineError, EngineFailure, InputError
+from plyline.client.grids import is_row, plain
+from plyline.client.launch import Command, Launch, Protocol, command_words
+from plyline.client.many import read_solutions, spell_all
 from plyline.client.positions import (
     Board,
     Cell,
@@ -24,52 +27,70 @@ from plyline.client.positions import (
     respell,
     split_moves,
 )
+from plyline.client.spelling import Speller, speller
 from plyline.client.values import Limit, PlayResult, Result, Solution
 
 T = TypeVar("T")
-Position = str | Board | Setup | Iterable[Move] | Iterable[Iterable[Any]]
+Position = str | Board | Setup | Iterable[Move] | Iterable[Iterable[Any]] | Mapping[str, Any]
 OptionValue = str | int | bool | os.PathLike[str]
 
 _NO_LIMIT = Limit()
-_OPTION = re.compile(r"option name (.+?) type \S+(?: default ?(.*?))?(?: (?:min|max|var) .*)?")
 _QUIT_SECONDS = 0.5
+_UCI_CLOCKS = {"p1time": "wtime", "p2time": "btime", "p1inc": "winc", "p2inc": "binc"}
 
 
 class Engine:
     """One engine process, which ends with the `with` block, `close()`, or this program.
 
-    `game` is spelled as for `newgame`. `command` starts another UGI engine in place of plyline.
-    `timeout` is how many seconds the engine may be late with an answer, or silent during work
-    that has no time limit. An engine is for one thread at a time.
+    `game` is spelled as for `newgame`. `command` starts another engine in place of plyline, which
+    speaks `protocol` and runs in `cwd`. `timeout` is how many seconds the engine may be late with
+    an answer, or silent during work that has no time limit. An engine is for one thread at a time.
+    A fork or a pickled copy starts a process of its own, with the same game, options and position.
     """
 
     def __init__(
         self,
         game: str | Game | None = None,
         *,
-        command: str | os.PathLike[str] | Sequence[str] | None = None,
+        command: Command | None = None,
         options: Mapping[str, OptionValue] | None = None,
         timeout: float | None = 30,
+        cwd: str | os.PathLike[str] | None = None,
+        protocol: Protocol = "ugi",
     ) -> None:
-        self.name = ""
-        self.author = ""
-        self.options: dict[str, str] = {}
+        if protocol not in ("ugi", "uci"):
+            raise InputError(f"the protocol is 'ugi' or 'uci', not {protocol!r}")
+        folder = None if cwd is None else os.path.abspath(cwd)
+        self._launch = Launch(command_words(command), folder, protocol, timeout)
+        dialogue, identity = self._launch.greet()
+        self.name = identity.name
+        self.author = identity.author
+        self.options = identity.options
         """The options that the engine offers, with their defaults."""
-        self._dialogue = Dialogue(_command_words(command), timeout)
+        self._started: Dialogue | None = dialogue
+        self._bulk: BulkSolver | None = None
+        self._is_closed = False
+        self._game_command: str | None = None
+        self._chosen: dict[str, tuple[str, str]] = {}
         self._setup = Setup()
         self._game: Game | None = None
+        self._speller: Speller | None = None
         self._legal_moves: list[str] | None = None
         self._notation = "zero"
         try:
-            self._shake_hands()
             if game is not None and self.has_option("Game"):
                 self.set_option("Game", str(game))
+            else:
+                self._learn_game()
             for name, value in (options or {}).items():
                 self.set_option(name, value)
-            self._learn_game()
         except BaseException:
-            self._dialogue.process.close()
+            dialogue.process.close()
             raise
+
+    def __getstate__(self) -> dict[str, Any]:
+        own = {"_started": None, "_bulk": None, "_speller": None, "_chosen": dict(self._chosen)}
+        return vars(self) | own | {"_is_closed": not self.is_alive}
 
     def __enter__(self) -> Engine:
         return self
@@ -78,9 +99,14 @@ class Engine:
         self.close()
 
     def close(self) -> None:
-        with contextlib.suppress(EngineFailure):
-            self._dialogue.process.send(["stop", "quit"] if self._dialogue.is_busy else ["quit"])
-        self._dialogue.process.close(grace=_QUIT_SECONDS)
+        self._is_closed = True
+        if self._bulk:
+            self._bulk.close()
+        if (dialogue := self._started) and dialogue.process.is_open:
+            with contextlib.suppress(EngineFailure):
+                words = ["stop", "quit"] if dialogue.is_busy else ["quit"]
+                dialogue.process.send(words, is_drained=not dialogue.is_busy)
+            dialogue.process.close(grace=_QUIT_SECONDS)
 
     @property
     def pid(self) -> int:
@@ -89,7 +115,8 @@ class Engine:
     @property
     def is_alive(self) -> bool:
         """False once the engine has been closed, or a call has found it dead or late."""
-        return self._dialogue.process.is_open
+        process = self._started.process if self._started else None
+        return not self._is_closed and (not process or process.is_open or process.is_inherited)
 
     @property
     def game(self) -> Game:
@@ -120,14 +147,18 @@ class Engine:
             return
         self.command(f"setoption name {name} value {text}")
         self._legal_moves = None
+        self._chosen.pop(name.lower(), None)  # A copy sets them in the same order.
+        self._chosen[name.lower()] = name, text
         if name.lower() == "notation" and self._game:
-            moves = respell(self.moves, self._game, self._notation, text.lower())
-            self._setup, self._notation = self._setup._replace(moves=moves), text.lower()
+            notation = text.strip().lower()
+            moves = respell(self.moves, self._game, self._notation, notation)
+            self._setup, self._notation = self._setup._replace(moves=moves), notation
+            self._speller = None
 
     def new_game(self, game: str | Game | None = None) -> None:
         """Starts the same game again, or another, and forgets what searches have learned."""
         if game is None:
-            self.command("uginewgame")
+            self.command(f"{self._launch.protocol}newgame")
             self._setup, self._legal_moves = Setup(), None
         else:
             self._start_game(f"newgame {game}")
@@ -135,7 +166,8 @@ class Engine:
     def set_position(self, position: Position = (), *, side: Move | None = None) -> None:
         """Sets up moves (`[3, 3]`, `"3 3"`), text (`"HHH/3/CCC H"`), or a grid with its `side`.
 
-        A grid is rows from the top, whose cells are 0, 1 and 2, or `.` and the sides' letters.
+        A grid is rows from the top, whose cells are 0, 1 and 2 or -1, or `.` and the sides'
+        letters. It may be an array, or PettingZoo's observation.
         """
         self._enter(self._read_position(position, side))
 
@@ -150,13 +182,13 @@ class Engine:
 
     def play(self, limit: Limit = _NO_LIMIT, *, timeout: float | None = None) -> PlayResult:
         """Searches for a move, and leaves the position as it is. `timeout` bounds the call."""
-        return self._search([f"go {limit}".strip()], limit, timeout).wait()
+        return self._search([self._go(limit)], limit, timeout).wait()
 
     def analyse(self, limit: Limit | None = None, *, ponder: bool = False) -> Analysis:
         """Starts a search and returns its stream. With no limit it runs until it is stopped."""
         mode = "ponder" if ponder else "infinite" if limit is None else ""
-        command = " ".join(filter(None, ("go", mode, str(limit or ""))))
-        return self._search([command], limit or _NO_LIMIT, None, endless=bool(mode))
+        limit = limit or _NO_LIMIT
+        return self._search([self._go(limit, mode)], limit, None, endless=bool(mode))
 
     def best_move(self) -> str | None:
         """The move of the last search of this position, or else of a new one."""
@@ -171,8 +203,43 @@ class Engine:
         timeout: float | None = None,
     ) -> Solution:
         """The exact value, which is `unknown` if the limit (`nodes`, `movetime`) comes first."""
-        command = " ".join(filter(None, ("solve", "weak" * weak, "all" * all_moves, str(limit))))
+        command = "solve" + " weak" * weak + " all" * all_moves
+        if limit is not _NO_LIMIT:
+            command = f"{command} {limit}".rstrip()
         return self._work(command, "solution", self._allowance(limit, timeout), Solution.parse)
+
+    def solve_many(
+        self,
+        positions: Iterable[Position],
+        limit: Limit = _NO_LIMIT,
+        *,
+        weak: bool = False,
+        all_moves: bool = False,
+        timeout: float | None = None,
+        side: Move | Iterable[Move] | None = None,
+    ) -> list[Solution]:
+        """As `solve` for each position, or each board of an array. The current one stays.
+
+        `limit` is for each position and `timeout` for them all. `side` is one for all or one each.
+        """
+        self._dialogue.process.check_open()
+        flags = {"weak": weak, "all": all_moves, "nodes": limit.nodes, "movetime": limit.movetime}
+        arguments = solver_arguments(self.game, dict(self._chosen.values()), **flags)
+        if self._bulk and not (self._bulk.is_alive and self._bulk.arguments == arguments):
+            self._bulk.close()
+            self._bulk = None
+        bulk = self._bulk = self._bulk or BulkSolver(self._launch, arguments)
+        batches = spell_all(positions, side, self._spelling(), self._read_position)
+        deadline = None if timeout is None else time.monotonic() + timeout
+        try:
+            answers = bulk.solve(batches, deadline, self._allowance(limit, None))
+            return read_solutions(answers, all_moves)
+        except EngineFailure:
+            self.close()
+            raise
+        finally:
+            if not bulk.is_alive:
+                bulk.close()
 
     def scores(self, plies: int, *, timeout: float | None = None) -> dict[str, int]:
         """Each move's classroom score: 100, 50 or 0, and -1 for a full column."""
@@ -189,7 +256,7 @@ class Engine:
 
     def evaluate(self) -> int:
         """The static evaluation, from the mover's side."""
-        return self._work("eval", "eval", self._dialogue.timeout, lambda x: int(x[-1].split()[2]))
+        return self._work("eval", "eval", self._launch.timeout, lambda x: int(x[-1].split()[2]))
 
     def legal_moves(self) -> list[str]:
         if self._legal_moves is None:
@@ -220,20 +287,38 @@ class Engine:
         """The square that `move` would clear of a piece."""
         return next(map(parse_cell, self._query(f"removed {move}")), None)
 
-    def _shake_hands(self) -> None:
-        for line in self._dialogue.request(["ugi"], "ugiok"):
-            if line.startswith("id name "):
-                self.name = line.removeprefix("id name ")
-            elif line.startswith("id author "):
-                self.author = line.removeprefix("id author ")
-            elif option := _OPTION.fullmatch(line[:1000]):
-                self.options[option[1]] = option[2] or ""
-        self._dialogue.request(["isready"], "readyok")
+    @property
+    def _dialogue(self) -> Dialogue:
+        if (dialogue := self._started) and not dialogue.process.is_inherited:
+            return dialogue
+        if self._is_closed:
+            raise EngineDied("the engine is closed")
+        dialogue, _ = self._launch.greet()
+        commands = [self._game_command] if self._game_command else []
+        commands += (f"setoption name {name} value {text}" for name, text in self._chosen.values())
+        try:
+            dialogue.request([*commands, self._setup.command(), "isready"], "readyok")
+        except BaseException:
+            dialogue.process.close()
+            raise
+        self._started = dialogue
+        return dialogue
+
+    def _spelling(self) -> Speller:
+        self._speller = self._speller or speller(self.game, self._notation)
+        return self._speller
+
+    def _go(self, limit: Limit, mode: str = "") -> str:
+        words = f"go {mode} {limit}".split()
+        if self._launch.protocol == "uci":
+            words = [_UCI_CLOCKS.get(word, word) for word in words]
+        return " ".join(words)
 
     def _learn_game(self) -> None:
         # Plain UGI has no `query game`, and an engine may leave an unknown query unanswered.
         if self.name.lower().split()[:1] == ["plyline"] and self.has_option("Notation"):
             self._game = Game.parse(" ".join(self._query("game")))
+            self._speller = None
 
     def _start_game(self, command: str) -> None:
         try:
@@ -243,7 +328,7 @@ class Engine:
                 self.command(f"newgame {self._game}")
                 self._enter(self._setup)
             raise
-        self._setup, self._legal_moves = Setup(), None
+        self._game_command, self._setup, self._legal_moves = command, Setup(), None
         self._learn_game()
 
     def _split(self, moves: Iterable[Any]) -> tuple[str, ...]:
@@ -265,13 +350,23 @@ class Engine:
         if isinstance(position, Board):
             return Setup(str(position))
         if isinstance(position, str):
+            if self._game and (setup := self._spelling().text(position)):
+                return setup
             if self._game is None and "/" in position:
                 board, _, moves = position.partition(" moves ")
                 return Setup(board, tuple(moves.split()))
             return Setup.parse(position, self._game, self._notation)
-        items: list[Any] = list(position)
-        if items and _is_row(items[0]):
-            return Setup(str(Board.from_grid(items, self.game, side)))
+        if isinstance(position, Mapping):
+            return Setup(self._spelling().grids.read(position, plain(side)))
+        if not isinstance(items := plain(position), Iterable):
+            raise InputError(f"{position!r} is not a position: give moves in a list, or as text")
+        items = list(items)
+        if self._game and (columns := self._spelling().columns(items)):
+            return Setup(None, columns)
+        if self._game and self._spelling().grids.is_flat_board(items):
+            items = self._spelling().grids.in_rows(items)
+        if items and is_row(items[0]):
+            return Setup(self._spelling().grids.read(items, plain(side)))
         return Setup(None, self._split(items))
 
     def _enter(self, setup: Setup) -> None:
@@ -291,36 +386,36 @@ class Engine:
         return [] if words == ["none"] else words
 
     def _allowance(self, limit: Limit, timeout: float | None) -> float | None:
-        if timeout is not None or self._dialogue.timeout is None:
+        if timeout is not None or self._launch.timeout is None:
             return timeout
         bound = limit.movetime
         if bound is None and limit.p1time is not None and limit.p2time is not None:
             bound = max(limit.p1time, limit.p2time)
-        return None if bound is None else max(bound, 0) / 1000 + self._dialogue.timeout
+        return None if bound is None else max(bound, 0) / 1000 + self._launch.timeout
 
     def _search(
         self, commands: list[str], limit: Limit, timeout: float | None, endless: bool = False
     ) -> Analysis:
         seconds = None if endless else self._allowance(limit, timeout)
         self._dialogue.begin(commands, "bestmove", seconds, endless=endless)
-        return Analysis(self._dialogue, endless)
+        return Analysis(self._dialogue, endless, is_plyline=self._game is not None)
 
     def _work(
         self, command: str, closing: str, seconds: float | None, parse: Callable[[list[str]], T]
     ) -> T:
-        self._dialogue.begin([command], closing, seconds)
-        replies = self._dialogue.replies(streaming=self._game is not None)
-        lines = [line for line in replies if not line.startswith("info ")]
+        dialogue = self._dialogue
+        dialogue.begin([command], closing, seconds)
+        lines = dialogue.collect(streaming=self._game is not None)
         try:
             return parse(lines)
         except (ValueError, IndexError):
-            raise self._dialogue.malformed(lines[-1]) from None
+            raise dialogue.malformed(lines[-1]) from None
 
 
 def play_from(engine: Engine, setup: Setup, limit: Limit, timeout: float) -> PlayResult:
     """`set_position` and `play` in one round trip, for a position known to be legal."""
     engine._setup, engine._legal_moves = setup, None
-    return engine._search([setup.command(), f"go {limit}".strip()], limit, timeout).wait()
+    return engine._search([setup.command(), engine._go(limit)], limit, timeout).wait()
 
 
 def pipeline(engine: Engine, commands: Sequence[str], closing: str, count: int) -> list[str]:
@@ -329,22 +424,12 @@ def pipeline(engine: Engine, commands: Sequence[str], closing: str, count: int) 
     return engine._dialogue.pipeline(commands, closing, count)
 
 
+def adapter_options(options: Mapping[str, OptionValue] | None) -> dict[str, OptionValue]:
+    """Without those that a framework settles: it names the game, and counts columns from 0."""
+    given = (options or {}).items()
+    return {name: x for name, x in given if name.strip().lower() not in ("game", "notation")}
+
+
 def parse_scores(line: str) -> dict[str, int]:
     pairs = (word.split("=") for word in line.split()[1:])
     return {move: int(score) for move, score in pairs}
-
-
-def _is_row(item: object) -> bool:
-    if isinstance(item, str):
-        return len(item) > 1 and re.fullmatch(r"[.XOHC ]+", item) is not None
-    return isinstance(item, Iterable)
-
-
-def _command_words(command: str | os.PathLike[str] | Sequence[str] | None) -> list[str]:
-    if command is None:
-        return [str(engine_path())]
-    if isinstance(command, os.PathLike) or (isinstance(command, str) and os.path.isfile(command)):
-        return [os.path.abspath(command)]
-    if words := shlex.split(command) if isinstance(command, str) else list(command):
-        return words
-    raise InputError("the engine's command is empty")

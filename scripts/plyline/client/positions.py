@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import string
 from collections.abc import Iterable, Sequence
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from plyline.client.errors import InputError
+from plyline.client.grids import GridReader
 
 Cell = tuple[int, int]
 Move = str | int
@@ -74,20 +76,7 @@ class Board:
 
         In Connect Four, a `side` of None goes to whoever has fewer discs, else to X.
         """
-        first, second = game.sides
-        letters: dict[Any, str] = dict.fromkeys((0, "0", None, "", " ", EMPTY), EMPTY)
-        for number, letter in ((1, first), (2, second)):
-            letters |= dict.fromkeys((number, str(number), letter, letter.lower()), letter)
-        try:
-            rows = tuple("".join(letters[cell] for cell in row) for row in grid)
-        except KeyError as error:
-            raise InputError(f"a cell is 0, 1, 2, '.', {first} or {second}, not {error}") from None
-        if side is None and not game.is_checkers:
-            discs = "".join(rows)
-            side = 2 if discs.count(first) > discs.count(second) else 1
-        if letters.get(side, EMPTY) == EMPTY:
-            raise InputError(f"give the side to move as 1, 2, {first} or {second}, not {side}")
-        return cls(rows, letters[side])
+        return cls.parse(grid_reader(game).read(grid, side))
 
     def __str__(self) -> str:
         squares = re.sub(r"\.+", lambda run: str(len(run[0])), "/".join(self.rows))
@@ -143,10 +132,11 @@ def split_moves(text: str, game: Game | None, notation: str = "zero") -> tuple[s
     return tuple(moves)
 
 
+@functools.lru_cache(maxsize=64)
 def column_names(game: Game, notation: str) -> Sequence[str]:
     if notation == "letter":
         return string.ascii_lowercase[: game.columns]
-    return [str(column + (notation == "one")) for column in range(game.columns)]
+    return tuple(str(column + (notation == "one")) for column in range(game.columns))
 
 
 def respell(moves: Iterable[str], game: Game, old: str, new: str) -> tuple[str, ...]:
@@ -161,6 +151,11 @@ def respell(moves: Iterable[str], game: Game, old: str, new: str) -> tuple[str, 
     except KeyError as error:
         known = column_names(game, old)
         raise InputError(f"{error} is not a column: they are {known[0]} to {known[-1]}") from None
+
+
+@functools.lru_cache(maxsize=64)
+def grid_reader(game: Game) -> GridReader:
+    return GridReader(game.rows, game.columns, game.sides, drops=not game.is_checkers)
 
 
 def parse_cell(text: str) -> Cell:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, cast
@@ -15,6 +17,10 @@ Outcome = Literal["win", "draw", "loss", "unknown"]
 
 _NUMBER_LIMITS = ("depth", "nodes", "movetime", "p1time", "p2time", "p1inc", "p2inc", "movestogo")
 _NUMBER_FIELDS = ("depth", "seldepth", "multipv", "nodes", "nps", "hashfull", "time")
+_TEXT = re.compile(r"\sstring(?:\s|$)")
+# Moves have a digit, or are one letter, in all games but for a pass.
+_FIELD_NAME = re.compile(r"(?!pass$)[A-Za-z][A-Za-z_]+")
+_CLOSING = re.compile(r"solution (.+?) nodes (\d+) time (\d+)")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,10 +85,12 @@ class Info:
     text: str | None = None
 
     @classmethod
-    def parse(cls, line: str) -> Info:
-        """Skips fields that are unknown or malformed, so any engine's lines can be read."""
-        head, is_text, text = f"{line} ".partition(" string ")
-        head, _, pv = f"{head} ".partition(" pv ")
+    def parse(cls, line: str, *, proves_draws: bool = True) -> Info:
+        """Skips fields that are unknown or malformed, so any engine's lines can be read.
+
+        Only plyline `proves_draws`. From another engine, `wdl 0 1000 0` is a confident guess.
+        """
+        head, *text = _TEXT.split(line, maxsplit=1)
         words = head.split()
         numbers: dict[str, int] = {}
         for name, value in itertools.pairwise(words):
@@ -90,20 +98,26 @@ class Info:
                 with contextlib.suppress(ValueError):
                     numbers[name] = int(value)
         cp, mate = numbers.pop("cp", None), numbers.pop("mate", None)
-        proofs = (outcome for wdl, outcome in _PROOFS.items() if wdl in " ".join(words))
+        proven: Outcome | None = None
+        wdl = _values("wdl", words)
+        if mate is not None and wdl == (("1000", "0", "0") if mate > 0 else ("0", "0", "1000")):
+            proven = "win" if mate > 0 else "loss"
+        elif proves_draws and cp == 0 and wdl == ("0", "1000", "0"):
+            proven = "draw"
+        if "lowerbound" in words or "upperbound" in words:
+            proven = None
         return cls(
-            score=None if cp is None and mate is None else Score(cp, mate, next(proofs, None)),
-            pv=tuple(pv.split()),
-            text=text.strip() if is_text else None,
+            score=None if cp is None and mate is None else Score(cp, mate, proven),
+            pv=_values("pv", words),
+            text=text[0].strip() if text else None,
             **numbers,
         )
 
 
-_PROOFS: dict[str, Outcome] = {
-    "wdl 1000 0 0": "win",
-    "wdl 0 1000 0": "draw",
-    "wdl 0 0 1000": "loss",
-}
+def _values(name: str, words: list[str]) -> tuple[str, ...]:
+    """The words between the field `name` and the next field, whether we know that or not."""
+    following = words[words.index(name) + 1 :] if name in words else ()
+    return tuple(itertools.takewhile(lambda word: not _FIELD_NAME.fullmatch(word), following))
 
 
 @dataclass(frozen=True)
@@ -140,6 +154,9 @@ class Verdict:
         return self.outcome if self.plies is None else f"{self.outcome} {self.plies}"
 
 
+shared_verdict = functools.lru_cache(maxsize=4096)(Verdict.parse)
+
+
 @dataclass(frozen=True)
 class Solution:
     """The answer to `solve`. `moves` has each legal move's verdict if they were asked for."""
@@ -152,11 +169,16 @@ class Solution:
     @classmethod
     def parse(cls, lines: Sequence[str]) -> Solution:
         """Reads the lines of one `solve`, the closing one last."""
-        listed = (line.split(maxsplit=2) for line in lines if line.startswith("move "))
-        moves = {move: Verdict.parse(verdict) for _, move, verdict in listed}
+        moves = {}
+        for line in lines:
+            if line.startswith("move "):
+                _, move, verdict = line.split(maxsplit=2)
+                moves[move] = shared_verdict(verdict)
+        if usual := _CLOSING.fullmatch(lines[-1]):
+            return cls(shared_verdict(usual[1]), moves, int(usual[2]), int(usual[3]))
         cost = Info.parse(lines[-1])
-        verdict = Verdict.parse(lines[-1].removeprefix("solution"))
-        return cls(verdict, moves, cost.nodes or 0, cost.time or 0)
+        verdict = lines[-1].removeprefix("solution")
+        return cls(Verdict.parse(verdict), moves, cost.nodes or 0, cost.time or 0)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,98 @@
+"""All that differs between systems: tying a child, and whatever it starts, to this program."""
+
+import contextlib
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import Any
+
+if sys.platform == "win32":
+    import ctypes
+    from ctypes import wintypes
+
+    PROGRAM_SUFFIX = ".exe"
+    # A group of its own keeps Ctrl-C from the child.
+    APART: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+
+    _EXTENDED_LIMIT_INFORMATION = 9
+    _KILL_ON_JOB_CLOSE = 0x2000
+    _SET_QUOTA_AND_TERMINATE = 0x0101
+    _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+    _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
+
+    class _Limits(ctypes.Structure):
+        """JOBOBJECT_EXTENDED_LIMIT_INFORMATION, of which only the flags matter here."""
+
+        _fields_ = (
+            ("times", ctypes.c_int64 * 2),
+            ("flags", wintypes.DWORD),
+            ("working_set", ctypes.c_size_t * 2),
+            ("processes", wintypes.DWORD),
+            ("affinity", ctypes.c_size_t),
+            ("classes", wintypes.DWORD * 2),
+            ("io", ctypes.c_uint64 * 6),
+            ("memory", ctypes.c_size_t * 4),
+        )
+
+    class Family:
+        """A job object. Windows ends its members when its one handle closes, however we die."""
+
+        def __init__(self, pid: int) -> None:
+            self._job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
+            limits = _Limits(flags=_KILL_ON_JOB_CLOSE)
+            _kernel.SetInformationJobObject(
+                self._job, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), ctypes.sizeof(limits)
+            )
+            child = wintypes.HANDLE(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid))
+            _kernel.AssignProcessToJobObject(self._job, child)  # Fails if it has already exited.
+            _kernel.CloseHandle(child)
+
+        def kill(self) -> None:
+            _kernel.CloseHandle(self._job)
+
+        def disown(self) -> None:
+            """Nothing forks here."""
+
+    def after_fork(action: Callable[[], None]) -> None:
+        """Nothing forks here."""
+
+else:
+    import signal
+
+    PROGRAM_SUFFIX = ""
+    # A session of its own keeps Ctrl-C from the child, and lets us kill all that it starts.
+    APART: dict[str, Any] = {"start_new_session": True}
+
+    # Waits for its stdin to close, which happens however we die, then kills the child's group.
+    _GUARD = 'read _; kill -s KILL -- "-$0"'
+
+    class Family:
+        """A process group, and a guard that kills it if this program is killed."""
+
+        def __init__(self, pid: int) -> None:
+            self._pid = pid
+            self._guard = subprocess.Popen(
+                ["/bin/sh", "-c", _GUARD, str(pid)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                bufsize=0,
+                **APART,
+            )
+
+        def kill(self) -> None:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._pid, signal.SIGKILL)
+            self._guard.kill()
+            self._guard.wait()
+            self.disown()
+
+        def disown(self) -> None:
+            """Lets go of the guard, which would otherwise wait for a fork as well."""
+            assert self._guard.stdin
+            self._guard.stdin.close()
+            self._guard.returncode = 0  # Or Python warns that it is still running.
+
+    def after_fork(action: Callable[[], None]) -> None:
+        os.register_at_fork(after_in_child=action)
