@@ -19,7 +19,8 @@ from plyline.client.errors import (
     ProtocolError,
 )
 from plyline.client.positions import Board, Game
-from plyline.client.values import Info, Limit, PlayResult, Score, Solution, Turn, Verdict
+from plyline.client.turn import Turn
+from plyline.client.values import Info, Limit, PlayResult, Score, Solution, Verdict
 
 __all__ = [
     "Analysis",

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import signal
 import sys
@@ -15,6 +16,7 @@ COMMANDS = {
     "match": "Referee a match or a round robin between any players.",
     "grade": "Grade players, or recorded games, against exact values.",
     "label": "Write the exact value of each position as JSON Lines.",
+    "starter": "Write a small working player for a student to build on.",
     "board": "Play and analyse in the browser.",
 }
 
@@ -32,6 +34,8 @@ def main(arguments: list[str]) -> int:
             command.set_defaults(run=module.run)
     options = parser.parse_args(arguments or ["--help"])
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         status: int = options.run(options)

@@ -9,8 +9,9 @@ from plyline.client.errors import InputError
 from plyline.client.positions import NOTATIONS
 from plyline.client.values import Limit
 
-PLAYER_HELP = (
-    "`plyline`, another UGI engine's command, or py:FILE:FUNCTION; then any Name=value options"
+_PLAYER_HELP = (
+    "`plyline`, a UGI engine's command, uci:COMMAND, pons:COMMAND, py:FILE:FUNCTION, "
+    "kaggle:FILE or java:FOLDER; then any Name=value options. Give it once for each player."
 )
 
 
@@ -38,6 +39,20 @@ def add_game(parser: argparse.ArgumentParser) -> None:
         default="connect4",
         help="such as 'connect4', 'connect4 9x7 connect 5' or 'checkers 5' (default: connect4)",
     )
+
+
+def add_players(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--player", action="append", help=_PLAYER_HELP)
+    parser.add_argument(
+        "--players", type=Path, metavar="DIR", help="every submission in a folder, under its name"
+    )
+
+
+def add_reports(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reports")
+    group.add_argument("--json", type=Path, metavar="FILE", help="for programs")
+    group.add_argument("--csv", type=Path, metavar="FILE", help="for spreadsheets")
+    group.add_argument("--html", type=Path, metavar="FILE", help="as one web page")
 
 
 def add_notation(parser: argparse.ArgumentParser) -> None:
@@ -94,10 +109,10 @@ def solver_options(options: argparse.Namespace) -> tuple[tuple[str, str], ...]:
     return tuple((name, str(value)) for name, value in chosen.items() if value is not None)
 
 
-def check_reports(reports: Iterable[Path | None], spare: Iterable[Path | None]) -> None:
+def check_reports(options: argparse.Namespace, spare: Iterable[Path | None]) -> None:
     """Refuses, before the work and not after it, a path that is unusable or another file's."""
     taken = [path.resolve() for path in spare if path]
-    for report in filter(None, reports):
+    for report in filter(None, (options.json, options.csv, options.html)):
         if report.is_dir() or not report.resolve().parent.is_dir():
             raise InputError(f"can't write {report}: it must be a file in a folder that exists")
         if report.resolve() in taken:

@@ -7,6 +7,8 @@ import shlex
 import subprocess
 import sys
 import time
+from collections import Counter
+from html.parser import HTMLParser
 from pathlib import Path
 
 import psutil
@@ -26,7 +28,7 @@ def run(line, *more, status=0, typed=None):
         command(line, *more), capture_output=True, text=True, input=typed, timeout=PATIENCE
     )
     assert done.returncode == status, done.stdout + done.stderr
-    assert "Traceback" not in done.stderr or "py:" in line + str(more)
+    assert "Traceback" not in done.stderr.replace("! Traceback", "")  # That one is a player's.
     return done
 
 
@@ -80,3 +82,21 @@ def own_engines():
             if process.cmdline()[:1] == [os.environ["PLYLINE_ENGINE"]]:
                 found.append(process)
     return found
+
+
+class Page(HTMLParser):
+    @classmethod
+    def read(cls, path):
+        return cls(Path(path).read_text(encoding="utf-8"))
+
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.attributes, self.text = Counter(), set(), ""
+        self.feed(source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags[tag] += 1
+        self.attributes |= {name for name, _ in attributes}
+
+    def handle_data(self, data):
+        self.text += data

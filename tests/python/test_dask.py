@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -9,27 +10,61 @@ from pathlib import Path
 import pytest
 
 from naive import Small
-from support import by_number, command, line_count, own_engines, run, running, wait_until
+from support import PATIENCE, by_number, command, line_count, own_engines, run, running, wait_until
 
 pytestmark = pytest.mark.slow
 
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+DASK = [sys.executable, "-m", "dask"]
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+LABEL = "label --generate 3 --plies 30 --scheduler"
+
+
+@contextlib.contextmanager
+def scheduler(**options):
+    words = [*DASK, "scheduler", *LOOPBACK, "--port", "0", "--scheduler-file", "dask.json"]
+    with running(words, **QUIET, **options):
+        wait_until(
+            lambda: Path("dask.json").exists() and Path("dask.json").read_text().endswith("}")
+        )
+        yield json.loads(Path("dask.json").read_text())["address"]
+
+
+def worker(address, **options):
+    words = [*DASK, "worker", address, *LOOPBACK, "--nthreads", "1", "--no-nanny"]
+    return running(words, **QUIET, **options)
+
+
+def without_the_package():
+    return os.environ | {"PYTHONPATH": ""}
 
 
 @pytest.fixture
 def cluster():
     """A scheduler's address and its two workers, all on loopback."""
-    common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    dask = [sys.executable, "-m", "dask"]
-    with contextlib.ExitStack() as stack:
-        scheduler = [*dask, "scheduler", *common, "--port", "0", "--scheduler-file", "dask.json"]
-        stack.enter_context(running(scheduler, **QUIET))
-        wait_until(
-            lambda: Path("dask.json").exists() and Path("dask.json").read_text().endswith("}")
-        )
-        address = json.loads(Path("dask.json").read_text())["address"]
-        worker = [*dask, "worker", address, *common, "--nthreads", "1", "--no-nanny"]
-        yield address, [stack.enter_context(running(worker, **QUIET)) for _ in range(2)]
+    with scheduler() as address, worker(address) as first, worker(address) as second:
+        yield address, [first, second]
+
+
+def test_it_says_that_it_waits_for_workers_and_why_one_is_unfit():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with scheduler() as address:
+        with running(command(LABEL, address), **pipes) as label:
+            assert f"dask worker {address}" in label.stderr.readline()
+            with worker(address):
+                assert label.communicate(timeout=PATIENCE)[0].count("\n") == 3
+        for environment, words in [
+            (without_the_package(), "No module named 'plyline'"),
+            (os.environ | {"PLYLINE_ENGINE": "/nowhere"}, "no engine at /nowhere"),
+        ]:
+            with worker(address, env=environment):
+                said = run(LABEL, address, status=2).stderr
+                assert "the worker at tcp://127.0.0.1" in said and words in said
+
+
+def test_a_scheduler_without_the_package_is_named():
+    with scheduler(env=without_the_package()) as address:
+        assert f"scheduler at {address}: No module" in run(LABEL, address, status=2).stderr
 
 
 def test_results_equal_the_local_ones_even_if_a_worker_is_killed(cluster):

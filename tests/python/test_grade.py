@@ -1,10 +1,11 @@
 import json
 from collections import Counter
-from html.parser import HTMLParser
 from pathlib import Path
 
 from naive import Small
-from support import HERE, mock, run
+from plyline.grade.marks import Marks
+from plyline.grade.text_report import phase_rows
+from support import HERE, Page, mock, run
 
 SMALL = f"grade --game '{Small.GAME}'"
 
@@ -77,28 +78,21 @@ def test_what_cannot_be_proved_is_reported_and_not_graded():
     assert marks["graded"] + marks["unproved"] == 24
 
 
-class Page(HTMLParser):
-    def __init__(self, source):
-        super().__init__()
-        self.tags, self.attributes, self.text = Counter(), set(), ""
-        self.feed(source)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags[tag] += 1
-        self.attributes |= {name for name, _ in attributes}
-
-    def handle_data(self, data):
-        self.text += data
-
-
 def test_the_html_report_stands_alone_and_keeps_names_and_output_as_text():
     name = "py:bot.py:left 'Name=<script>alert(1)</script>[red]'"
     Path("bot.py").write_text("def left(turn):\n    return turn.legal_moves[0]\n")
     line = "grade --game 'checkers 3' --positions 6 --html r.html --player"
     assert name in run(line, name, "--player", mock("crash")).stdout
-    page = Page(Path("r.html").read_text())
+    page = Page.read("r.html")
     assert name in page.text
     assert "<b>out of cheese</b>" in page.text
     assert page.tags["svg"] == 2 + page.tags["figure"] > 2
     assert not {"script", "b", "link", "img"} & set(page.tags)
     assert not {"src", "href"} & page.attributes
+
+
+def test_a_share_is_rounded_once():
+    marks = Marks(0)
+    # 6 of 11 is 54.545%, which becomes 54.6% by way of 0.5455.
+    marks._counts["all"].update(graded=11, best=6, kept=11)
+    assert next(phase_rows(marks.report()))[2:4] == ["54.5% (28-79)", "100.0% (74-100)"]

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 from collections import Counter
@@ -167,6 +168,42 @@ def test_a_file_cut_anywhere_is_resumed():
         assert Path("g.jsonl").read_bytes() == whole
 
 
+def test_a_file_with_nul_bytes_from_a_power_cut_is_resumed():
+    line = f"{MATCH} --games 3 --out g.jsonl"
+    run(line)
+    whole, hole = Path("g.jsonl").read_bytes(), bytes(4096)
+    second = whole.index(b"\n") + 1
+    gap = whole[: second + 30] + hole + whole[-50:]
+    for spoiled in (hole, whole[:second] + bytes(17 << 20), whole[:-1] + hole, whole + hole, gap):
+        assert not Path("g.jsonl.old").exists()
+        Path("g.jsonl").write_bytes(spoiled)
+        run(line)
+        assert Path("g.jsonl").read_bytes() == whole
+    assert Path("g.jsonl.old").read_bytes() == gap[second:]
+    assert sorted(os.listdir()) == ["g.jsonl", "g.jsonl.old"]
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"{MATCH} --games 1 --{kind}" for kind in ("out", "json", "csv", "html")),
+        "grade --game 'checkers 3' --player plyline --positions 1 --depth 1 --html",
+        "label --generate 1 --plies 30 --out",
+    ],
+)
+def test_a_full_disk_is_reported_with_the_files_name(line):
+    assert "No space left on device: '/dev/full'" in run(line, "/dev/full", status=2).stderr
+
+
+def test_the_elo_of_an_odd_number_of_games_agrees_with_the_points():
+    line = "match --opening-plies 0 --depth 1 --games 3"
+    shown = run(line, *("--player", mock("plain")) * 2).stdout
+    # Whoever moves first wins, and 400 log10(2) is 120.
+    assert re.search(r"66\.7% +\+120 .*\n.* 33\.3% +-120 ", shown)
+    assert "1 game had no return game" in shown
+
+
 def test_a_file_of_the_first_format_version_is_resumed():
     kept = (HERE.parent / "data" / "match-v1.jsonl").read_text()
     Path("g.jsonl").write_text(kept)
@@ -214,8 +251,12 @@ def test_another_runs_file_is_refused_and_left_alone():
         (ours, "seed 1, now 2"),
         (ours.replace('"version":1', '"version":2'), "version 2"),
         ("my notes", "not a record"),
+        ("\0\0\0 a film", "not a record"),
         ('{"a": 1}\n', "not written by"),
     ]:
         Path("g.jsonl").write_text(content)
         assert words in run(f"{MATCH} --games 1 --seed 2 --out g.jsonl", status=2).stderr
         assert Path("g.jsonl").read_text() == content
+    Path("g.jsonl").write_text(ours)
+    other = MATCH.replace("Lookahead=1", "Lookahead=2")
+    assert "other settings (players" in run(f"{other} --out g.jsonl", status=2).stderr

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, cast
 
-from plyline.client.positions import Board, Game, Move
+from plyline.client.positions import Move
 
 Result = Literal["p1win", "p2win", "draw"]
 Outcome = Literal["win", "draw", "loss", "unknown"]
@@ -179,20 +179,3 @@ class Solution:
         cost = Info.parse(lines[-1])
         verdict = lines[-1].removeprefix("solution")
         return cls(Verdict.parse(verdict), moves, cost.nodes or 0, cost.time or 0)
-
-
-@dataclass(frozen=True)
-class Turn:
-    """What a Python player is given when it is to move.
-
-    `moves` were played from the board `start`, or from the start position if that is None.
-    `options` are the player's `Name=value` words.
-    """
-
-    game: Game
-    board: Board
-    legal_moves: tuple[str, ...]
-    moves: tuple[str, ...]
-    start: str | None
-    limit: Limit
-    options: Mapping[str, str]

@@ -2,35 +2,50 @@
 
 import argparse
 import contextlib
-import json
+import itertools
 from collections import defaultdict
 from pathlib import Path
 
 from plyline import arguments
 from plyline.client.engine import Engine
 from plyline.client.errors import InputError
-from plyline.client.positions import Board
+from plyline.client.positions import Game
 from plyline.client.values import Limit
-from plyline.grade import html_report, questions, recorded
+from plyline.client.view import start_judge
+from plyline.grade import (
+    html_report,
+    questions,
+    recorded,
+    scores_boards,
+    scores_check,
+    scores_report,
+    text_report,
+)
 from plyline.grade.marks import Marks
-from plyline.grade.questions import Candidate, Oracle, Question
-from plyline.grade.text_report import print_report
+from plyline.grade.questions import Candidate, Oracle
 from plyline.jobs.executor import Executor, open_executor
 from plyline.jobs.journal import VERSION, Record
-from plyline.jobs.players import Player, distinct_names
+from plyline.players.player import distinct_names
+from plyline.players.submissions import gather
+from plyline.reports.files import write_csv, write_json, write_text
+from plyline.reports.ranking import ranked
 from plyline.terminal import note, progress
 
-_MISSES_BEFORE_GIVING_UP = 60
 _TABLE_PROBE = Limit(nodes=10_000)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     number = arguments.whole_number
-    source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument(
+    parser.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="a `match` file, or a game a line"
     )
-    source.add_argument("--player", action="append", help=f"once or more: {arguments.PLAYER_HELP}")
+    arguments.add_players(parser)
+    parser.add_argument(
+        "--scores",
+        type=number(0, 20),
+        metavar="N",
+        help="check the players' own 100/50/0/-1 scores and tie-breaks, at 0 to N plies",
+    )
     arguments.add_game(parser)
     parser.set_defaults(game=None)
     arguments.add_notation(parser)
@@ -56,15 +71,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="how many to keep for each player (default: 8)",
     )
-    parser.add_argument("--json", type=Path, metavar="FILE", help="the report as JSON")
-    parser.add_argument("--html", type=Path, metavar="FILE", help="the report as one web page")
+    arguments.add_reports(parser)
     arguments.add_move_limits(parser)
     arguments.add_solver_options(parser)
     arguments.add_workers(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    arguments.check_reports((options.json, options.html), spare=(options.file,))
+    if bool(options.file) == bool(options.player or options.players):
+        raise InputError("give either a FILE of games, or players with --player or --players")
+    arguments.check_reports(options, spare=(options.file,))
+    if options.scores is None:
+        report = _grade_moves(options)
+        rows, render, show = text_report.csv_rows, html_report.render, text_report.print_report
+    else:
+        report = _check_scores(options)
+        rows, render = scores_report.csv_rows, scores_report.render
+        show = scores_report.print_report
+    try:
+        if options.json:
+            write_json(options.json, report)
+        if options.csv:
+            write_csv(options.csv, rows(report))
+        if options.html:
+            write_text(options.html, render(report))
+    finally:
+        show(report)
+    return 0
+
+
+def _grade_moves(options: argparse.Namespace) -> Record:
     recorded_game = options.file and recorded.match_file_game(options.file)
     engine_options = arguments.solver_options(options)
     marks: dict[str, Marks] = defaultdict(lambda: Marks(options.blunders))
@@ -84,14 +120,14 @@ def run(options: argparse.Namespace) -> int:
             settings |= _grade_players(options, oracle, executor, marks)
 
     players = [{"name": name, **marked.report()} for name, marked in marks.items()]
-    report = {"format": "plyline-grade", "version": VERSION, "settings": settings}
-    report["players"] = players
-    if options.json:
-        options.json.write_text(json.dumps(report, indent=2) + "\n")
-    if options.html:
-        options.html.write_text(html_report.render(report), encoding="utf-8")
-    print_report(report)
-    return 0
+    return _report("grade", settings, players, ("kept_share", "best_share"))
+
+
+def _report(kind: str, settings: Record, players: list[Record], merits: tuple[str, ...]) -> Record:
+    for rank, player in ranked(players, lambda x: tuple(x[merit] or 0 for merit in merits)):
+        player["rank"] = rank
+    head = {"format": f"plyline-{kind}", "version": VERSION, "settings": settings}
+    return {**head, "players": players}
 
 
 def _grade_games(
@@ -107,6 +143,9 @@ def _grade_games(
             for answer in answers:
                 marks[answer.player].add(answer)
             advance(1, "")
+    for game in games:
+        for forfeit in game.forfeits:
+            marks[game.players[forfeit.side]].add_forfeit(game.source, forfeit)
     if not marks:
         raise InputError(f"{options.file} holds no moves to grade")
     return {"games": len(games)}
@@ -115,41 +154,53 @@ def _grade_games(
 def _grade_players(
     options: argparse.Namespace, oracle: Oracle, executor: Executor, marks: dict[str, Marks]
 ) -> Record:
-    players = [Player.parse(name) for name in options.player]
     limit = arguments.move_limit(options, Limit(movetime=100))
-    test = _set_test(oracle, executor, options.positions, options.seed)
+    candidates = _candidates(options, oracle.game, limit)
+    with progress("positions", options.positions) as advance:
+        test = questions.set_test(
+            oracle, executor, options.positions, options.seed, lambda: advance(1, "")
+        )
+    if len(test) < options.positions:
+        note(f"only {len(test)} positions were found in which the choice matters")
+    for candidate, question in itertools.product(candidates, test):
+        if question.verdicts is None:
+            marks[candidate.name].add_unproved(question)
     proved = [(number, asked) for number, asked in enumerate(test, 1) if asked.verdicts]
-    with progress("answers", len(proved) * len(players)) as advance:
-        for seat, name in enumerate(distinct_names(options.player)):
-            for question in test:
-                if question.verdicts is None:
-                    marks[name].add_unproved(question)
-            candidate = Candidate(
-                oracle.game, seat, name, players[seat], limit, options.timeout, options.seed
-            )
-            sittings = ((candidate, number, question) for number, question in proved)
-            for answer in executor.map(questions.ask_player, sittings):
-                marks[name].add(answer)
-                advance(1, "")
+    with progress("answers", len(proved) * len(candidates)) as advance:
+        sittings = ((candidate, *numbered) for candidate in candidates for numbered in proved)
+        for answer in executor.map(questions.ask_player, sittings):
+            marks[answer.player].add(answer)
+            advance(1, "")
     return {"positions": len(test), "seed": options.seed, "limit": str(limit)}
 
 
-def _set_test(oracle: Oracle, executor: Executor, size: int, seed: int) -> list[Question]:
-    """Different positions in which the choice matters, or might: unproved ones take a place."""
-    test: dict[Board, Question] = {}
-    slots = misses = 0
-    with progress("positions", size) as advance:
-        while len(test) < size and misses < _MISSES_BEFORE_GIVING_UP:
-            wanted = range(slots, slots := slots + size - len(test))
-            tasks = ((oracle, seed, slot) for slot in wanted)
-            for question in executor.map(questions.find_question, tasks):
-                if question and question.board not in test:
-                    test[question.board], misses = question, 0
-                    advance(1, "")
-                elif (misses := misses + 1) >= _MISSES_BEFORE_GIVING_UP:
-                    break
-    if not test:
-        raise InputError(f"no position of {oracle.game} was found in which the choice matters")
-    if len(test) < size:
-        note(f"only {len(test)} positions were found in which the choice matters")
-    return list(test.values())
+def _check_scores(options: argparse.Namespace) -> Record:
+    if options.file:
+        raise InputError("--scores asks players, so give --player or --players and no FILE")
+    if arguments.move_limit(options, Limit()) != Limit():
+        raise InputError("--scores sets the depth itself; only --timeout limits an answer")
+    with start_judge(options.game or "connect4") as judge:
+        game = judge.game
+        candidates = _candidates(options, game, Limit())
+        boards = scores_boards.choose(judge, options.scores, options.positions, options.seed)
+    players = []
+    with (
+        open_executor(options.jobs, options.scheduler) as executor,
+        progress("players", len(candidates)) as advance,
+    ):
+        tasks = ((candidate, boards, options.scores) for candidate in candidates)
+        for player in executor.map(scores_check.examine, tasks):
+            players.append(player)
+            advance(1, "")
+    settings = {"game": str(game), "plies": options.scores, "positions": len(boards)}
+    merits = ("scores_share", "tiebreaks_share")
+    return _report("scores", settings | {"seed": options.seed}, players, merits)
+
+
+def _candidates(options: argparse.Namespace, game: Game, limit: Limit) -> list[Candidate]:
+    players = gather(options.player, options.players)
+    names = distinct_names([player.name for player in players])
+    return [
+        Candidate(game, seat, name, player, limit, options.timeout, options.seed)
+        for seat, (name, player) in enumerate(zip(names, players, strict=True))
+    ]

@@ -7,6 +7,7 @@ from statistics import NormalDist
 from plyline.client.values import Verdict
 from plyline.grade.questions import PHASES, Answer, Question
 from plyline.jobs.journal import Record
+from plyline.match.forfeits import Forfeited
 
 _Z = NormalDist().inv_cdf(0.975)
 _MOST_LISTED = 200
@@ -16,7 +17,8 @@ def wilson_interval(hits: int, total: int) -> tuple[float, float]:
     """The 95% interval of a share. Unlike the usual one, it is sound near 0 and 1."""
     centre = hits + _Z**2 / 2
     margin = _Z * math.sqrt(hits * (total - hits) / total + _Z**2 / 4)
-    return (centre - margin) / (total + _Z**2), (centre + margin) / (total + _Z**2)
+    low, high = ((centre + sign * margin) / (total + _Z**2) for sign in (-1, 1))
+    return (low if hits else 0.0), (high if hits < total else 1.0)
 
 
 class Marks:
@@ -28,6 +30,14 @@ class Marks:
         self._blunders: list[tuple[tuple[int, int], Record]] = []
         self._failures: list[Record] = []
         self._unproved: list[Record] = []
+        self._forfeits: Counter[str] = Counter()
+        self._first_forfeits: dict[str, Record] = {}
+
+    def add_forfeit(self, source: str, forfeit: Forfeited) -> None:
+        """A recorded game that the player lost by its own fault. It changes no share."""
+        self._forfeits[forfeit.reason] += 1
+        first = {"source": source, "detail": forfeit.detail, "last_lines": list(forfeit.last_lines)}
+        self._first_forfeits.setdefault(forfeit.reason, first)
 
     def add_unproved(self, question: Question) -> None:
         self._count(question, unproved=1)
@@ -80,6 +90,11 @@ class Marks:
             "phases": {phase: self._figures(phase) for phase in PHASES},
             "blunders": [blunder for _, blunder in self._blunders],
             "failures": self._failures,
+            "forfeits": self._forfeits.total(),
+            "forfeit_reasons": [
+                {"reason": reason, "games": games, **self._first_forfeits[reason]}
+                for reason, games in self._forfeits.items()
+            ],
             "unproved_positions": self._unproved,
         }
 
@@ -89,8 +104,8 @@ class Marks:
         figures: Record = {name: counts[name] for name in names}
         for name in ("best", "kept"):
             hits, total = counts[name], counts["graded"]
-            figures[f"{name}_share"] = round(hits / total, 4) if total else None
-            interval = [round(x, 4) for x in wilson_interval(hits, total)] if total else None
+            figures[f"{name}_share"] = hits / total if total else None
+            interval = list(wilson_interval(hits, total)) if total else None
             figures[f"{name}_interval"] = interval
         return figures
 

@@ -1,16 +1,22 @@
 """The work of grading, done in workers: finding positions, proving them, and asking players."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from plyline.client.engine import Engine
+from plyline.client.errors import InputError
 from plyline.client.positions import EMPTY, Board, Game, Setup
 from plyline.client.values import Limit, Verdict
-from plyline.jobs.executor import Kit
-from plyline.jobs.players import Forfeit, Player, ask_move
+from plyline.client.view import View
+from plyline.jobs.executor import Executor, Kit
 from plyline.jobs.sampling import Walk, seeded, take_walks, typical_length
+from plyline.match.forfeits import Forfeited
+from plyline.players.player import Player
+from plyline.players.seat import Forfeit, Seat
 
 PHASES = ("opening", "middlegame", "endgame")
 _CANDIDATES_A_SLOT = 24
+_MISSES_BEFORE_GIVING_UP = 60
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,7 @@ class RecordedGame:
     players: tuple[str, str]
     setup: Setup
     skipped: int = 0
+    forfeits: tuple[Forfeited, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -76,6 +83,10 @@ class Candidate:
     limit: Limit
     timeout: float
     seed: int
+
+    def sit_down(self, kit: Kit, number: int) -> Seat:
+        seed = seeded(self.seed, "answer", number).randrange(1, 2**31)
+        return self.player.sit_down(kit, self.seat, self.game, seed, self.timeout)
 
 
 def phase_of(game: Game, board: Board) -> str:
@@ -97,7 +108,7 @@ def _prove(engine: Engine, oracle: Oracle, setup: Setup) -> Question:
     if len(legal) > 1:
         found = engine.solve(oracle.limit, all_moves=True).moves
         is_whole = all(move in found and found[move].outcome != "unknown" for move in legal)
-        verdicts = dict(found) if is_whole else None
+        verdicts = {move: found[move] for move in legal} if is_whole else None
     return Question(setup, board, phase_of(oracle.game, board), verdicts)
 
 
@@ -115,18 +126,41 @@ def find_question(kit: Kit, task: tuple[Oracle, int, int]) -> Question | None:
     return None
 
 
+def set_test(
+    oracle: Oracle,
+    executor: Executor,
+    size: int,
+    seed: int,
+    on_found: Callable[[], None] = lambda: None,
+) -> list[Question]:
+    """Different positions in which the choice matters, or might: unproved ones take a place.
+
+    There are fewer than `size` if the game has no more to be found.
+    """
+    test: dict[Board, Question] = {}
+    slots = misses = 0
+    while len(test) < size and misses < _MISSES_BEFORE_GIVING_UP:
+        wanted = range(slots, slots := slots + size - len(test))
+        for question in executor.map(find_question, ((oracle, seed, slot) for slot in wanted)):
+            if question and question.board not in test:
+                test[question.board], misses = question, 0
+                on_found()
+            elif (misses := misses + 1) >= _MISSES_BEFORE_GIVING_UP:
+                break
+    if not test:
+        raise InputError(f"no position of {oracle.game} was found in which the choice matters")
+    return list(test.values())
+
+
 def ask_player(kit: Kit, task: tuple[Candidate, int, Question]) -> Answer:
     asked, number, question = task
     source = f"position {number}"
-    seed = seeded(asked.seed, "answer", number).randrange(1, 2**31)
     seconds = asked.timeout + (asked.limit.movetime or 0) / 1000
+    view = View(question.setup, str(question.board), tuple(question.verdicts or ()))
     try:
-        engine = asked.player.sit_down(kit, asked.seat, asked.game, seed, asked.timeout)
-        legal = list(question.verdicts or ())
-        move = ask_move(engine, question.setup, legal, asked.limit, seconds)
+        move = asked.sit_down(kit, number).move(view, asked.limit, seconds)
     except Forfeit as forfeit:
-        failure = f"{forfeit.reason}: {forfeit.detail}"
-        return Answer(asked.name, question, None, source, failure, forfeit.last_lines)
+        return Answer(asked.name, question, None, source, str(forfeit), forfeit.last_lines)
     return Answer(asked.name, question, move, source)
 
 

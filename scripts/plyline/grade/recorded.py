@@ -10,6 +10,7 @@ from plyline.client.positions import Setup
 from plyline.grade.questions import RecordedGame
 from plyline.jobs.inputs import load_positions, read_lines
 from plyline.jobs.journal import Record, check_format
+from plyline.match.forfeits import forfeits_of
 from plyline.terminal import note
 
 
@@ -42,7 +43,8 @@ def read_games(path: Path, judge: Engine, notation: str | None) -> Iterator[Reco
             if names[0] == names[1]:
                 names = [f"{names[0]} ({seat + 1})" for seat in record["seats"]]
             setup, skipped = Setup(board, judge.moves), max(int(record["opening_plies"]), 0)
-            game = RecordedGame(f"game {record['number']}", (names[0], names[1]), setup, skipped)
+            source = f"game {record['number']}"
+            game = RecordedGame(source, (names[0], names[1]), setup, skipped, forfeits_of(record))
         except (InputError, EngineError) as error:
             raise InputError(f"{path}, line {number}: {error}") from None
         except (LookupError, TypeError, ValueError):

@@ -10,23 +10,26 @@ import contextlib
 import itertools
 import os
 import signal
+import tempfile
 import threading
 import uuid
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent import futures
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
-from plyline.client.errors import InputError, PlylineError
+from plyline.client.errors import PlylineError
 
 if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
+    from multiprocessing.connection import _ConnectionBase
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 Kept = TypeVar("Kept", bound="Keepable")
 
-_MOST_ENGINES_A_KIT = 12
+MOST_PLAYERS_KEPT = 32
+_MOST_ENGINES_A_KIT = MOST_PLAYERS_KEPT + 3
 _MOST_KITS_A_THREAD = 3
 _MOST_RESTARTS_IN_A_ROW = 3
 
@@ -39,10 +42,18 @@ class Keepable(Protocol):
 
 
 class Kit:
-    """The engines that one worker keeps between tasks."""
+    """What one worker keeps between tasks: engines, temporary files and any `notes`."""
 
     def __init__(self) -> None:
+        self.notes: dict[Hashable, Any] = {}
         self._engines: dict[Hashable, Keepable] = {}
+        self._folders: list[tempfile.TemporaryDirectory[str]] = []
+
+    def new_folder(self) -> Path:
+        """An empty folder that lasts until `close`."""
+        folder = tempfile.TemporaryDirectory(prefix="plyline-", ignore_cleanup_errors=True)
+        self._folders.append(folder)
+        return Path(folder.name)
 
     def engine(self, key: Hashable, start: Callable[[], Kept]) -> Kept:
         """The engine kept under `key`, or a new one if there is none or it has died."""
@@ -57,6 +68,8 @@ class Kit:
     def close(self) -> None:
         while self._engines:
             self._engines.popitem()[1].close()
+        while self._folders:
+            self._folders.pop().cleanup()
 
 
 class Executor:
@@ -72,10 +85,10 @@ class Executor:
         return (_perform(self._run, work, task) for task in tasks)
 
     def close(self) -> None:
-        _release(self._run)
+        release(self._run)
 
 
-class _Pool(Executor):
+class Pool(Executor):
     """Keeps a bounded number of tasks in flight on a `concurrent.futures` executor."""
 
     _pool: futures.Executor
@@ -100,8 +113,7 @@ class _Pool(Executor):
                     flying.append((task, self._submit(work, task)))
                 if not flying:
                     return
-                if not ordered:
-                    futures.wait([f for _, f in flying], return_when=futures.FIRST_COMPLETED)
+                self._wait([flying[0][1]] if ordered else [future for _, future in flying])
                 entry = next(entry for entry in flying if ordered or entry[1].done())
                 try:
                     answer = entry[1].result()
@@ -117,6 +129,10 @@ class _Pool(Executor):
         finally:
             self._abandon([future for _, future in flying])
 
+    def _wait(self, awaited: list[futures.Future[Any]]) -> None:
+        """Returns once one of them is done."""
+        futures.wait(awaited, return_when=futures.FIRST_COMPLETED)
+
     def _abandon(self, unwanted: list[futures.Future[Any]]) -> None:
         """The caller has stopped reading, so these tasks' answers will go unused."""
 
@@ -129,7 +145,7 @@ class _Pool(Executor):
             return failed
 
 
-class _LocalPool(_Pool):
+class _LocalPool(Pool):
     def __init__(self, jobs: int) -> None:
         super().__init__()
         self._jobs = jobs
@@ -157,51 +173,11 @@ class _LocalPool(_Pool):
         self._lifeline[0].close()
 
 
-class _DaskPool(_Pool):
-    def __init__(self, address: str) -> None:
-        super().__init__()
-        try:
-            import distributed
-        except ImportError:
-            raise InputError("--scheduler needs Dask: pip install 'plyline[dask]'") from None
-        dask: Any = distributed
-        self._lost = (dask.KilledWorker, futures.CancelledError)
-        try:
-            self._client = dask.Client(address, timeout=15, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise InputError(f"can't reach a Dask scheduler at {address}: {error}") from None
-        self._pool = self._client.get_executor(pure=False)
-        self._threads = sum(self._client.nthreads().values())
-        self._calls = 0
-
-    def map(
-        self, work: Callable[[Kit, Task], Answer], tasks: Iterable[Task], *, ordered: bool = True
-    ) -> Iterator[Answer]:
-        try:
-            yield from super().map(work, tasks, ordered=ordered)
-        except self._lost as error:
-            raise PlylineError(f"the Dask cluster gave up on a task: {error!r}") from None
-
-    def _workers(self) -> int:
-        self._calls += 1
-        if self._calls % 32 == 0:  # Workers come and go.
-            self._threads = sum(self._client.nthreads().values())
-        return max(int(self._threads), 1)
-
-    def _abandon(self, unwanted: list[futures.Future[Any]]) -> None:
-        for future in unwanted:
-            future.cancel()
-
-    def close(self) -> None:
-        with contextlib.suppress(OSError, RuntimeError):
-            self._pool.shutdown(wait=False)
-            self._client.run(_release, self._run, on_error="ignore")
-        self._client.close()
-
-
 def open_executor(jobs: int, scheduler: str | None) -> contextlib.closing[Executor]:
     if scheduler:
-        return contextlib.closing(_DaskPool(scheduler))
+        from plyline.jobs.cluster import DaskPool
+
+        return contextlib.closing(DaskPool(scheduler))
     return contextlib.closing(_LocalPool(jobs) if jobs > 1 else Executor())
 
 
@@ -223,20 +199,20 @@ def _perform(run: str, work: Callable[[Kit, Task], Answer], task: Task) -> Answe
             _kits.pop((run, thread), kit).close()
 
 
-def _release(run: str) -> None:
+def release(run: str) -> None:
     _released.append(run)
     for key in [key for key in list(_kits) if key[0] == run]:
         _kits.pop(key, Kit()).close()
 
 
-def _serve_until_closed(lifeline: Connection) -> None:
+def _serve_until_closed(lifeline: _ConnectionBase[Any, Any]) -> None:
     """Makes a local worker leave as soon as its parent closes the pool, or dies."""
 
     def watch() -> None:
         lifeline.poll(None)
         try:
             for run, _ in list(_kits):
-                _release(run)
+                release(run)
         finally:
             os._exit(0)
 

@@ -16,7 +16,7 @@ from plyline.client.positions import Game, Setup, respell
 from plyline.jobs.executor import Kit
 from plyline.jobs.inputs import Line, parse_position
 from plyline.jobs.journal import encode
-from plyline.jobs.players import kept_judge
+from plyline.jobs.judge import kept_judge
 from plyline.jobs.sampling import Walk, seeded, take_walks
 from plyline.label.solver import BatchSolver
 

@@ -4,7 +4,7 @@ import argparse
 import contextlib
 import hashlib
 import itertools
-import json
+import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,34 +14,41 @@ from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.positions import Game, Setup
 from plyline.client.values import Limit
+from plyline.client.view import start_judge
 from plyline.jobs.executor import open_executor
 from plyline.jobs.journal import VERSION, Journal, Record, encode
-from plyline.jobs.players import Player, start_judge
-from plyline.match import schedule
+from plyline.match import html_report, schedule
+from plyline.match.forfeits import forfeits_of
 from plyline.match.referee import Conditions, play_game
+from plyline.match.resume import Resumption
 from plyline.match.standings import Standings
 from plyline.match.statistics import Sprt
+from plyline.match.text_report import csv_rows, print_standings
+from plyline.players.submissions import gather
+from plyline.reports.files import write_csv, write_json, write_text
 from plyline.terminal import note, progress
 
 _DEFAULT_LIMIT = Limit(movetime=100)
 _MOVETIME_GRACE_MS = 1000
-_FORFEITS_SHOWN_IN_FULL = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     number = arguments.whole_number
     arguments.add_game(parser)
-    parser.add_argument(
-        "--player", action="append", required=True, help=f"twice or more: {arguments.PLAYER_HELP}"
-    )
+    arguments.add_players(parser)
     parser.add_argument(
         "--games",
         type=number(1),
         metavar="N",
-        help="for each two players (default: 100, or with --sprt until it decides)",
+        help="for each two players (default: 100; 2 with --players; with --sprt, until it decides)",
     )
     parser.add_argument("--out", type=Path, metavar="FILE", help="the games; resumed if it exists")
-    parser.add_argument("--json", type=Path, metavar="FILE", help="the table, as JSON")
+    parser.add_argument(
+        "--changed",
+        choices=("replay", "keep"),
+        help="what to do with the games in --out of a player whose files have changed",
+    )
+    arguments.add_reports(parser)
     arguments.add_move_limits(parser)
     parser.add_argument(
         "--clock", type=_clock, metavar="S+INC", help="seconds a game and a move, such as 10+0.1"
@@ -67,7 +74,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--sprt",
         nargs="*",
         metavar="ELO",
-        help="stop once the first player's lead is shown to be ELO0 or ELO1 (default: 0 10)",
+        help="stop once the first player's lead is shown to be ELO0 or ELO1, "
+        "in logistic Elo (default: 0 10)",
     )
     parser.add_argument("--alpha", type=float, default=0.05, help="the SPRT's risk of a false H1")
     parser.add_argument("--beta", type=float, default=0.05, help="the SPRT's risk of a false H0")
@@ -75,49 +83,61 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if len(options.player) < 2:
-        raise InputError("a match needs --player at least twice")
-    arguments.check_reports((options.json,), spare=(options.out, options.openings))
-    sprt = _sprt(options)
-    games = options.games or (10**9 if sprt else 100)
-    total = games * len(schedule.pairings(len(options.player)))
-    standings = Standings(options.player, sprt)
+    players = gather(options.player, options.players)
+    if len(players) < 2:
+        raise InputError("a match needs --player at least twice, or --players with two submissions")
+    arguments.check_reports(options, spare=(options.out, options.openings))
+    sprt = _sprt(options, len(players))
+    games = options.games or (10**9 if sprt else 2 if options.players else 100)
+    total = None if sprt and not options.games else games * math.comb(len(players), 2)
+    standings = Standings([player.name for player in players], sprt)
 
     with contextlib.ExitStack() as stack:
         judge = stack.enter_context(start_judge(options.game))
         conditions = _conditions(options, judge.game)
         openings, source = _openings(options, judge)
-        settings = _settings(conditions, source)
-        journal = options.out and stack.enter_context(Journal(options.out, "match", settings))
-        if journal:
-            _resume(journal, standings, games)
-        unplayed = (
-            fixture
-            for fixture in schedule.fixtures(conditions, openings, games)
-            if fixture.number not in standings.numbers
+        settings = _settings(conditions, options.player or [], source)
+        taken_numbers: set[int] = set()
+        if options.out:
+            journal = stack.enter_context(Journal(options.out, "match", settings, ("players",)))
+            resumption = Resumption(journal, players)
+            resumption.restore(standings, games, options.changed)
+            taken_numbers = resumption.taken_numbers
+        unplayed = schedule.fixtures(
+            conditions, players, openings, games, frozenset(standings.played), taken_numbers
         )
         executor = stack.enter_context(open_executor(options.jobs, options.scheduler))
-        forfeits = itertools.count(1)
+        reported: set[tuple[int, str]] = set()
         try:
-            shown_total = None if sprt and not options.games else total
-            with progress("games", shown_total, len(standings.numbers)) as advance:
+            with progress("games", total, len(standings.played)) as advance:
                 played = executor.map(play_game, unplayed, ordered=False)
                 while not standings.decision and (game := next(played, None)):
-                    if journal:
+                    if options.out:
+                        game["files"] = [resumption.fingerprints[seat] for seat in game["seats"]]
                         journal.append(encode(journal.prefix, game))
                     standings.add(game)
                     advance(1, standings.status())
-                    if "forfeit" in game:
-                        _report_forfeit(game, next(forfeits) <= _FORFEITS_SHOWN_IN_FULL)
+                    _report_new_forfeits(game, reported)
         except KeyboardInterrupt:
-            standings.print()
+            print_standings(standings)
             raise
 
-    standings.print()
+    # The table is printed even if a file can't be written, and the files even if no one reads it.
+    try:
+        _write_reports(options, standings, settings)
+    finally:
+        print_standings(standings)
+    return 0
+
+
+def _write_reports(options: argparse.Namespace, standings: Standings, settings: Record) -> None:
     if options.json:
         head = {"format": "plyline-standings", "version": VERSION, "settings": settings}
-        options.json.write_text(json.dumps(head | standings.summary(), indent=2) + "\n")
-    return 0
+        write_json(options.json, head | standings.summary())
+    if options.csv:
+        write_csv(options.csv, csv_rows(standings))
+    if options.html:
+        write_text(options.html, html_report.render(standings, settings))
 
 
 def _clock(text: str) -> tuple[float, float]:
@@ -127,10 +147,10 @@ def _clock(text: str) -> tuple[float, float]:
     return float(found[1]), float(found[2] or 0)
 
 
-def _sprt(options: argparse.Namespace) -> Sprt | None:
+def _sprt(options: argparse.Namespace, players: int) -> Sprt | None:
     if options.sprt is None:
         return None
-    if len(options.player) != 2:
+    if players != 2:
         raise InputError("--sprt compares exactly two players")
     try:
         elo0, elo1 = map(float, " ".join(options.sprt).replace(",", " ").split() or (0, 10))
@@ -149,7 +169,6 @@ def _conditions(options: argparse.Namespace, game: Game) -> Conditions:
     usual_grace = 0 if options.clock else _MOVETIME_GRACE_MS
     return Conditions(
         game=game,
-        players=tuple(map(Player.parse, options.player)),
         limit=arguments.move_limit(options, Limit() if options.clock else _DEFAULT_LIMIT),
         clock=options.clock,
         grace=(usual_grace if options.grace is None else options.grace) / 1000,
@@ -168,11 +187,11 @@ def _openings(options: argparse.Namespace, judge: Engine) -> tuple[Iterator[Setu
     return itertools.cycle(listed), f"{len(listed)} from a file, {digest}"
 
 
-def _settings(conditions: Conditions, openings: str) -> Record:
-    """All that shapes the games. Their number doesn't, so a match can be extended."""
+def _settings(conditions: Conditions, named: list[str], openings: str) -> Record:
+    """All that shapes the games. Their number and the submissions don't, so a match can grow."""
     return {
         "game": str(conditions.game),
-        "players": [player.name for player in conditions.players],
+        "players": named,
         "limit": str(conditions.limit),
         "clock": conditions.clock,
         "grace": conditions.grace,
@@ -181,22 +200,12 @@ def _settings(conditions: Conditions, openings: str) -> Record:
     }
 
 
-def _resume(journal: Journal, standings: Standings, games: int) -> None:
-    for game in journal.recover():
-        try:
-            is_return_game = game["number"] % 2 == 0
-            if 2 * game["round"] - 1 + is_return_game <= games:
-                standings.add(game)
-        except (KeyError, TypeError, ValueError):
-            raise journal.refusal("one of its games is damaged") from None
-    if standings.numbers:
-        note(f"resuming after {len(standings.numbers)} games")
-
-
-def _report_forfeit(game: Record, in_full: bool) -> None:
-    forfeit = game["forfeit"]
-    headline = (
-        f"game {game['number']}: {forfeit['player']} forfeits ({game['reason']}): "
-        f"{forfeit['detail']}, at {forfeit['position']}"
-    )
-    note("\n    ".join([headline, *(forfeit["last_lines"] if in_full else ())]))
+def _report_new_forfeits(game: Record, reported: set[tuple[int, str]]) -> None:
+    """Shows each player's first of each kind. The standings count the rest."""
+    for side, reason, detail, last_lines in forfeits_of(game):
+        if (cause := (game["seats"][side], reason)) not in reported:
+            reported.add(cause)
+            player = game[("p1", "p2")[side]]
+            headline = f"game {game['number']}: {player} forfeits ({reason}): {detail}"
+            where = "" if reason == "load" else f", at {game['forfeit']['position']}"
+            note("\n    ".join([headline + where, *last_lines]))

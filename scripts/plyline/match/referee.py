@@ -4,13 +4,15 @@ import dataclasses
 import time
 from dataclasses import dataclass
 
-from plyline.client.engine import Engine
 from plyline.client.positions import Game, Setup
 from plyline.client.values import Limit
+from plyline.client.view import View, look
 from plyline.jobs.executor import Kit
 from plyline.jobs.journal import Record
-from plyline.jobs.players import Forfeit, Player, ask_move, kept_judge
+from plyline.jobs.judge import kept_judge
 from plyline.jobs.sampling import seeded
+from plyline.players.player import Player
+from plyline.players.seat import Forfeit, Seat
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,6 @@ class Conditions:
     """What all games of a match share. `clock` is a time and an increment, in seconds."""
 
     game: Game
-    players: tuple[Player, ...]
     limit: Limit
     clock: tuple[float, float] | None
     grace: float
@@ -28,57 +29,79 @@ class Conditions:
 
 @dataclass(frozen=True)
 class Fixture:
-    """One game. `seats` are the players that have p1 and p2; a round's games share an opening."""
+    """One game. `seats` are the places of p1 and p2 in the field; a round shares an opening."""
 
     conditions: Conditions
     number: int
     round: int
     seats: tuple[int, int]
+    players: tuple[Player, Player]
     opening: Setup
 
 
 def play_game(kit: Kit, fixture: Fixture) -> Record:
     conditions = fixture.conditions
     judge = kept_judge(kit, conditions.game)
-    judge.set_position(fixture.opening)
-    players = [conditions.players[seat] for seat in fixture.seats]
+    view = look(judge, fixture.opening)
+    seats, forfeits = _sit_down(kit, fixture)
     clock = _Clock(conditions)
-    chance = seeded(conditions.seed, "game", fixture.number)
-    side = 0
-    try:
-        engines: list[Engine] = []
-        for side, player in enumerate(players):
-            seat, seed = fixture.seats[side], chance.randrange(1, 2**31)
-            engines.append(player.sit_down(kit, seat, conditions.game, seed, conditions.timeout))
-        side = 0 if judge.p1_to_move() else 1
-        while legal := judge.legal_moves():
-            setup = Setup(fixture.opening.board, judge.moves)
-            judge.move(clock.time_move(side, engines[side], setup, legal))
-            side = 1 - side
-        ending: Record = {"result": judge.result(), "reason": judge.reason()}
-    except Forfeit as forfeit:
-        ending = {
-            "result": ("p2win", "p1win")[side],
-            "reason": forfeit.reason,
-            "forfeit": {
-                "player": players[side].name,
-                "detail": forfeit.detail,
-                "position": str(judge.board()),
-                "last_lines": list(forfeit.last_lines),
-            },
-        }
+    while view.legal and not forfeits:
+        side = conditions.game.sides.index(view.board[-1])
+        try:
+            move = clock.time_move(side, seats[side], view)
+        except Forfeit as forfeit:
+            forfeits[side] = forfeit
+        else:
+            view = look(judge, view.setup.after(move))
+
+    if forfeits:
+        ending = _forfeited(fixture, forfeits, view)
+    else:
+        judge.set_position(view.setup)
+        ending = {"result": view.result, "reason": judge.reason()}
     return {
         "number": fixture.number,
         "round": fixture.round,
         "seats": list(fixture.seats),
-        "p1": players[0].name,
-        "p2": players[1].name,
+        "p1": fixture.players[0].name,
+        "p2": fixture.players[1].name,
         "game": str(conditions.game),
         "start": fixture.opening.board or "startpos",
         "opening_plies": len(fixture.opening.moves),
-        "moves": list(judge.moves),
+        "moves": list(view.setup.moves),
         **ending,
     }
+
+
+def _sit_down(kit: Kit, fixture: Fixture) -> tuple[dict[int, Seat], dict[int, Forfeit]]:
+    """Those who came and those who didn't, by side."""
+    terms = fixture.conditions
+    # By names and not by the game's number, so that a late entrant changes no one's luck.
+    chance = seeded(terms.seed, "game", fixture.round, *(ascii(x.name) for x in fixture.players))
+    seats, forfeits = {}, {}
+    for side, (place, player) in enumerate(zip(fixture.seats, fixture.players, strict=True)):
+        seed = chance.randrange(1, 2**31)
+        try:
+            seats[side] = player.sit_down(kit, place, terms.game, seed, terms.timeout)
+        except Forfeit as forfeit:
+            forfeits[side] = forfeit
+    return seats, forfeits
+
+
+def _forfeited(fixture: Fixture, forfeits: dict[int, Forfeit], view: View) -> Record:
+    loser = min(forfeits)
+    ending: Record = {"result": ("p2win", "p1win")[loser], "reason": forfeits[loser].reason}
+    for field, (side, forfeit) in zip(
+        ("forfeit", "second_forfeit"), forfeits.items(), strict=False
+    ):
+        ending[field] = {
+            "player": fixture.players[side].name,
+            "reason": forfeit.reason,
+            "detail": forfeit.detail,
+            "position": view.board,
+            "last_lines": list(forfeit.last_lines),
+        }
+    return ending
 
 
 class _Clock:
@@ -88,13 +111,13 @@ class _Clock:
         self._increment: float = increment
         self._left = [start, start]
 
-    def time_move(self, side: int, engine: Engine, setup: Setup, legal: list[str]) -> str:
+    def time_move(self, side: int, seat: Seat, view: View) -> str:
         limit, allowed = self._terms(side)
         began = time.monotonic()
-        move = ask_move(engine, setup, legal, limit, allowed)
+        move = seat.move(view, limit, allowed)
         used = time.monotonic() - began
         if used > allowed:
-            raise Forfeit("timeout", f"took {used:.3f} s of {allowed:.3f}", engine.last_lines())
+            raise Forfeit("timeout", f"took {used:.3f} s of {allowed:.3f}", seat.last_lines())
         self._left[side] = max(self._left[side] - used, 0) + self._increment
         return move
 

@@ -1,15 +1,20 @@
 """Who plays whom, from which opening. A longer match starts with the games of a shorter one."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
 from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.positions import Board, Setup
+from plyline.jobs.executor import MOST_PLAYERS_KEPT
 from plyline.jobs.inputs import load_positions
 from plyline.jobs.sampling import Walk, seeded, take_walks
 from plyline.match.referee import Conditions, Fixture
+from plyline.players.player import Player
+
+Meeting = tuple[int, int, int]
+"""A game's place in the schedule: its round, and the seats of p1 and p2."""
 
 _WALKS_AT_ONCE = 32
 _REPEATS_BEFORE_STARTING_OVER = 400
@@ -42,15 +47,36 @@ def random_openings(judge: Engine, plies: int, seed: int) -> Iterator[Setup]:
 
 
 def pairings(players: int) -> list[tuple[int, int]]:
-    return list(itertools.combinations(range(players), 2))
+    """Every two, in an order that seldom restarts a player.
+
+    One group, as large as a worker keeps running, meets each other player in turn.
+    """
+    groups = range(0, players, MOST_PLAYERS_KEPT)
+    return [
+        (first, second)
+        for start in groups
+        for first in range(players)
+        for second in range(max(start, first + 1), min(start + MOST_PLAYERS_KEPT, players))
+    ]
 
 
-def fixtures(conditions: Conditions, openings: Iterator[Setup], games: int) -> Iterator[Fixture]:
-    """`games` for each pairing. Each round is one opening, which all play with both colours."""
-    pairs = pairings(len(conditions.players))
-    for index, opening in zip(range((games + 1) // 2), openings, strict=False):
-        for place, (first, second) in enumerate(pairs):
-            number = 2 * (index * len(pairs) + place) + 1
-            yield Fixture(conditions, number, index + 1, (first, second), opening)
-            if 2 * index + 1 < games:
-                yield Fixture(conditions, number + 1, index + 1, (second, first), opening)
+def fixtures(
+    conditions: Conditions,
+    players: Sequence[Player],
+    openings: Iterator[Setup],
+    games: int,
+    played: Container[Meeting],
+    taken_numbers: Container[int],
+) -> Iterator[Fixture]:
+    """What is left of `games` for each pairing. A round is one opening with both colours."""
+    pairs = pairings(len(players))
+    numbers = (number for number in itertools.count(1) if number not in taken_numbers)
+    for round_number, opening in zip(range(1, (games + 1) // 2 + 1), openings, strict=False):
+        for a, b in pairs:
+            due = [seats for seats in ((a, b), (b, a)) if (round_number, *seats) not in played]
+            if 2 * round_number > games:
+                # The odd game's first move goes to each player about equally often.
+                due = [due[(a + b + 1) % 2]] if len(due) == 2 else []
+            for seats in due:
+                both = (players[seats[0]], players[seats[1]])
+                yield Fixture(conditions, next(numbers), round_number, seats, both, opening)

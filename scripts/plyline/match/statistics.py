@@ -35,19 +35,20 @@ class Rating:
     high: float
 
     @classmethod
-    def of(cls, pairs: Pairs) -> "Rating | None":
-        if not (total := sum(pairs)):
+    def of(cls, pairs: Pairs, singles: Sequence[int] = (0, 0, 0)) -> "Rating | None":
+        """`singles` counts the losses, draws and wins among games that have no partner."""
+        samples = [(count, 2, share) for count, share in zip(pairs, _SHARES, strict=True)]
+        samples += [(count, 1, share) for count, share in zip(singles, _SHARES[::2], strict=True)]
+        if not (games := sum(count * size for count, size, _ in samples)):
             return None
-        weighted = list(zip(pairs, _SHARES, strict=True))
-        mean = sum(count * share for count, share in weighted) / total
-        if max(pairs) == total:
-            # Equal pairs show no spread, yet other results may just not have come up so far.
-            unseen = 1 - math.pow(_TAIL, 1 / total)
-            low, high = mean * (1 - unseen), mean + (1 - mean) * unseen
-        else:
-            variance = sum(count * (share - mean) ** 2 for count, share in weighted) / total
-            margin = _Z * math.sqrt(variance / total)
+        mean = sum(count * size * share for count, size, share in samples) / games
+        if squares := sum(count * (size * (share - mean)) ** 2 for count, size, share in samples):
+            margin = _Z * math.sqrt(squares) / games
             low, high = mean - margin, mean + margin
+        else:
+            # Equal samples show no spread, yet other results may just not have come up so far.
+            unseen = 1 - math.pow(_TAIL, 1 / (sum(pairs) + sum(singles)))
+            low, high = mean * (1 - unseen), mean + (1 - mean) * unseen
         return cls(elo_of(mean), elo_of(low), elo_of(high))
 
     @property

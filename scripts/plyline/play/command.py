@@ -6,12 +6,14 @@ import shlex
 
 from plyline import arguments
 from plyline.client.engine import Engine
-from plyline.client.errors import EngineError, InputError
+from plyline.client.errors import EngineDied, EngineError, InputError
 from plyline.client.positions import Setup
 from plyline.client.values import Limit
+from plyline.jobs.executor import Kit
 from plyline.jobs.inputs import parse_position
-from plyline.jobs.players import Forfeit, Player
-from plyline.play.session import Quit, Seat, Session
+from plyline.play.session import Quit, Session, Side
+from plyline.players.player import Player
+from plyline.players.seat import Forfeit
 from plyline.terminal import note
 
 
@@ -45,12 +47,16 @@ def run(options: argparse.Namespace) -> int:
             judge.set_position(start)
         except (InputError, EngineError) as error:
             raise InputError(f"--moves: {error}") from None
-        seats = [
-            Seat(player.name, stack.enter_context(player.start(judge.game, options.timeout)))
-            if player
-            else Seat("human")
-            for player in _players(options)
-        ]
+        kit = stack.enter_context(contextlib.closing(Kit()))
+        try:
+            seats = [
+                Side(player.name, player.sit_down(kit, seat, judge.game, None, options.timeout))
+                if player
+                else Side("human")
+                for seat, player in enumerate(_players(options))
+            ]
+        except Forfeit as forfeit:
+            raise EngineDied(f"a player failed to start ({forfeit})", forfeit.last_lines) from None
         patience = options.timeout + (limit.movetime or 0) / 1000
         session = Session(judge, start, seats, limit, patience)
         try:
@@ -80,7 +86,8 @@ def _players(options: argparse.Namespace) -> list[Player | None]:
     for index, level in zip(engines, levels * 2, strict=False):
         names[index] += f" Level={level}"
     for index in engines if options.seed is not None else ():
-        names[index] += f" Seed={options.seed}"
+        if Player.parse(names[index]).kind != "pons":
+            names[index] += f" Seed={options.seed}"
     return [None if name == "human" else Player.parse(name) for name in names]
 
 

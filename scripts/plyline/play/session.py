@@ -12,8 +12,9 @@ from plyline.client.engine import Engine
 from plyline.client.errors import EngineError, InputError
 from plyline.client.positions import Board, Cell, Setup, parse_cell, respell, split_moves
 from plyline.client.values import Limit, Score
-from plyline.jobs.players import ask_move
+from plyline.client.view import View
 from plyline.play.display import draw, side_text
+from plyline.players.seat import Seat
 from plyline.terminal import printable
 
 _HINT_LIMIT = Limit(movetime=1000)
@@ -33,18 +34,18 @@ class Quit(Exception):
 
 
 @dataclass(frozen=True)
-class Seat:
+class Side:
     """Who plays one side. A person has no engine."""
 
     name: str
-    engine: Engine | None = None
+    engine: Seat | None = None
 
 
 class Session:
     """`judge` holds the game and gives the hints, at full strength whatever the players' levels."""
 
     def __init__(
-        self, judge: Engine, start: Setup, seats: Sequence[Seat], limit: Limit, patience: float
+        self, judge: Engine, start: Setup, seats: Sequence[Side], limit: Limit, patience: float
     ) -> None:
         self._judge = judge
         self._game = judge.game
@@ -65,14 +66,15 @@ class Session:
         if any(seat.engine is None for seat in self._seats.values()):
             self._help()
         while True:
-            side = self._show().side
+            board = self._show()
             if not (legal := self._judge.legal_moves()):
                 self._announce_result()
                 return
-            if engine := self._seats[side].engine:
-                self._judge.move(ask_move(engine, self.setup, legal, self._limit, self._patience))
+            if engine := self._seats[board.side].engine:
+                view = View(self.setup, str(board), tuple(legal))
+                self._judge.move(engine.move(view, self._limit, self._patience))
             else:
-                self._take_turn(side, legal)
+                self._take_turn(board.side, legal)
 
     def _say(self, *parts: str | Text) -> None:
         safe = (printable(part) if isinstance(part, str) else part for part in parts)

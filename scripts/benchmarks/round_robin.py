@@ -1,0 +1,63 @@
+"""Measures a whole round robin of players that don't think, and a Python player's 4-ply search.
+
+The round robin's time includes starting every player, and writing the games and the reports.
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from plyline import Turn
+
+SUBMISSIONS = {
+    "engines": ("command.txt", "plyline Player=lookahead Lookahead=0 Tiebreak=random Hash=1"),
+    "Python players": (
+        "player.py",
+        "import random\ndef move(t): return random.choice(t.legal_moves)",
+    ),
+}
+
+
+def round_robin(kind: str, players: int) -> None:
+    file, text = SUBMISSIONS[kind]
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder)
+        for number in range(players):
+            (home / "class" / str(number)).mkdir(parents=True)
+            (home / "class" / str(number) / file).write_text(text)
+        command = [sys.executable, "-m", "plyline", "match", "--depth", "1"]
+        command += [f"--{name}={home / name}" for name in ("out", "csv", "html")]
+        before, began = os.times(), time.perf_counter()
+        subprocess.run([*command, f"--players={home / 'class'}"], check=True, capture_output=True)
+        wall, cpu = time.perf_counter() - began, sum(os.times()[2:4]) - sum(before[2:4])
+        games = (home / "out").read_text().splitlines()
+    if any('"forfeit"' in game for game in games):
+        sys.exit("a player forfeited, so the time means nothing")
+    print(f"{players} {kind}, {len(games)} games: {wall:.1f} s ({cpu:.1f} s of CPU)")
+
+
+def leaves(turn: Turn, plies: int) -> int:
+    return sum(leaves(turn.play(move), plies - 1) for move in turn.legal_moves) if plies else 1
+
+
+def search(game: str) -> None:
+    times = []
+    for _ in range(5):
+        turn, began = Turn.at(game=game), time.perf_counter()
+        count = leaves(turn, 4)
+        times.append(time.perf_counter() - began)
+    print(f"{game}, all {count} lines of 4 plies: {1e3 * statistics.median(times):.0f} ms")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--players", type=int, default=30)
+    for name in SUBMISSIONS:
+        round_robin(name, parser.parse_args().players)
+    for name in ("connect4", "checkers 5"):
+        search(name)

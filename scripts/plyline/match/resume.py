@@ -1,0 +1,113 @@
+"""Takes up a match from its file, which players may since have joined, left or changed."""
+
+import json
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from plyline.client.errors import InputError
+from plyline.jobs.journal import Journal, Record, encode_whole
+from plyline.match.forfeits import forfeits_of
+from plyline.match.standings import Standings
+from plyline.players.files import Fingerprints, changed_files
+from plyline.players.player import Player
+from plyline.reports.wording import count
+from plyline.terminal import note
+
+_DAMAGE = (LookupError, TypeError, ValueError, AttributeError)
+
+
+class Resumption:
+    """Knows a `--player` by its place on the command line, and a submission by its name."""
+
+    def __init__(self, journal: Journal, players: Sequence[Player]) -> None:
+        self._journal = journal
+        self._players = players
+        self._named = [player.name for player in players if not player.submission]
+        self._submitted = {x.name: seat for seat, x in enumerate(players) if x.submission}
+        self._now = [player.fingerprints() for player in players]
+        self.fingerprints: list[Fingerprints] = list(self._now)
+        """Each seat's, to be recorded with its new games."""
+        self.taken_numbers: set[int] = set()
+
+    def restore(self, standings: Standings, games: int, on_change: str | None) -> None:
+        """Counts the recorded games that belong to a match of `games` for each pairing."""
+        try:
+            self._settle_changes(on_change)
+            self._count(standings, games)
+        except InputError:
+            raise
+        except _DAMAGE:
+            raise self._journal.refusal("one of its games is damaged") from None
+
+    def _recorded(self) -> Iterator[tuple[Record, list[int | None]]]:
+        """Each game, with its players' present seats, or None for one that has left."""
+        for game in self._journal.recover():
+            named = game["settings"]["players"]
+            if named != self._named[: len(named)]:
+                change = f"players {json.dumps(named)}, now {json.dumps(self._named)}"
+                raise self._journal.refusal(f"it comes from other settings ({change})")
+            sides = zip(game["seats"], (game["p1"], game["p2"]), strict=True)
+            yield game, [x if x in range(len(named)) else self._submitted.get(y) for x, y in sides]
+
+    def _changes(self, game: Record, seats: list[int | None]) -> dict[int, set[str]]:
+        """The files of each seat that are not as they were in this game."""
+        forfeited = {forfeit.side for forfeit in forfeits_of(game)}
+        changes = {
+            seat: changed_files(then, self._now[seat], side in forfeited)
+            for side, (seat, then) in enumerate(zip(seats, game.get("files", ()), strict=False))
+            if seat is not None
+        }
+        return {seat: files for seat, files in changes.items() if files}
+
+    def _settle_changes(self, on_change: str | None) -> None:
+        changed: dict[int, set[str]] = defaultdict(set)
+        outdated = unchecked = 0
+        for game, seats in self._recorded():
+            changes = self._changes(game, seats)
+            outdated += bool(changes)
+            unchecked += "files" not in game
+            for seat, then in zip(seats, game.get("files", ()), strict=False):
+                if seat is not None and seat in changes:
+                    changed[seat] |= changes[seat]
+                elif seat is not None:
+                    # So that files which the player has written since stay out of its record.
+                    self.fingerprints[seat] = then
+        if unchecked:
+            note(f"{count(unchecked, 'game')} from an older release can't show a player's changes")
+        for seat, files in sorted(changed.items()):
+            self.fingerprints[seat] = self._now[seat]
+            note(f"{self._players[seat].name} has changed: {', '.join(sorted(files))}")
+        if changed and (on_change or _ask(outdated)) == "replay":
+            aside = self._journal.set_aside(line.encode() for line in self._lines(outdated=True))
+            self._journal.replace(self._lines(outdated=False))
+            note(f"replaying {count(outdated, 'game')}; the old ones are kept in {aside}")
+
+    def _lines(self, *, outdated: bool) -> Iterator[str]:
+        for game, seats in self._recorded():
+            if bool(self._changes(game, seats)) == outdated:
+                yield encode_whole(game)
+
+    def _count(self, standings: Standings, games: int) -> None:
+        gone: set[str] = set()
+        for game, seats in self._recorded():
+            self.taken_numbers.add(game["number"])
+            gone |= {game[x] for x, seat in zip(("p1", "p2"), seats, strict=True) if seat is None}
+            is_second_of_pair = (game["round"], *seats[::-1]) in standings.played
+            if None not in seats and 2 * game["round"] - 1 + is_second_of_pair <= games:
+                standings.add(game | {"seats": seats})
+        if gone:
+            note(f"No longer entered, so their games are not counted: {', '.join(sorted(gone))}")
+        if standings.played:
+            note(f"resuming after {len(standings.played)} games")
+
+
+def _ask(outdated: int) -> str:
+    news = f"{count(outdated, 'game')} in the file came before the change"
+    if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
+        print(f"{news}. Replay only those? [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() in ("y", "yes"):
+            return "replay"
+    raise InputError(
+        f"{news}. Give --changed replay to play only those again, or --changed keep to count them."
+    )

@@ -1,0 +1,1 @@
+"""The programs that `match`, `grade` and `play` ask for moves, in whatever way they are written."""

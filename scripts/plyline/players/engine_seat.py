@@ -1,0 +1,82 @@
+"""Seats an engine that speaks UGI or UCI, however it names the columns."""
+
+from collections.abc import Mapping, Sequence
+
+from plyline.client.engine import Engine, play_from
+from plyline.client.errors import InputError
+from plyline.client.launch import Protocol
+from plyline.client.positions import NOTATIONS, Game, Setup, column_names
+from plyline.client.values import Limit
+from plyline.client.view import View
+from plyline.players.seat import Seat
+
+
+class EngineSeat(Seat):
+    def __init__(
+        self,
+        game: Game,
+        command: Sequence[str],
+        options: Mapping[str, str],
+        timeout: float,
+        folder: str | None,
+        protocol: Protocol = "ugi",
+    ) -> None:
+        self._given = {name.lower(): value for name, value in options.items()}
+        notation = self._given.get("notation", "zero").lower()
+        if notation not in NOTATIONS:
+            raise InputError(f"Notation is one of {', '.join(NOTATIONS)}, not {notation!r}")
+        self._theirs: dict[str, str] = {}
+        if notation != "zero" and not game.is_checkers:
+            names = zip(column_names(game, "zero"), column_names(game, notation), strict=True)
+            self._theirs = dict(names)
+        self._ours = {theirs: ours for ours, theirs in self._theirs.items()}
+
+        others = {name: value for name, value in options.items() if name.lower() != "notation"}
+        self._engine = engine = Engine(
+            game, command=command, options=others, timeout=timeout, cwd=folder, protocol=protocol
+        )
+        self._is_plyline = engine.name.startswith("plyline")
+        if self._theirs and engine.has_option("Notation"):
+            engine.set_option("Notation", notation)
+
+    @property
+    def is_alive(self) -> bool:
+        return self._engine.is_alive
+
+    def close(self) -> None:
+        self._engine.close()
+
+    def last_lines(self) -> tuple[str, ...]:
+        return self._engine.last_lines()
+
+    def _new_game(self, seed: int | None) -> None:
+        takes_seed = self._is_plyline and self._engine.has_option("Seed")
+        if seed is not None and takes_seed and "seed" not in self._given:
+            self._engine.set_option("Seed", seed)
+        self._engine.new_game()
+
+    def _move(self, view: View, limit: Limit, seconds: float) -> str | None:
+        move = play_from(self._engine, self._spell(view.setup), limit, seconds).move
+        return move and self._read(move)
+
+    def _scores(self, view: View, plies: int, seconds: float) -> dict[str, int]:
+        self._engine.set_position(self._spell(view.setup))
+        scores = self._engine.scores(plies, timeout=seconds)
+        return {self._read(move): score for move, score in scores.items()}
+
+    def _set_classroom_options(self, plies: int, tiebreak: str) -> None:
+        if self._is_plyline and self._engine.has_option("Player") and "player" not in self._given:
+            self._engine.set_option("Player", "lookahead")
+        self._engine.set_option("Lookahead", plies)
+        self._engine.set_option("Tiebreak", tiebreak)
+
+    def _spell(self, setup: Setup) -> Setup:
+        if not self._theirs:
+            return setup
+        return Setup(setup.board, tuple(self._theirs[move] for move in setup.moves))
+
+    def _read(self, move: str) -> str:
+        if not self._ours:
+            return move
+        first, *_, last = [*self._ours] * 2
+        return self._ours.get(move.lower(), f"{move} (of {first} to {last})")

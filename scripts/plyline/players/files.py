@@ -1,0 +1,83 @@
+"""The files that make up a player, and fingerprints that show when they have changed."""
+
+import ast
+import functools
+import hashlib
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+Fingerprints = dict[str, str]
+
+_CLUTTER = {"__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini"}
+_MOST_NAMED = 12
+_REST = "other files"
+
+
+def is_clutter(path: Path) -> bool:
+    """What editors, archivers and interpreters leave in a folder, and virtual environments."""
+    if path.name.startswith(".") or path.name.endswith(("~", ".log")) or path.name in _CLUTTER:
+        return True
+    return os.path.exists(path / "pyvenv.cfg")
+
+
+def own_files(place: Path) -> list[Path]:
+    """The file `place`, or those in and below that folder, the shallowest first."""
+    found = [place]
+    for folder, folders, names in os.walk(place):
+        folders[:] = [name for name in folders if not is_clutter(Path(folder, name))]
+        found += [path for name in names if not is_clutter(path := Path(folder, name))]
+    return sorted(filter(os.path.isfile, found), key=lambda path: (len(path.parts), path.parts))
+
+
+def with_imports(file: Path) -> list[Path]:
+    """A Python file, and the modules and packages beside it that it imports, directly or not."""
+    found = [file]
+    for source in found:
+        for name in _imported(source) if source.suffix == ".py" else ():
+            places = (file.parent / f"{name}.py", file.parent / name)
+            files = (path for place in places for path in own_files(place))
+            found += [path for path in files if path.suffix == ".py" and path not in found]
+    return found
+
+
+def fingerprints(files: Mapping[str, Path]) -> Fingerprints:
+    """A digest under each file's name. Past a dozen they share one, to keep records short."""
+    digests = [(name, _digest(path)) for name, path in files.items() if os.path.isfile(path)]
+    named = dict(digests[:_MOST_NAMED])
+    if rest := digests[_MOST_NAMED:]:
+        named[_REST] = _short_hash([ascii(rest).encode()])
+    return named
+
+
+def changed_files(then: Mapping[str, str], now: Mapping[str, str], forfeited: bool) -> set[str]:
+    """A new file that isn't code may be the player's own output, unless it was failing before."""
+    changed = {name for name, digest in then.items() if now.get(name) != digest}
+    added = now.keys() - then.keys()
+    return changed | {name for name in added if forfeited or name.endswith((".py", ".java"))}
+
+
+def _imported(source: Path) -> set[str]:
+    try:
+        nodes = list(ast.walk(ast.parse(source.read_bytes())))
+    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+        return set()
+    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    names += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
+    return {name.partition(".")[0] for name in names}
+
+
+@functools.cache
+def _digest(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return _short_hash(iter(lambda: file.read(1 << 20), b""))
+    except OSError:
+        return "unreadable"
+
+
+def _short_hash(blocks: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for block in blocks:
+        digest.update(block)
+    return digest.hexdigest()[:10]

@@ -1,0 +1,69 @@
+"""Seats a solver in Pascal Pons's format: packed columns from 1 go in, and scores come out."""
+
+import re
+import time
+from collections.abc import Sequence
+
+from plyline.client.errors import EngineError, InputError
+from plyline.client.positions import Game
+from plyline.client.process import Process
+from plyline.client.values import Limit
+from plyline.client.view import View, look_ahead, start_judge
+from plyline.players.seat import Seat
+
+_MOST_COLUMNS = 9
+_NUMBER = re.compile(r"-?[0-9]{1,18}")
+
+
+class PonsSeat(Seat):
+    """Plays a move of the top score, nearest the centre. The format has no limits to pass on."""
+
+    def __init__(self, game: Game, command: Sequence[str], folder: str | None) -> None:
+        if game.is_checkers or game.columns > _MOST_COLUMNS:
+            raise InputError(f"Pons's format is for Connect Four of up to {_MOST_COLUMNS} columns")
+        self._columns = game.columns
+        self._process = Process(command, folder)
+        self._judge = start_judge(game)
+        self._may_list_columns = True
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.is_open
+
+    def close(self) -> None:
+        self._process.close()
+        self._judge.close()
+
+    def last_lines(self) -> tuple[str, ...]:
+        return self._process.last_lines()
+
+    def _new_game(self, seed: int | None) -> None:
+        """A solver keeps nothing that could change its scores."""
+
+    def _move(self, view: View, limit: Limit, seconds: float) -> str:
+        if view.setup.board:
+            raise InputError("a solver in Pons's format needs openings that are lists of moves")
+        deadline = time.monotonic() + seconds
+        moves = sorted(view.legal, key=lambda move: abs(2 * int(move) - self._columns + 1))
+        # Pons's solver refuses a finished game, and the mover can only have won or drawn it.
+        for move, after in zip(moves, look_ahead(self._judge, view.setup, moves), strict=True):
+            if after.result:
+                return move
+        if self._may_list_columns:
+            scores = self._solve(view.setup.moves, deadline)
+            if len(scores) == self._columns:
+                return max(moves, key=lambda move: scores[int(move)])
+            self._may_list_columns = False
+        return min(moves, key=lambda move: self._solve((*view.setup.moves, move), deadline)[0])
+
+    def _solve(self, moves: Sequence[str], deadline: float) -> list[int]:
+        """The numbers that follow the echo of the position."""
+        position = "".join(str(int(move) + 1) for move in moves)
+        self._process.send([position])
+        while line := self._process.read_line(deadline):
+            first, *rest = line.split(maxsplit=1)
+            answer = "".join(rest) if first == position else "" if position else line
+            if all(_NUMBER.fullmatch(word) for word in answer.split() or [""]):
+                self._process.mark_answered()
+                return [int(word) for word in answer.split()]
+        raise EngineError("illegal", f"it gave no score for {position or 'the empty board'}")

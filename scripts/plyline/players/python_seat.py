@@ -1,0 +1,95 @@
+"""Seats a Python function or a Kaggle agent, which `host` runs in a process of its own."""
+
+import contextlib
+import json
+import os
+import shutil
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from plyline.client.binary import engine_path
+from plyline.client.dialogue import Dialogue
+from plyline.client.errors import EngineFailure, EngineNotFound
+from plyline.client.positions import Game
+from plyline.client.values import Limit
+from plyline.client.view import View
+from plyline.players.seat import Seat
+
+# The package may be running from a checkout, where a new interpreter wouldn't find it.
+_HOST = (
+    "import sys; sys.path = [p for p in sys.path if p] + [sys.argv.pop(1)]; "
+    "from plyline.players.host import main; main(*sys.argv[1:])"
+)
+_QUIT_SECONDS = 0.5
+
+
+class PythonSeat(Seat):
+    """With no `function`, the file is a Kaggle agent."""
+
+    def __init__(
+        self,
+        game: Game,
+        file: str,
+        function: str | None,
+        options: Mapping[str, str],
+        timeout: float,
+        folder: str | None,
+    ) -> None:
+        self._options = {"Seed" if x.lower() == "seed" else x: y for x, y in options.items()}
+        self._has_own_seed = "Seed" in self._options
+        package_home = str(Path(__file__).resolve().parents[2])
+        command = [sys.executable, "-X", "utf8", "-c", _HOST, package_home]
+        command += [_engine(), str(game), file, function or ""]
+        self._dialogue = Dialogue(command, timeout, folder)
+        self._is_new_game = True
+        try:
+            self._dialogue.request(["ugi"], "ugiok")
+        except BaseException:
+            self._dialogue.process.close()
+            raise
+
+    @property
+    def is_alive(self) -> bool:
+        return self._dialogue.process.is_open
+
+    def close(self) -> None:
+        with contextlib.suppress(EngineFailure):
+            self._dialogue.process.send(["quit"])
+        self._dialogue.process.close(grace=_QUIT_SECONDS)
+
+    def last_lines(self) -> tuple[str, ...]:
+        return self._dialogue.process.last_lines()
+
+    def _new_game(self, seed: int | None) -> None:
+        if seed is not None and not self._has_own_seed:
+            self._options["Seed"] = str(seed)
+        self._is_new_game = True
+
+    def _move(self, view: View, limit: Limit, seconds: float) -> str | None:
+        return self._ask("go", view, str(limit), "bestmove", seconds)
+
+    def _scores(self, view: View, plies: int, seconds: float) -> dict[str, int]:
+        scores: dict[str, int] = json.loads(self._ask("scores", view, plies, "scores", seconds))
+        return scores
+
+    def _set_classroom_options(self, plies: int, tiebreak: str) -> None:
+        self._options |= {"Lookahead": str(plies), "Tiebreak": tiebreak}
+
+    def _ask(self, verb: str, view: View, terms: str | int, closing: str, seconds: float) -> str:
+        """The request holds the whole turn, so a player that tries no moves needs no engine."""
+        start, moves = view.setup
+        request = [view.board, terms, self._options, self._is_new_game, start]
+        request += [" ".join(moves), " ".join(view.legal)]
+        self._is_new_game = False
+        self._dialogue.begin([f"{verb} {json.dumps(request)}"], closing, seconds)
+        *_, last = self._dialogue.replies()
+        return last.removeprefix(closing).strip()
+
+
+def _engine() -> str:
+    """Where the engine is, in words that still hold in the player's own folder."""
+    try:
+        return os.path.abspath(shutil.which(engine_path()) or engine_path())
+    except EngineNotFound:
+        return ""

@@ -1,0 +1,92 @@
+"""A running player, and what happens when one misbehaves."""
+
+from __future__ import annotations
+
+import abc
+import contextlib
+from collections.abc import Iterator
+
+from plyline.client.errors import EngineDied, EngineError, EngineFailure, EngineTimeout
+from plyline.client.values import Limit
+from plyline.client.view import View
+
+
+class Forfeit(Exception):
+    """A player failed to answer. `reason` is `timeout`, `crash`, `flood`, `illegal` or `load`."""
+
+    def __init__(self, reason: str, detail: str, last_lines: tuple[str, ...] = ()) -> None:
+        super().__init__(reason, detail, last_lines)
+        self.reason = reason
+        self.detail = detail
+        self.last_lines = last_lines
+
+    def __str__(self) -> str:
+        return f"{self.reason}: {self.detail}"
+
+    @classmethod
+    def of(cls, failure: EngineFailure) -> Forfeit:
+        reasons = {EngineTimeout: "timeout", EngineDied: "crash"}
+        return cls(reasons.get(type(failure), "flood"), failure.text, failure.last_lines)
+
+
+class Seat(abc.ABC):
+    """A player's process. Columns count from 0 here, and every failure is a `Forfeit`."""
+
+    @property
+    @abc.abstractmethod
+    def is_alive(self) -> bool: ...
+
+    @abc.abstractmethod
+    def close(self) -> None: ...
+
+    @abc.abstractmethod
+    def last_lines(self) -> tuple[str, ...]: ...
+
+    def new_game(self, seed: int | None) -> None:
+        """`seed` is for its random choices, unless the player was named with its own."""
+        with self._forfeiting("a new game"):
+            self._new_game(seed)
+
+    def move(self, view: View, limit: Limit, seconds: float) -> str:
+        """A legal move, given within `seconds`."""
+        with self._forfeiting("to move"):
+            move = self._move(view, limit, seconds)
+        if move and move in view.legal:
+            return move
+        raise self._dismiss(f"played {move[:40]!r}, which is not legal" if move else "gave no move")
+
+    def scores(self, view: View, plies: int, seconds: float) -> dict[str, int]:
+        """Its own classroom scores, right or wrong."""
+        with self._forfeiting("to give scores"):
+            return self._scores(view, plies, seconds)
+
+    def set_classroom_options(self, plies: int, tiebreak: str) -> None:
+        """Makes it the N-ply player for the moves that follow."""
+        with self._forfeiting("Lookahead or Tiebreak"):
+            self._set_classroom_options(plies, tiebreak)
+
+    @abc.abstractmethod
+    def _new_game(self, seed: int | None) -> None: ...
+
+    @abc.abstractmethod
+    def _move(self, view: View, limit: Limit, seconds: float) -> str | None: ...
+
+    def _scores(self, view: View, plies: int, seconds: float) -> dict[str, int]:
+        raise EngineError("syntax", "a player of this kind has none")
+
+    def _set_classroom_options(self, plies: int, tiebreak: str) -> None:
+        raise EngineError("syntax", "a player of this kind has no options")
+
+    @contextlib.contextmanager
+    def _forfeiting(self, request: str) -> Iterator[None]:
+        try:
+            yield
+        except EngineFailure as failure:
+            raise Forfeit.of(failure) from None
+        except EngineError as error:
+            raise self._dismiss(f"refused {request}: {str(error)[:200]}") from None
+
+    def _dismiss(self, detail: str) -> Forfeit:
+        forfeit = Forfeit("illegal", detail, self.last_lines())
+        self.close()  # Its next game shouldn't suffer from whatever confused it.
+        return forfeit

@@ -1,0 +1,1 @@
+"""What the commands' reports share: writing files, spreadsheets and web pages."""

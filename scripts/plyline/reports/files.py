@@ -1,0 +1,48 @@
+"""Writes reports, and says which file it was if that fails."""
+
+import contextlib
+import csv
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from plyline.terminal import printable
+
+# What a spreadsheet would run as a formula, or turn into a date, a truth value or another number.
+_NOT_KEPT_AS_TEXT = re.compile(
+    r"\s*[-+=@].*|(?![1-9]\d{0,10}$)[\d\s.,:/%$()e+-]*\d[\s%)]*|true|false"
+    r"|\d*[-/ ]?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-/ ]?\d+",
+    re.I | re.S,
+)
+
+
+@contextlib.contextmanager
+def writing(path: Path | str) -> Iterator[None]:
+    """Adds `path` to an error such as a full disk's, which comes without a name."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = error.filename or str(path)
+        raise
+
+
+def write_text(path: Path, text: str) -> None:
+    with writing(path):
+        path.write_text(text, encoding="utf-8")
+
+
+def write_json(path: Path, report: Mapping[str, object]) -> None:
+    write_text(path, json.dumps(report, indent=2) + "\n")
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[str | float | None]]) -> None:
+    """Strings stay text in a spreadsheet. The byte order mark tells Excel that it is UTF-8."""
+    with writing(path), path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: str | float | None) -> str | float | None:
+    if not isinstance(value, str):
+        return value
+    return "'" * bool(_NOT_KEPT_AS_TEXT.fullmatch(value)) + printable(value)

@@ -1,0 +1,1 @@
+"""`starter`: a small working player for a student to build on."""

@@ -1,0 +1,35 @@
+"""Players of other people's making, for 4 columns by 3 rows.
+
+`ugi NAMES` and `uci NAMES` speak only that protocol, and play the first open column of NAMES.
+`pons` gives one score for a position and, like the original, refuses a finished game.
+"""
+
+import sys
+
+from naive import Small, winner
+
+protocol, *manners = sys.argv[1:]
+moves = []
+for line in sys.stdin:
+    words = line.split()
+    if protocol == "pons":
+        moves = [int(digit) - 1 for digit in line.strip()]
+        if not winner(moves, connect=3):
+            outcome, plies = Small.best(moves)
+            print(line.strip(), outcome * (1 + (12 - len(moves) - plies) // 2), 100, 5, end="")
+        print()
+    elif words == [protocol]:
+        print(f"id name Foreign\n{protocol}ok")
+    elif words == ["isready"]:
+        print("readyok")
+    elif words[0] == "position":
+        moves = words[3:]
+        assert set(moves) <= set(manners[0])
+    elif words[0] == "go":
+        assert "clock" not in manners or {"wtime", "btime", "winc", "binc"} <= set(words)
+        print("bestmove", next(name for name in manners[0] if moves.count(name) < 3))
+    elif words == ["quit"]:
+        break
+    else:
+        assert words == [f"{protocol}newgame"]
+    sys.stdout.flush()

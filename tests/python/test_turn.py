@@ -1,0 +1,54 @@
+import random
+
+import pytest
+
+import naive
+from plyline import InputError, Turn
+from plyline.client import turn as turn_module
+from support import ROOT
+
+
+@pytest.fixture(autouse=True)
+def judges_end():
+    yield
+    while turn_module._judges:
+        turn_module._judges.popitem()[1].close()
+
+
+def test_play_follows_the_rules_and_leaves_the_turn_as_it_was():
+    chance, start = random.Random(1), Turn.at(game="connect4 5x4")
+    results = set()
+    for _ in range(30):
+        turn, moves = start, []
+        while turn.legal_moves:
+            assert (turn.result, turn.winner, naive.winner(moves)) == (None, None, None)
+            assert turn.legal_moves == tuple(x for x in "01234" if moves.count(x) < 4)
+            moves.append(chance.choice(turn.legal_moves))
+            turn = turn.play(int(moves[-1]))
+            assert turn.board.rows[4 - moves.count(moves[-1])][int(moves[-1])] != turn.board.side
+        assert turn.moves == tuple(moves)
+        assert turn.result == (naive.winner(moves) or "draw")
+        results.add((turn.result, turn.winner))
+    assert results == {("p1win", "X"), ("p2win", "O"), ("draw", None)}
+    assert start.board.rows == (".....",) * 4
+
+
+def test_checkers_has_the_known_number_of_lines_and_heeds_repetition():
+    def lines(turn, plies):
+        return sum(lines(turn.play(x), plies - 1) for x in turn.legal_moves) if plies else 1
+
+    known = (ROOT / "tests" / "data" / "checkers-perft.txt").read_text().splitlines()
+    counts = next(line.split() for line in known if line.startswith("3"))
+    assert lines(Turn.at(game="checkers 3"), 4) == int(counts[4])
+
+    turn = Turn.at("H2/3/2C H", "checkers 3")
+    for move in [((0, 0), (0, 1)), "2,2-2,1", "0,1-0,0", "2,1-2,2"] * 2:
+        turn = turn.play(move)
+    assert (turn.start, turn.result, turn.legal_moves) == ("H2/3/2C H", "draw", ())
+
+
+def test_an_illegal_move_names_the_legal_ones():
+    with pytest.raises(InputError, match="legal moves: 1 2 3 4 5 6"):
+        Turn.at("000000").play(0)
+    with pytest.raises(InputError, match="game is over"):
+        Turn.at("0101010").play(3)
