@@ -20,7 +20,6 @@
 // Some of the lower layers serve only the command line or training.
 #![cfg_attr(not(feature = "train"), allow(dead_code, unused_imports))]
 
-mod api;
 #[cfg(feature = "cli")]
 mod cli;
 mod engine;
@@ -37,9 +36,11 @@ mod rules;
 mod search;
 mod text;
 
-pub use api::{Engine, Limit};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run;
+pub use engine::{Analysis, Engine, Limit, Limits, Line, Progress, Solved, StopHandle};
 pub use error::{Error, ErrorKind};
-pub use rules::Verdict;
+pub use play::Goal;
+pub use rules::{Outcome, Solution, Verdict};
+pub use search::{Score, Stats};

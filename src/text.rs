@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use nom::bytes::complete::{take_till1, take_while};
 use nom::character::complete::{digit1, one_of};
-use nom::combinator::{all_consuming, opt, verify};
+use nom::combinator::{all_consuming, opt, recognize, verify};
+use nom::multi::many0_count;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
@@ -25,6 +26,13 @@ pub(crate) fn word(input: &str) -> Parsed<'_, &str> {
 /// The whole word `name`, in any letter case.
 pub(crate) fn keyword<'a>(name: &str) -> impl Parser<&'a str, Output = &'a str, Error = ()> {
     verify(word, move |found: &str| found.eq_ignore_ascii_case(name))
+}
+
+/// The words before the first one for which `is_end` holds.
+pub(crate) fn words_until<'a>(
+    is_end: impl Fn(&str) -> bool,
+) -> impl Parser<&'a str, Output = &'a str, Error = ()> {
+    recognize(many0_count(verify(word, move |found: &str| !is_end(found)))).map(str::trim)
 }
 
 /// Digits. A number too large to hold becomes the largest, which no range accepts.

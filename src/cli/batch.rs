@@ -1,17 +1,14 @@
 //! The two formats of `plyline solve`: from one line of input to its answer.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use nom::Parser;
 use nom::combinator::{opt, recognize};
 
-use super::complain;
+use crate::engine::{Engine, Solved};
 use crate::error::{Error, ErrorKind, Result};
-use crate::platform::memory::Bucket;
-use crate::play::{Game, Job, MoveSolutions, Settings, Solution};
+use crate::play::{Game, Goal, Settings};
+use crate::protocol::reply::verdict;
+use crate::rules::Solution;
 use crate::rules::notated::Notation;
-use crate::rules::{Outcome, Verdict};
-use crate::search::{Budget, Control, Monitor, Progress};
 use crate::text::{keyword, word, words};
 
 /// The score of a full column in Pons's format.
@@ -23,25 +20,19 @@ pub(crate) enum Format {
     Pons,
 }
 
-pub(crate) struct Batch<'a> {
+pub(crate) struct Batch {
     start: Box<dyn Game>,
     /// How many columns there are, if moves are columns.
     columns: Option<usize>,
     has_one_row: bool,
     settings: Settings,
     format: Format,
-    budget: Budget,
-    memory: &'a [Bucket],
+    goal: Goal,
 }
 
-impl<'a> Batch<'a> {
-    pub(crate) fn new(
-        start: Box<dyn Game>,
-        mut settings: Settings,
-        format: Format,
-        budget: Budget,
-        memory: &'a [Bucket],
-    ) -> Result<Self> {
+impl Batch {
+    pub(crate) fn new(engine: &Engine, format: Format, goal: Goal) -> Result<Self> {
+        let (start, mut settings) = (engine.game().fork(), engine.settings().clone());
         let columns = start
             .name()
             .starts_with("connect4")
@@ -56,50 +47,24 @@ impl<'a> Batch<'a> {
             columns,
             settings,
             format,
-            budget,
-            memory,
+            goal,
         })
     }
 
-    /// `None` for a line that holds no position. Adds its work to `nodes`.
+    /// `None` for a line that holds no position.
     pub(crate) fn answer(
         &self,
         line: &str,
-        weak: bool,
-        all: bool,
-        nodes: &AtomicU64,
+        solve: &dyn Fn(&dyn Game) -> Solved,
     ) -> Result<Option<String>> {
         let mut game = self.start.fork();
         let Some(position) = self.read(line, game.as_mut())? else {
             return Ok(None);
         };
-
-        let listener = |progress: Progress| match progress {
-            Progress::Note(text) => complain(text),
-            Progress::Warning(error) => complain(error),
-            Progress::Lines(..) | Progress::Pulse(_) => {}
-        };
-        let control = Control::default();
-        let monitor = Monitor::new(self.budget, &control, &listener);
-        let job = Job {
-            settings: &self.settings,
-            monitor: &monitor,
-            memory: self.memory,
-            age: 0,
-        };
-        let solved = if all {
-            game.solve_moves(weak, job)
-        } else {
-            MoveSolutions {
-                moves: Vec::new(),
-                position: game.solve(weak, job),
-            }
-        };
-        nodes.fetch_add(monitor.stats().nodes, Relaxed);
-
+        let solved = solve(game.as_ref());
         Ok(Some(match self.format {
-            Format::Verdicts => position + &self.verdicts(game.as_ref(), &solved, all),
-            Format::Pons => position + &self.scores(game.as_ref(), &solved, all),
+            Format::Verdicts => position + &self.verdicts(&solved),
+            Format::Pons => position + &self.scores(game.as_ref(), &solved),
         }))
     }
 
@@ -154,35 +119,27 @@ impl<'a> Batch<'a> {
         error
     }
 
-    fn verdicts(&self, game: &dyn Game, solved: &MoveSolutions, all: bool) -> String {
-        let verdict = |solution: Option<Solution>| {
-            solution.map_or("unknown".to_owned(), |solution| solution.to_string())
-        };
-        let mut text = format!("\t{}", verdict(solved.position));
-        for &(mv, solution) in solved.moves.iter().filter(|_| all) {
-            text += &format!(
-                "\t{}={}",
-                game.write_move(mv, self.settings.notation),
-                verdict(solution)
-            );
+    fn verdicts(&self, solved: &Solved) -> String {
+        let mut text = format!("\t{}", verdict(solved.position, self.goal.weak));
+        for (mv, solution) in &solved.moves {
+            text += &format!("\t{mv}={}", verdict(*solution, self.goal.weak));
         }
         text
     }
 
-    fn scores(&self, game: &dyn Game, solved: &MoveSolutions, all: bool) -> String {
+    fn scores(&self, game: &dyn Game, solved: &Solved) -> String {
         let empty = game.plies_left().unwrap_or(0);
         let score = |solution: Option<Solution>| {
-            solution.map_or(FULL_COLUMN, |solution| pons_score(solution, empty))
+            let score = solution.and_then(|solution| pons_score(solution, self.goal.weak, empty));
+            score.unwrap_or(FULL_COLUMN)
         };
-        if !all {
-            return format!(" {}", score(solved.position));
+        if !self.goal.every_move {
+            return format!(" {}", score(Some(solved.position)));
         }
+        let legal = game.legal_moves(&self.settings);
         let of_column = |column| {
-            solved
-                .moves
-                .iter()
-                .find(|(mv, _)| usize::from(mv.0) == column)?
-                .1
+            let index = legal.iter().position(|mv| usize::from(mv.0) == column)?;
+            Some(solved.moves.get(index)?.1)
         };
         (0..self.columns.unwrap_or(0))
             .map(|column| format!(" {}", score(of_column(column))))
@@ -211,16 +168,12 @@ fn split_board(position: &str, has_one_row: bool) -> (Option<&str>, &str) {
 }
 
 /// 1 for a win with the winner's last disc, and one more for each disc that it has to spare.
-fn pons_score(solution: Solution, empty: u32) -> i64 {
-    let size = match solution {
-        Solution::Exact(Verdict::Win(plies) | Verdict::Loss(plies)) => {
-            1 + i64::from(empty - plies) / 2
-        }
-        _ => 1,
+fn pons_score(solution: Solution, weak: bool, empty: u32) -> Option<i64> {
+    let plies = if weak {
+        None
+    } else {
+        solution.verdict()?.plies()
     };
-    match solution.outcome() {
-        Outcome::Win => size,
-        Outcome::Draw => 0,
-        Outcome::Loss => -size,
-    }
+    let size = plies.map_or(1, |plies| 1 + i64::from(empty - plies) / 2);
+    Some((solution.outcome()? as i64 - 1) * size)
 }

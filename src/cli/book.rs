@@ -8,10 +8,11 @@ use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 
-use super::{Outcome, every_core, progress, say};
+use super::{Outcome, progress, say};
 use crate::games::connect4::book::build::{Plan, build};
 use crate::games::connect4::book::{Book, EMBEDDED, verify};
 use crate::platform::memory::HashMemory;
+use crate::platform::threads::Pool;
 
 /// More than a book of every position that books may hold, so a longer file is something else.
 const MOST_BYTES: u64 = 1 << 29;
@@ -56,7 +57,7 @@ enum Action {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
-    let threads = arguments.threads.map_or_else(every_core, NonZero::get);
+    let pool = &Pool::or_alone(arguments.threads.map_or(usize::MAX, NonZero::get));
     let memory = HashMemory::new(arguments.hash.get())?;
     match &arguments.action {
         Action::Build {
@@ -69,7 +70,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
                 opening: after,
                 plies: *plies,
                 extra: *extra as usize,
-                threads,
+                pool,
                 table: memory.buckets(),
             };
             let bar = progress::bar(0);
@@ -91,7 +92,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
                 .map_or("the built-in book".to_owned(), |file| {
                     file.display().to_string()
                 });
-            let checked = check(file.as_ref(), *sample, threads, &memory);
+            let checked = check(file.as_ref(), *sample, pool, &memory);
             say(format_args!(
                 "{name}: {}",
                 checked.map_err(|error| format!("{name}: {error}"))?
@@ -104,7 +105,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 fn check(
     file: Option<&PathBuf>,
     sample: usize,
-    threads: usize,
+    pool: &Pool,
     memory: &HashMemory,
 ) -> Outcome<String> {
     let read = |path| {
@@ -116,7 +117,7 @@ fn check(
     let book = Book::read(bytes.as_deref().unwrap_or(EMBEDDED))?;
     let backed_up = verify::against_moves(book)?;
     let bar = progress::bar(sample as u64);
-    let solved = verify::against_solver(book, sample, threads, memory.buckets(), || bar.inc(1));
+    let solved = verify::against_solver(book, sample, pool, memory.buckets(), || bar.inc(1));
     bar.finish_and_clear();
     Ok(format!(
         "sound; {} positions, {backed_up} checked against all their moves, {} solved again",

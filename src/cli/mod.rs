@@ -10,12 +10,11 @@ mod tables;
 
 use std::error::Error;
 use std::io::{self, Write};
-use std::num::NonZero;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::engine::Engine;
+use crate::platform::threads::{self, cores as every_core};
 use crate::protocol;
 
 type Outcome<T = ExitCode> = Result<T, Box<dyn Error>>;
@@ -49,27 +48,29 @@ enum Command {
 /// Runs the `plyline` program with the arguments of this process.
 pub fn run() -> ExitCode {
     env_logger::init();
-    dispatch(Arguments::parse().command).unwrap_or_else(|error| {
+    let command = Arguments::parse().command;
+    let fail = |error: Box<dyn Error>| {
         complain(error);
         ExitCode::FAILURE
-    })
+    };
+    // On this thread the engine would hand every piece of work to another.
+    match threads::spawn(move || dispatch(command).unwrap_or_else(fail)) {
+        Ok(thread) => thread.join().unwrap_or(ExitCode::FAILURE),
+        Err(error) => fail(error.into()),
+    }
 }
 
 fn dispatch(command: Option<Command>) -> Outcome {
     match command {
-        None => protocol::serve(Engine::new()?)?,
+        None => protocol::serve()?,
         Some(Command::Solve(arguments)) => return solve::run(&arguments),
         Some(Command::Book(arguments)) => return book::run(&arguments),
-        Some(Command::Bench) => protocol::run_once(Engine::new()?, "bench"),
+        Some(Command::Bench) => protocol::run_once("bench")?,
         Some(Command::Tables(arguments)) => return Ok(tables::run(&arguments)?),
         #[cfg(feature = "train")]
         Some(Command::Fit(model)) => fit::run(&model)?,
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn every_core() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get)
 }
 
 /// Prints a line. A closed pipe must not end a long job, so a failure is ignored.

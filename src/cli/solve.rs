@@ -1,13 +1,12 @@
 //! `plyline solve`: one answer for each line of positions, in order, as they come.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::num::NonZero;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
 use clap::Args;
@@ -16,17 +15,11 @@ use indicatif::ProgressBar;
 use super::batch::{Batch, Format};
 use super::{Outcome, complain, progress};
 use crate::engine::options::NOTATIONS;
+use crate::engine::{Engine, Limit, Limits, Progress, Solved};
 use crate::error::Error;
-use crate::games;
-use crate::platform::memory::HashMemory;
-use crate::platform::threads;
-use crate::play::Settings;
+use crate::play::{Game, Goal};
 use crate::protocol::input::{Line, lines};
-use crate::search::Budget;
 use crate::text::choice;
-
-/// How many answers may wait for a slow position ahead of them.
-const MOST_WAITING: usize = 4096;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -44,7 +37,7 @@ pub(super) struct Arguments {
     /// The size of the hash table
     #[arg(long, value_name = "MB", default_value = "64")]
     hash: NonZero<usize>,
-    /// How many positions to solve at once
+    /// How many positions to solve at once; threads without one help with the others
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: u16,
     /// Do without the opening book
@@ -65,55 +58,69 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
-    let mut settings = Settings {
-        book: !arguments.no_book,
-        ..Settings::default()
-    };
+    let mut engine = Engine::new(&arguments.game)?;
     if let Some(notation) = &arguments.notation {
-        settings.notation = choice("--notation", notation, NOTATIONS)?;
+        choice("--notation", notation, NOTATIONS)?;
+        engine.set_option("Notation", notation)?;
     }
-    let mut game = games::open(&arguments.game)?;
-    if let Err(error) = game.prepare(&settings) {
-        complain(error);
-    }
-    let memory = HashMemory::new(arguments.hash.get())?;
+    engine.set_option("Book", &(!arguments.no_book).to_string())?;
+    // The first table goes before the second comes, so that they need not fit together.
+    engine.set_option("Hash", "1")?;
+    engine.set_option("Threads", &arguments.threads.to_string())?;
+    engine.set_option("Hash", &arguments.hash.to_string())?;
     let format = if arguments.pons {
         Format::Pons
     } else {
         Format::Verdicts
     };
-    let budget = Budget {
-        nodes: arguments.nodes,
-        time: arguments.movetime.map(Duration::from_millis),
-        ..Budget::default()
+    let goal = Goal {
+        weak: arguments.weak,
+        every_move: arguments.all,
     };
-    let batch = Batch::new(game, settings, format, budget, memory.buckets())?;
+    let time = arguments
+        .movetime
+        .map(|millis| Limit::Time(Duration::from_millis(millis)));
+    let limits = arguments.nodes.map(Limit::Nodes).into_iter().chain(time);
+    let limits = limits.fold(Limits::default(), Limits::and);
+    let batch = Batch::new(&engine, format, goal)?;
 
     let (input, bar) = open(arguments)?;
-    let output = Output {
-        bar,
-        queue: Mutex::default(),
-        turn: Condvar::new(),
-    };
     let nodes = AtomicU64::new(0);
-    let answer = |(index, line): (usize, Line)| {
-        let size = line.text.len() as u64 + 1;
-        let answer = line.fault.map_or_else(
-            || batch.answer(&line.text, arguments.weak, arguments.all, &nodes),
-            Err,
-        );
-        output.put(index, answer, size)
+    let on_progress = |progress: Progress| match progress {
+        Progress::Note(text) => complain(text),
+        Progress::Warning(error) => complain(error),
+        _ => {}
     };
-    let result = threads::for_each(arguments.threads.into(), lines(input).enumerate(), answer);
-    output.bar.finish_and_clear();
+    let answer = |line: Line, solve: &dyn Fn(&dyn Game) -> Solved| {
+        let counted = |game: &dyn Game| {
+            let solved = solve(game);
+            nodes.fetch_add(solved.stats.nodes, Relaxed);
+            solved
+        };
+        let answer = line
+            .fault
+            .map_or_else(|| batch.answer(&line.text, &counted), Err);
+        (answer, line.text.len() as u64 + 1)
+    };
+    let (mut output, mut result) = (Output::default(), Ok(()));
+    let deliver = |(answer, size)| {
+        result = if bar.is_hidden() {
+            output.print(answer)
+        } else {
+            bar.inc(size);
+            bar.set_message(format!("line {}", output.lines + 1));
+            bar.suspend(|| output.print(answer))
+        };
+        result
+            .as_ref()
+            .map_or(ControlFlow::Break(()), |()| ControlFlow::Continue(()))
+    };
+    engine.solve_each(lines(input), goal, &limits, &on_progress, answer, deliver);
+    bar.finish_and_clear();
     log::info!("nodes {}", nodes.load(Relaxed));
-    let queue = output
-        .queue
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner);
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(ExitCode::from(u8::from(queue.has_refused))),
+        _ => Ok(ExitCode::from(u8::from(output.has_refused))),
     }
 }
 
@@ -150,67 +157,24 @@ fn open(arguments: &Arguments) -> Result<(Box<dyn BufRead + Send>, ProgressBar),
     ))
 }
 
-/// Puts answers back in the order of their lines.
-struct Output {
-    bar: ProgressBar,
-    queue: Mutex<Queue>,
-    turn: Condvar,
-}
-
 #[derive(Default)]
-struct Queue {
-    next: usize,
-    waiting: BTreeMap<usize, Result<Option<String>, Error>>,
+struct Output {
+    lines: usize,
     has_refused: bool,
-    is_closed: bool,
 }
 
 impl Output {
     /// An answer of `None` is for a line that holds no position.
-    fn put(
-        &self,
-        index: usize,
-        answer: Result<Option<String>, Error>,
-        size: u64,
-    ) -> io::Result<()> {
-        let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
-        let too_far_ahead =
-            |queue: &mut Queue| index >= queue.next + MOST_WAITING && !queue.is_closed;
-        let mut queue = self
-            .turn
-            .wait_while(queue, too_far_ahead)
-            .unwrap_or_else(PoisonError::into_inner);
-        let was_crowded = queue.waiting.len() >= MOST_WAITING / 2;
-        queue.waiting.insert(index, answer);
-        let result = if self.bar.is_hidden() {
-            queue.print()
-        } else {
-            self.bar.inc(size);
-            self.bar.set_message(format!("line {}", queue.next + 1));
-            self.bar.suspend(|| queue.print())
-        };
-        queue.is_closed |= result.is_err();
-        if was_crowded {
-            self.turn.notify_all();
-        }
-        result
-    }
-}
-
-impl Queue {
-    fn print(&mut self) -> io::Result<()> {
-        while let Some(answer) = self.waiting.remove(&self.next) {
-            self.next += 1;
-            match answer {
-                Ok(None) => {}
-                Ok(Some(text)) => io::stdout().write_all((text + "\n").as_bytes())?,
-                Err(error) => {
-                    self.has_refused = true;
-                    complain(format_args!("line {}: {error}", self.next));
-                    writeln!(io::stdout())?;
-                }
+    fn print(&mut self, answer: Result<Option<String>, Error>) -> io::Result<()> {
+        self.lines += 1;
+        match answer {
+            Ok(None) => Ok(()),
+            Ok(Some(text)) => io::stdout().write_all((text + "\n").as_bytes()),
+            Err(error) => {
+                self.has_refused = true;
+                complain(format_args!("line {}: {error}", self.lines));
+                writeln!(io::stdout())
             }
         }
-        Ok(())
     }
 }

@@ -3,11 +3,13 @@
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-use super::allocate;
+use super::memory::Memory;
+use super::work::Kind;
+use super::{Engine, Limits, Progress};
 use crate::error::Result;
 use crate::games;
-use crate::play::{Job, Request, Settings};
-use crate::search::{Budget, Monitor, Stats};
+use crate::play::Settings;
+use crate::search::{Budget, Job, Monitor, Stats, Table};
 
 const HASH_MB: u32 = 4;
 
@@ -23,9 +25,25 @@ const SEARCHES: &[(&str, &str, u32)] = &[
     ("connect4 15x15 connect 5", "7 7", 6),
 ];
 
-/// `None` if it was stopped. It has its own memory and settings, so nothing changes the count.
-pub(super) fn run(monitor: &Monitor) -> Result<Option<Stats>> {
-    let (settings, mut memory) = (Settings::default(), allocate(HASH_MB)?);
+impl Engine {
+    /// `None` if it was stopped. It has its own memory and settings, so nothing changes the count.
+    pub(crate) fn bench(
+        &mut self,
+        limits: &Limits,
+        on_progress: impl FnMut(Progress) + Send,
+    ) -> Result<Option<Stats>> {
+        self.work(
+            Kind::Count,
+            Budget::default(),
+            limits,
+            on_progress,
+            |_, _, job, _| run(job.monitor),
+        )
+    }
+}
+
+fn run(monitor: &Monitor) -> Result<Option<Stats>> {
+    let (settings, mut memory) = (Settings::default(), Memory::new(HASH_MB)?);
     for &(name, opening, depth) in SEARCHES {
         let mut game = games::open(name)?;
         game.play(opening, &settings)?;
@@ -34,17 +52,17 @@ pub(super) fn run(monitor: &Monitor) -> Result<Option<Stats>> {
             ..Budget::default()
         };
         let part = Monitor::new(budget, monitor.control(), &|_| {});
-        let request = Request {
-            moves: &game.legal_moves(&settings),
-            rng: &mut StdRng::seed_from_u64(0),
-        };
+        let [search_memory, solver_memory] = memory.share(game.solver_eighths(), None);
         let job = Job {
-            settings: &settings,
-            monitor: &part,
-            memory: memory.buckets(),
-            age: 0,
+            solver_memory,
+            ..Job::alone(&part, Table::new(search_memory, 0))
         };
-        game.go(request, job);
+        game.go(
+            &game.legal_moves(&settings),
+            &settings,
+            job,
+            &mut StdRng::seed_from_u64(0),
+        );
         if monitor.tick(part.stats().nodes) {
             return Ok(None);
         }

@@ -4,9 +4,11 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{DEFAULT_HASH_MB, Engine, allocate};
+use super::memory::Memory;
+use super::{DEFAULT_HASH_MB, Engine};
 use crate::error::{Error, ErrorKind, Result, quote};
 use crate::games::FIRST_GAME;
+use crate::platform::threads::Pool;
 use crate::play::{FULL_STRENGTH, Player, Settings, Tiebreak};
 use crate::rules::notated::Notation;
 use crate::search::MAX_DEPTH;
@@ -56,9 +58,11 @@ pub(crate) fn all() -> Vec<Definition> {
     vec![
         text(GAME, FIRST_GAME, |engine, name| engine.new_game(Some(name))),
         spin_with("Hash", DEFAULT_HASH_MB, 1..=1 << 20, |engine, megabytes| {
-            allocate(megabytes).map(|memory| engine.memory = memory)
+            Memory::new(megabytes).map(|memory| engine.memory = memory)
         }),
-        spin("Threads", 1..=256, |settings| &mut settings.threads),
+        spin_with("Threads", 1, 1..=256, |engine, threads| {
+            Pool::new(threads as usize).map(|pool| engine.pool = pool)
+        }),
         spin("MultiPV", 1..=256, |settings| &mut settings.multi_pv),
         check("Ponder", |settings| &mut settings.ponder),
         spin_with("MoveOverhead", overhead, 0..=10_000, |engine, millis| {
@@ -84,14 +88,14 @@ pub(crate) fn all() -> Vec<Definition> {
     ]
 }
 
+/// Whether `text` names `option`. Some GUIs know an option as "Move Overhead".
+pub(crate) fn spells(text: &str, option: &str) -> bool {
+    option.eq_ignore_ascii_case(&text.split_whitespace().collect::<String>())
+}
+
 pub(super) fn set(engine: &mut Engine, name: &str, value: &str) -> Result<()> {
     let options = all();
-    // Some GUIs know an option as "Move Overhead".
-    let squeezed = name.split_whitespace().collect::<String>();
-    match options
-        .iter()
-        .find(|option| option.name.eq_ignore_ascii_case(&squeezed))
-    {
+    match options.iter().find(|option| spells(name, option.name)) {
         Some(option) => (option.set)(engine, value),
         None => {
             let names: Vec<&str> = options.iter().map(|option| option.name).collect();

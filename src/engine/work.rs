@@ -1,168 +1,223 @@
-//! The commands that take time: searching, solving and counting.
+//! The calls that take time: searching, solving and counting.
 
-use super::{Engine, bench};
+use std::sync::{Mutex, PoisonError};
+
+use rand::rngs::StdRng;
+
+use super::{Analysis, Engine, Limit, Limits, Progress, Solved};
 use crate::error::{Error, Result};
-use crate::play::{Game, Job, MoveSolutions, Request, Settings};
-use crate::rules::{Move, MoveList, Outcome};
-use crate::search::{Budget, Control, Limits, MAX_DEPTH, Monitor, Progress, Report, Stats};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Work {
-    Go {
-        limits: Box<Limits>,
-        /// The moves to choose among; all of them if this is empty.
-        among: String,
-    },
-    /// The answer of the last search of this position, or else a bare `go`.
-    BestMove,
-    Solve {
-        weak: bool,
-        all: bool,
-        limits: Box<Limits>,
-    },
-    Scores(u32),
-    Perft(u32),
-    Bench,
-}
-
-/// `None` stands for work that was stopped.
-pub(crate) enum Answer {
-    /// The move and the play expected after it; nothing in a finished game.
-    Line(Vec<Move>),
-    Solved(MoveSolutions, Stats),
-    Scores(Option<Vec<(Move, Option<Outcome>)>>),
-    Perft(Option<(Vec<(Move, u64)>, u64)>),
-    Bench(Option<Stats>),
-}
-
-pub(crate) enum Event<'a> {
-    /// The work was accepted, and its clock starts.
-    Started,
-    Progress {
-        progress: Progress<'a>,
-        /// How many of a thousand table entries this search has written.
-        hashfull: u32,
-    },
-}
-
-/// Hears of work in progress, on any thread, with the game and settings that its moves belong to.
-pub(crate) type Observer<'a> = &'a (dyn Fn(Event, &dyn Game, &Settings) + Sync);
+use crate::play::{Game, Goal, Settings};
+use crate::rules::{Outcome, Verdict};
+use crate::search::{self, Budget, Job, MAX_DEPTH, Monitor, Report, Table};
 
 impl Engine {
-    pub(crate) fn work(
+    /// Chooses a move without playing it. `None` when the game is over.
+    pub fn best_move(&mut self, limit: Limit) -> Option<String> {
+        let analysis = self.search(limit, |_| {}).ok()?;
+        analysis.best_move().map(str::to_owned)
+    }
+
+    /// Searches for the best moves, without playing one. However soon it is ended, it has a move,
+    /// unless the game is over. It fails only if [`Limits::among`] names a move that is not legal.
+    pub fn search(
         &mut self,
-        work: &Work,
-        control: &Control,
-        observer: Observer,
-    ) -> Result<Answer> {
-        self.admit(None)?;
-        let moves = self.moves_for(work)?;
-        if let Err(error) = self.prepare() {
-            let progress = Progress::Warning(&error);
-            observer(
-                Event::Progress {
-                    progress,
-                    hashfull: 0,
-                },
-                self.game(),
-                &self.settings,
-            );
-        }
-        let fingerprint = self.game.fingerprint();
-        if let (Work::BestMove, Some((searched, line))) = (work, &self.last_search)
-            && *searched == fingerprint
-            && !moves.is_empty()
-        {
-            return Ok(Answer::Line(line.clone()));
-        }
-
-        self.age = self.age.wrapping_add(1);
-        let budget = self.budget_for(work);
-        self.timed |= budget.time.is_some();
-        let (game, settings, memory, age) =
-            (&*self.game, &self.settings, self.memory.buckets(), self.age);
-        let listener = |progress: Progress| {
-            let hashfull = game.hashfull(memory, age);
-            observer(Event::Progress { progress, hashfull }, game, settings);
-        };
-        let monitor = &Monitor::new(budget, control, &listener);
-        observer(Event::Started, game, settings);
-        let job = Job {
-            settings,
-            monitor,
-            memory,
-            age,
-        };
-        Ok(match *work {
-            Work::Go { .. } | Work::BestMove => {
-                let request = Request {
-                    moves: &moves,
-                    rng: &mut self.rng,
-                };
-                let report = if moves.is_empty() {
-                    Report::default()
-                } else {
-                    game.go(request, job)
-                };
-                monitor.conclude(&report);
-                let line = report.lines.into_iter().next().map(|line| line.pv);
-                self.last_search = line.clone().map(|line| (fingerprint, line));
-                Answer::Line(line.unwrap_or_default())
-            }
-            Work::Solve {
-                weak, all: true, ..
-            } => Answer::Solved(game.solve_moves(weak, job), monitor.stats()),
-            Work::Solve { weak, .. } => {
-                let (moves, position) = (Vec::new(), game.solve(weak, job));
-                Answer::Solved(MoveSolutions { moves, position }, monitor.stats())
-            }
-            Work::Scores(plies) => Answer::Scores(game.scores(plies, job)),
-            Work::Perft(plies) => Answer::Perft(game.perft(plies, monitor).map(|counts| {
-                let total = counts.iter().map(|&(_, count)| count).sum();
-                (counts, if plies == 0 { 1 } else { total })
-            })),
-            Work::Bench => Answer::Bench(bench::run(monitor)?),
-        })
-    }
-
-    /// Checks what `work` asks of this position, and returns the moves that it may choose among.
-    fn moves_for(&self, work: &Work) -> Result<MoveList> {
+        limits: impl Into<Limits>,
+        on_progress: impl FnMut(Progress) + Send,
+    ) -> Result<Analysis> {
+        let limits = limits.into();
         let mut moves = self.game.legal_moves(&self.settings);
-        match *work {
-            Work::Go { ref among, .. } if !among.is_empty() && !moves.is_empty() => {
-                let among = self.game.read_alternatives(among, &self.settings);
-                let among = among.map_err(|error| error.at("searchmoves"))?;
-                moves.retain(|mv| among.contains(mv));
-            }
-            Work::Scores(plies) | Work::Perft(plies)
-                if plies > MAX_DEPTH && self.game.plies_left().is_none_or(|left| left > plies) =>
-            {
-                return Err(Error::range(format!(
-                    "the engine looks from 0 to {MAX_DEPTH} plies ahead, not {plies}"
-                )));
-            }
-            _ => {}
+        if !limits.among.trim().is_empty() && !moves.is_empty() {
+            let among = self.game.read_alternatives(&limits.among, &self.settings);
+            let among = among.map_err(|error| error.at("searchmoves"))?;
+            moves.retain(|mv| among.contains(mv));
         }
-        Ok(moves)
+        let (side, overhead) = (self.game.side(), self.settings.move_overhead);
+        let budget = limits.asked.budget(side, overhead, self.game.plies_left());
+        let (report, stats) = self.work(
+            Kind::Search,
+            budget,
+            &limits,
+            on_progress,
+            |game, settings, job, rng| {
+                let report = match moves.is_empty() {
+                    true => Report::default(),
+                    false => game.go(&moves, settings, job, rng),
+                };
+                job.monitor.conclude(&report);
+                (report, job.monitor.stats())
+            },
+        );
+        let analysis = Analysis::new(&report, stats, self.game(), &self.settings);
+        self.last_search = Some((self.game.fingerprint(), report));
+        Ok(analysis)
     }
 
-    fn budget_for(&self, work: &Work) -> Budget {
-        let of_go = |limits: &Limits| {
-            limits.budget(
-                self.game.side(),
-                self.settings.move_overhead,
-                self.game.plies_left(),
-            )
-        };
-        match work {
-            Work::Go { limits, .. } => of_go(limits),
-            Work::BestMove => of_go(&Limits::default()),
-            Work::Solve { limits, .. } => Budget {
-                nodes: limits.nodes,
-                time: limits.movetime,
-                ..Budget::default()
-            },
-            Work::Scores(_) | Work::Perft(_) | Work::Bench => Budget::default(),
-        }
+    /// What the last search found, if that was of this very position.
+    pub(crate) fn last_analysis(&self) -> Option<Analysis> {
+        let (searched, report) = self.last_search.as_ref()?;
+        let stands = *searched == self.game.fingerprint() && self.result().is_none();
+        let analysis = Analysis::new(report, Default::default(), self.game(), &self.settings);
+        (stands && !report.lines.is_empty()).then_some(analysis)
     }
+
+    /// The result of best play from the board as it stands. `None` if the limit came first.
+    pub fn solve(&mut self, limit: Option<Limit>) -> Option<Verdict> {
+        let limits = limit.map(Limits::from).unwrap_or_default();
+        self.solve_for(Goal::default(), limits, |_| {})
+            .position
+            .verdict()
+    }
+
+    /// Proves as much of `goal` as the limits allow.
+    pub fn solve_for(
+        &mut self,
+        goal: Goal,
+        limits: impl Into<Limits>,
+        on_progress: impl FnMut(Progress) + Send,
+    ) -> Solved {
+        let limits = limits.into();
+        self.work(
+            Kind::Solve,
+            limits.of_solve(),
+            &limits,
+            on_progress,
+            |game, settings, job, _| {
+                let found = game.solve(goal, settings, job);
+                Solved::new(found, job.monitor.stats(), game, settings)
+            },
+        )
+    }
+
+    /// The classroom scores: each move with 100 if it forces a win within `plies`, 0 if it allows
+    /// a forced loss, and 50 otherwise. A full column of Connect Four is listed with -1. `None` if
+    /// a limit on nodes or time, or a stop, came first.
+    pub fn scores(
+        &mut self,
+        plies: u32,
+        limits: impl Into<Limits>,
+        on_progress: impl FnMut(Progress) + Send,
+    ) -> Result<Option<Vec<(String, i32)>>> {
+        self.check_reach(plies)?;
+        let limits = limits.into();
+        Ok(self.work(
+            Kind::Search,
+            limits.of_solve(),
+            &limits,
+            on_progress,
+            |game, settings, job, _| {
+                let entry = |(mv, outcome): (_, Option<Outcome>)| {
+                    let score = outcome.map_or(-1, |outcome| 50 * outcome as i32);
+                    (game.write_move(mv, settings.notation), score)
+                };
+                let scores = game.scores(plies, settings, job)?;
+                Some(scores.into_iter().map(entry).collect())
+            },
+        ))
+    }
+
+    /// How many lines of `plies` begin with each move. `None` if it was stopped.
+    pub(crate) fn perft(
+        &mut self,
+        plies: u32,
+        limits: &Limits,
+        on_progress: impl FnMut(Progress) + Send,
+    ) -> Result<Option<Vec<(String, u64)>>> {
+        self.check_reach(plies)?;
+        Ok(self.work(
+            Kind::Count,
+            Budget::default(),
+            limits,
+            on_progress,
+            |game, settings, job, _| {
+                let entry = |(mv, count)| (game.write_move(mv, settings.notation), count);
+                Some(
+                    game.perft(plies, job.monitor)?
+                        .into_iter()
+                        .map(entry)
+                        .collect(),
+                )
+            },
+        ))
+    }
+
+    fn check_reach(&self, plies: u32) -> Result<()> {
+        if plies > MAX_DEPTH && self.game.plies_left().is_none_or(|left| left > plies) {
+            return Err(Error::range(format!(
+                "the engine looks from 0 to {MAX_DEPTH} plies ahead, not {plies}"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Gives `task` its memory, its clock and a thread.
+    pub(super) fn work<R: Send>(
+        &mut self,
+        kind: Kind,
+        budget: Budget,
+        limits: &Limits,
+        on_progress: impl FnMut(Progress) + Send,
+        task: impl FnOnce(&dyn Game, &Settings, Job, &mut StdRng) -> R + Send,
+    ) -> R {
+        self.age = self.age.wrapping_add(1);
+        let (game, settings, pool) = (&*self.game, &self.settings, &self.pool);
+        let time = budget.target.or(budget.time);
+        let time = time.map(|time| time.saturating_mul(pool.threads() as u32));
+        let [search_memory, solver_memory] = match kind {
+            Kind::Count => [&[][..]; 2],
+            _ => self.memory.share(game.solver_eighths(), time),
+        };
+        let table = Table::new(search_memory, self.age);
+        let hashfull = || {
+            let uses_search = kind == Kind::Search || solver_memory.is_empty();
+            let search = if uses_search { search_memory.len() } else { 0 };
+            let solver = if budget.is_plain() {
+                0
+            } else {
+                solver_memory.len()
+            };
+            let taken = search as u64 * u64::from(table.permille_full())
+                + solver as u64 * u64::from(game.solver_permille_full(solver_memory));
+            (taken / (search + solver).max(1) as u64) as u32
+        };
+
+        let on_progress = Mutex::new(on_progress);
+        let tell = |progress: Progress| {
+            on_progress.lock().unwrap_or_else(PoisonError::into_inner)(progress)
+        };
+        let listener = |news: search::Progress| match news {
+            search::Progress::Lines(report, stats) => {
+                let (analysis, hashfull) =
+                    (&Analysis::new(report, stats, game, settings), hashfull());
+                tell(Progress::Found { analysis, hashfull });
+            }
+            search::Progress::Pulse(stats) => tell(Progress::Pulse {
+                stats,
+                hashfull: hashfull(),
+            }),
+            search::Progress::Note(text) => tell(Progress::Note(text)),
+            search::Progress::Warning(error) => tell(Progress::Warning(error)),
+        };
+        let control = limits.control();
+        let monitor = &Monitor::new(budget, &control, &listener);
+        tell(Progress::Started);
+        game.check_files(monitor);
+        let job = Job {
+            monitor,
+            pool,
+            table,
+            solver_memory,
+        };
+        pool.run(|| task(game, settings, job, &mut self.rng))
+    }
+}
+
+/// Which tables a piece of work uses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// The search's and the solver's.
+    Search,
+    /// The solver's, if the game has one.
+    Solve,
+    /// None.
+    Count,
 }

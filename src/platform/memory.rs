@@ -1,11 +1,19 @@
 //! The one allocation of `Hash` megabytes that every hash table is a view of.
 
+use std::ops::Range;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use memmap2::{MmapMut, MmapRaw};
+use sysinfo::{MemoryRefreshKind, System};
+
+use crate::error::{Error, ErrorKind, Result};
 
 const MEGABYTE: usize = 1 << 20;
 const HUGE_PAGE: usize = 2 * MEGABYTE;
+pub(crate) const BUCKETS_A_PAGE: usize = HUGE_PAGE / size_of::<Bucket>();
+/// What every large request leaves over, because a small one that fails aborts the process.
+const HEADROOM: usize = 16 * MEGABYTE;
 
 /// One cache line. All zeros means empty to every table.
 #[derive(Default)]
@@ -18,12 +26,6 @@ pub(crate) fn bucket_index(hash: u64, count: usize) -> usize {
     ((u128::from(hash) * count as u128) >> 64) as usize
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("the system will not give {megabytes} MB; ask for less")]
-pub(crate) struct OutOfMemory {
-    megabytes: usize,
-}
-
 /// Zeroed memory that becomes resident only as it is touched, on huge pages where there are any.
 pub(crate) struct HashMemory {
     map: MmapRaw,
@@ -33,8 +35,11 @@ pub(crate) struct HashMemory {
 }
 
 impl HashMemory {
-    pub(crate) fn new(megabytes: usize) -> Result<Self, OutOfMemory> {
-        let refused = || OutOfMemory { megabytes };
+    pub(crate) fn new(megabytes: usize) -> Result<Self> {
+        let refused = || {
+            let text = format!("the system will not give {megabytes} MB; ask for less");
+            Error::new(ErrorKind::Memory, text)
+        };
         // Pages are promised lazily, so a table larger than the free memory would be granted
         // now and get the process killed later.
         if available_megabytes().is_some_and(|available| megabytes > available) {
@@ -42,6 +47,7 @@ impl HashMemory {
         }
         let bytes = megabytes.max(1).checked_mul(MEGABYTE).ok_or_else(refused)?;
         let padded = bytes.checked_add(HUGE_PAGE).ok_or_else(refused)?;
+        has_room_for(padded).then_some(()).ok_or_else(refused)?;
         let map = MmapRaw::from(MmapMut::map_anon(padded).map_err(|_| refused())?);
         let offset = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
         #[cfg(target_os = "linux")]
@@ -58,35 +64,63 @@ impl HashMemory {
         unsafe { std::slice::from_raw_parts(start, self.bytes / size_of::<Bucket>()) }
     }
 
-    /// Empties every bucket. On Linux the cost follows the part that was used.
     pub(crate) fn clear(&mut self) {
+        self.clear_part(0..self.buckets().len());
+    }
+
+    /// Empties some buckets, which must begin and end at multiples of 64 KB. On Linux the cost
+    /// follows the part that was used.
+    pub(crate) fn clear_part(&mut self, buckets: Range<usize>) {
+        let buckets = &self.buckets()[buckets];
         #[cfg(target_os = "linux")]
-        // SAFETY: `&mut self` rules out readers, and dropped private pages come back as zeros.
-        if unsafe {
-            self.map
-                .unchecked_advise(memmap2::UncheckedAdvice::DontNeed)
-        }
-        .is_ok()
         {
-            return;
+            let (map, advice) = (&self.map, memmap2::UncheckedAdvice::DontNeed);
+            let start = buckets.as_ptr().addr() - map.as_ptr().addr();
+            let bytes = size_of_val(buckets);
+            // SAFETY: `&mut self` rules out readers, and dropped private pages come back as zeros.
+            if bytes == 0 || unsafe { map.unchecked_advise_range(advice, start, bytes) }.is_ok() {
+                return;
+            }
         }
-        for word in self.buckets().iter().flat_map(|bucket| &bucket.0) {
+        // Writing to a page that was never used would make it resident.
+        let words = buckets.iter().flat_map(|bucket| &bucket.0);
+        for word in words.filter(|word| word.load(Ordering::Relaxed) != 0) {
             word.store(0, Ordering::Relaxed);
         }
     }
 }
 
+/// Whether the process may reserve `bytes` more and still go on, under limits such as `ulimit -v`.
+pub(crate) fn has_room_for(bytes: usize) -> bool {
+    MmapMut::map_anon(bytes.saturating_add(HEADROOM)).is_ok()
+}
+
 /// What this process could still take, where the system tells.
 pub(crate) fn available_megabytes() -> Option<usize> {
-    let read = |path| std::fs::read_to_string(path).ok();
-    let meminfo = read("/proc/meminfo")?;
-    let line = meminfo
-        .lines()
-        .find_map(|line| line.strip_prefix("MemAvailable:"))?;
-    let free = line.split_whitespace().next()?.parse::<usize>().ok()? / 1024;
-    let container =
-        read("/sys/fs/cgroup/memory.max").and_then(|max| max.trim().parse::<usize>().ok());
-    Some(container.map_or(free, |bytes| free.min(bytes / MEGABYTE)))
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let free = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let limit = control_group_limit("/sys/fs/cgroup".as_ref(), &groups);
+    let limit = limit.map(|bytes| bytes.saturating_sub(HEADROOM as u64));
+    usize::try_from(free.into_iter().chain(limit).min()? / MEGABYTE as u64).ok()
+}
+
+/// The least memory limit of Linux's control `groups` and those above them. The releases of
+/// `sysinfo` that our oldest Rust can build look only at the topmost group.
+fn control_group_limit(root: &Path, groups: &str) -> Option<u64> {
+    let limit = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+        let (root, file) = match controllers {
+            "" => (root.to_owned(), "memory.max"),
+            "memory" => (root.join("memory"), "memory.limit_in_bytes"),
+            _ => return None,
+        };
+        let read = |group| std::fs::read_to_string(root.join(group).join(file)).ok();
+        let limits = Path::new(group).ancestors().filter_map(read);
+        limits.filter_map(|text| text.trim().parse().ok()).min()
+    };
+    groups.lines().filter_map(limit).min()
 }
 
 #[cfg(test)]
@@ -102,8 +136,32 @@ mod tests {
         };
         assert_eq!(words(&memory), 0);
         assert_eq!(words(&memory), 3 << 17);
+        memory.clear_part(0..1 << 14);
+        assert_eq!(words(&memory), 2 * (2 << 17));
         memory.clear();
         assert_eq!(words(&memory), 0);
+    }
+
+    #[test]
+    fn the_tightest_control_group_above_the_process_counts() {
+        let root = tempfile::tempdir().unwrap();
+        for (file, limit) in [
+            ("a/memory.max", "500\n"),
+            ("a/b/memory.max", "max\n"),
+            ("a/b/c/memory.max", "700\n"),
+            ("a/other/memory.max", "1\n"),
+            ("memory/memory.limit_in_bytes", "900\n"),
+            ("memory/old/memory.limit_in_bytes", "300\n"),
+        ] {
+            let file = root.path().join(file);
+            std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+            std::fs::write(file, limit).unwrap();
+        }
+        let limit = |groups| control_group_limit(root.path(), groups);
+        assert_eq!(limit("0::/a/b/c\n"), Some(500));
+        assert_eq!(limit("4:memory:/old\n3:cpu:/a/other\n0::/\n"), Some(300));
+        assert_eq!(limit("4:memory:/outside/the/container\n"), Some(900));
+        assert_eq!(limit("0::/\n"), None);
     }
 
     #[test]

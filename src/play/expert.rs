@@ -1,70 +1,20 @@
 //! Where a game adds knowledge of its own to the shared search: solvers, books, tables and traps.
 
 use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
 
-use super::Settings;
-use super::levels::{Ladder, USUAL_LADDER};
-use crate::error::Result;
+use super::ladder::{Ladder, USUAL_LADDER};
+use super::{Settings, Tiebreak};
 use crate::platform::memory::Bucket;
 use crate::rules::history::History;
 use crate::rules::notated::Notated;
-use crate::rules::{Move, Outcome, Verdict};
-use crate::search::{Monitor, Report, Resources, Search, Searchable, Style, Table};
+use crate::rules::{Move, Solution};
+use crate::search::{Job, Monitor, Report, Search, Searchable, Style};
 
-/// An exact value, for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Solution {
-    Exact(Verdict),
-    /// Without the distance.
-    Weak(Outcome),
-}
-
-impl Solution {
-    pub(crate) fn outcome(self) -> Outcome {
-        match self {
-            Self::Exact(verdict) => verdict.outcome(),
-            Self::Weak(outcome) => outcome,
-        }
-    }
-}
-
-/// Why a game's own solver has no answer.
-pub(crate) enum Unsolved {
-    /// The monitor ended the work.
-    Interrupted,
-    /// The position is beyond it, so the shared search should try. If that gives up too, the
-    /// user is told `advice`.
-    Uncovered { advice: Option<String> },
-}
-
-/// What one piece of work is given.
-#[derive(Clone, Copy)]
-pub(crate) struct Job<'a> {
-    pub(crate) settings: &'a Settings,
-    pub(crate) monitor: &'a Monitor<'a>,
-    /// All the hash memory. Jobs of one game may share it, even at the same time.
-    pub(crate) memory: &'a [Bucket],
-    /// Differs from one search to the next, so that the table can tell old entries.
-    pub(crate) age: u8,
-}
-
-/// The search's part of the hash memory, and the solver's.
-pub(super) fn split<G: Expert>(memory: &[Bucket]) -> (&[Bucket], &[Bucket]) {
-    memory.split_at(memory.len() / 8 * (8 - G::SOLVER_EIGHTHS))
-}
-
-impl<'a> Job<'a> {
-    pub(crate) fn solver_memory<G: Expert>(&self) -> &'a [Bucket] {
-        split::<G>(self.memory).1
-    }
-
-    pub(crate) fn resources<G: Expert>(&self) -> Resources<'a> {
-        Resources {
-            table: Table::new(split::<G>(self.memory).0, self.age),
-            monitor: self.monitor,
-            threads: self.settings.threads as usize,
-        }
-    }
+/// The position is beyond the game's own solver, so the shared search should try.
+pub(crate) struct Uncovered {
+    /// What the user is told if that gives up too.
+    pub(crate) advice: Option<String>,
 }
 
 /// A `go` in an unfinished game.
@@ -73,6 +23,7 @@ pub(crate) struct Turn<'a, G: Expert> {
     pub(crate) history: &'a History<G>,
     /// The legal moves that `searchmoves` leaves; never empty.
     pub(crate) moves: &'a [Move],
+    pub(crate) settings: &'a Settings,
     pub(crate) job: Job<'a>,
     pub(crate) rng: &'a mut StdRng,
 }
@@ -80,48 +31,63 @@ pub(crate) struct Turn<'a, G: Expert> {
 impl<'a, G: Expert> Turn<'a, G> {
     /// The search that this `go` asks for, not yet begun.
     pub(crate) fn search(&self) -> Search<'a, G> {
-        let plain = self.job.monitor.budget().is_depth_only();
+        let plain = self.job.monitor.budget().is_plain();
         self.search_among(self.moves, plain)
-            .lines(self.job.settings.multi_pv as usize)
+            .lines(self.settings.multi_pv as usize)
     }
 
     /// A search for the single best of `moves`.
     pub(crate) fn search_among(&self, moves: &[Move], plain: bool) -> Search<'a, G> {
-        let draw_rules = self.job.settings.draw_rules;
+        let draw_rules = self.settings.draw_rules;
         let style = Style { plain, draw_rules };
-        Search::new(
-            self.rules,
-            self.history,
-            moves,
-            style,
-            self.job.resources::<G>(),
-        )
+        Search::new(self.rules, self.history, moves, style, self.job)
+    }
+
+    /// The one of `equals` that the `Tiebreak` option picks.
+    pub(super) fn break_tie<'e, T>(&mut self, equals: &'e [T]) -> Option<&'e T> {
+        match self.settings.tiebreak {
+            Tiebreak::Left => equals.first(),
+            Tiebreak::Right => equals.last(),
+            Tiebreak::Random => equals.choose(self.rng),
+        }
+    }
+
+    /// The `Lookahead` option, as far as a limit on depth allows.
+    pub(super) fn lookahead(&self) -> u32 {
+        let deepest = self.job.monitor.budget().depth.unwrap_or(u32::MAX);
+        self.settings.lookahead.min(deepest.max(1))
     }
 }
 
 /// A game in full. Every method has a default that leaves the work to the shared search.
 pub(crate) trait Expert: Searchable + Notated {
-    /// The eighths of the hash memory, at most seven, that [`Job::solver_memory`] gives.
+    /// The eighths of the hash memory, at most seven, that are [`Job::solver_memory`] in play.
     const SOLVER_EIGHTHS: usize = 0;
 
     const LADDER: Ladder = USUAL_LADDER;
 
-    /// Gets ready, on nobody's clock. It runs after `newgame`, after every `setoption` and before
-    /// the first work, so it must be quick and quiet when nothing has changed. An error is
-    /// shown to the user, and the game goes on.
-    fn prepare(&mut self, _settings: &Settings) -> Result<()> {
-        Ok(())
-    }
+    /// Gets ready, on nobody's clock. It runs after `newgame` and after every `setoption`, so it
+    /// must be quick when nothing has changed.
+    fn prepare(&mut self, _settings: &Settings) {}
 
-    /// The value of an unfinished position by the board alone. With `weak`, the distance may
-    /// be left out.
+    /// Before each piece of work, warns of the files that have gone bad and does without them.
+    fn check_files(&self, _monitor: &Monitor) {}
+
+    /// What can be proved of an unfinished position by the board alone, before the monitor ends
+    /// the work. With `weak`, the distance may be left open.
     fn solve(
         &self,
         _position: &Self::Position,
         _weak: bool,
+        _settings: &Settings,
         _job: Job,
-    ) -> Result<Solution, Unsolved> {
-        Err(Unsolved::Uncovered { advice: None })
+    ) -> Result<Solution, Uncovered> {
+        Err(Uncovered { advice: None })
+    }
+
+    /// How many of a thousand entries in the solver's memory are taken.
+    fn solver_permille_full(&self, _memory: &[Bucket]) -> u32 {
+        0
     }
 
     /// Chooses a move at full strength: not for a plain look-ahead, a classroom player or a
@@ -134,5 +100,11 @@ pub(crate) trait Expert: Searchable + Notated {
     /// How many pieces more the mover has, in a game where pieces can be lost.
     fn material(&self, _position: &Self::Position) -> i32 {
         0
+    }
+
+    /// How much is used up of something that only ever runs out, and how much there was.
+    fn progress(&self, position: &Self::Position) -> [u32; 2] {
+        let [whole, left] = [&self.start(), position].map(|at| self.plies_left(at).unwrap_or(0));
+        [whole - left, whole]
     }
 }

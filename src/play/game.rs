@@ -1,16 +1,18 @@
 //! A game in progress, of any kind and size, behind one virtual call for each command.
 
+use rand::rngs::StdRng;
+
 use super::Settings;
-use super::expert::{Expert, Job, Solution, Turn, split};
-use super::players::{self, Request};
-use super::solving::{self, MoveSolutions};
+use super::expert::{Expert, Turn};
+use super::players;
+use super::solving::{self, Goal, Solutions};
 use crate::error::{Error, Result, quote};
 use crate::platform::memory::Bucket;
 use crate::rules::grid::Square;
 use crate::rules::history::History;
 use crate::rules::notated::Notation;
 use crate::rules::{Ending, Move, MoveList, Outcome, Side};
-use crate::search::{self, Monitor, Report, Table};
+use crate::search::{self, Job, Monitor, Report};
 use crate::text::words;
 
 /// Bounds the memory of a game without draw rules.
@@ -21,8 +23,6 @@ pub(crate) trait Game: Send + Sync {
     fn name(&self) -> String;
     /// A copy for another thread.
     fn fork(&self) -> Box<dyn Game>;
-    /// See [`Expert::prepare`].
-    fn prepare(&mut self, settings: &Settings) -> Result<()>;
 
     /// Starts from `board` (`BOARD SIDE`) or the start position, and plays `moves`.
     fn set_position(&mut self, board: Option<&str>, moves: &str, settings: &Settings)
@@ -45,15 +45,24 @@ pub(crate) trait Game: Send + Sync {
     fn read_alternatives(&self, moves: &str, settings: &Settings) -> Result<Vec<Move>>;
     fn write_move(&self, mv: Move, notation: Notation) -> String;
 
-    /// Chooses a move in an unfinished game.
-    fn go(&self, request: Request, job: Job) -> Report;
-    /// `None` if a limit came first.
-    fn solve(&self, weak: bool, job: Job) -> Option<Solution>;
-    fn solve_moves(&self, weak: bool, job: Job) -> MoveSolutions;
-    fn scores(&self, plies: u32, job: Job) -> Option<Vec<(Move, Option<Outcome>)>>;
+    /// Chooses one of `moves`, which are legal; there must be one.
+    fn go(&self, moves: &[Move], settings: &Settings, job: Job, rng: &mut StdRng) -> Report;
+    fn solve(&self, goal: Goal, settings: &Settings, job: Job) -> Solutions;
+    /// `None`, here and below, if the monitor ended the work.
+    fn scores(
+        &self,
+        plies: u32,
+        settings: &Settings,
+        job: Job,
+    ) -> Option<Vec<(Move, Option<Outcome>)>>;
     fn perft(&self, plies: u32, monitor: &Monitor) -> Option<Vec<(Move, u64)>>;
-    /// How many of a thousand table entries the search of this `age` has written.
-    fn hashfull(&self, memory: &[Bucket], age: u8) -> u32;
+
+    // These are as in `Expert`.
+    fn prepare(&mut self, settings: &Settings);
+    fn check_files(&self, monitor: &Monitor);
+    fn solver_eighths(&self) -> usize;
+    fn solver_permille_full(&self, memory: &[Bucket]) -> u32;
+    fn progress(&self) -> [u32; 2];
 }
 
 #[derive(Clone)]
@@ -153,10 +162,6 @@ impl<G: Expert> Game for InProgress<G> {
         Box::new(self.clone())
     }
 
-    fn prepare(&mut self, settings: &Settings) -> Result<()> {
-        self.rules.prepare(settings)
-    }
-
     fn set_position(
         &mut self,
         board: Option<&str>,
@@ -248,33 +253,52 @@ impl<G: Expert> Game for InProgress<G> {
         self.rules.write_move(mv, notation)
     }
 
-    fn go(&self, request: Request, job: Job) -> Report {
+    fn go(&self, moves: &[Move], settings: &Settings, job: Job, rng: &mut StdRng) -> Report {
+        let Self { rules, history } = self;
         players::choose(&mut Turn {
-            rules: &self.rules,
-            history: &self.history,
-            moves: request.moves,
+            rules,
+            history,
+            moves,
+            settings,
             job,
-            rng: request.rng,
+            rng,
         })
     }
 
-    fn solve(&self, weak: bool, job: Job) -> Option<Solution> {
-        solving::solve(&self.rules, self.position(), weak, job)
+    fn solve(&self, goal: Goal, settings: &Settings, job: Job) -> Solutions {
+        solving::solve(&self.rules, self.position(), goal, settings, job)
     }
 
-    fn solve_moves(&self, weak: bool, job: Job) -> MoveSolutions {
-        solving::solve_moves(&self.rules, self.position(), weak, job)
-    }
-
-    fn scores(&self, plies: u32, job: Job) -> Option<Vec<(Move, Option<Outcome>)>> {
-        solving::scores(&self.rules, self.position(), plies, job)
+    fn scores(
+        &self,
+        plies: u32,
+        settings: &Settings,
+        job: Job,
+    ) -> Option<Vec<(Move, Option<Outcome>)>> {
+        solving::scores(&self.rules, self.position(), plies, settings, job)
     }
 
     fn perft(&self, plies: u32, monitor: &Monitor) -> Option<Vec<(Move, u64)>> {
         search::perft(&self.rules, self.position(), plies, monitor)
     }
 
-    fn hashfull(&self, memory: &[Bucket], age: u8) -> u32 {
-        Table::new(split::<G>(memory).0, age).permille_full()
+    fn prepare(&mut self, settings: &Settings) {
+        self.rules.prepare(settings);
+    }
+
+    fn check_files(&self, monitor: &Monitor) {
+        self.rules.check_files(monitor);
+    }
+
+    fn solver_eighths(&self) -> usize {
+        G::SOLVER_EIGHTHS
+    }
+
+    fn solver_permille_full(&self, memory: &[Bucket]) -> u32 {
+        self.rules.solver_permille_full(memory)
+    }
+
+    fn progress(&self) -> [u32; 2] {
+        self.rules.progress(self.position())
     }
 }

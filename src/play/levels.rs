@@ -7,50 +7,10 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::expert::{Expert, Turn};
+use super::ladder::Level;
 use super::sparring;
 use crate::rules::{Move, Outcome};
-use crate::search::{Line, Report, Resources, Score, Search, Style};
-
-pub(crate) const FULL_STRENGTH: u32 = 10;
-
-/// A game's levels below full strength, from the weakest up.
-pub(crate) type Ladder = [Level; FULL_STRENGTH as usize - 1];
-
-#[derive(Clone, Copy)]
-pub(crate) struct Level {
-    /// How far it looks. At 0 it sees the board after its move, and no reply.
-    plies: u32,
-    /// A move that looks this much worse than the best is never played.
-    margin: i32,
-    /// On so many of a hundred moves it only counts pieces, unless it is clearly winning.
-    lapses: u32,
-}
-
-impl Level {
-    pub(crate) const fn new(plies: u32, margin: i32) -> Self {
-        Self {
-            plies,
-            margin,
-            lapses: 0,
-        }
-    }
-
-    pub(crate) const fn with_lapses(self, lapses: u32) -> Self {
-        Self { lapses, ..self }
-    }
-}
-
-pub(super) const USUAL_LADDER: Ladder = [
-    Level::new(0, 95),
-    Level::new(1, 90),
-    Level::new(2, 75),
-    Level::new(3, 60),
-    Level::new(4, 46),
-    Level::new(5, 33),
-    Level::new(6, 22),
-    Level::new(8, 12),
-    Level::new(11, 4),
-];
+use crate::search::{Job, Line, Report, Score, Search, Style};
 
 /// From this level up, no block in one is missed.
 const FIRST_CAREFUL_LEVEL: u32 = 3;
@@ -61,7 +21,7 @@ const ENOUGH_NODES: u64 = 150_000;
 
 /// `None` at full strength.
 pub(super) fn choose<G: Expert>(turn: &mut Turn<G>) -> Option<Report> {
-    let settings = turn.job.settings;
+    let settings = turn.settings;
     let level = *G::LADDER.get(settings.level.saturating_sub(1) as usize)?;
     let moves = moves_to_weigh(turn);
     let mut report = if level.plies == 0 {
@@ -72,7 +32,7 @@ pub(super) fn choose<G: Expert>(turn: &mut Turn<G>) -> Option<Report> {
     if let Score::Estimate(best) = report.lines.first()?.score {
         if best < CLEARLY_WINNING && turn.rng.random_ratio(level.lapses, 100) {
             let effort = (level.plies, 2 * ENOUGH_NODES);
-            let choice = sparring::deepen(turn, &moves, effort, sparring::piece_count);
+            let choice = sparring::deepen(turn, &moves, effort, sparring::Judge::material());
             return Some(choice.report(choice.equals.choose(turn.rng)));
         }
         let weight =
@@ -100,7 +60,7 @@ fn moves_to_weigh<G: Expert>(turn: &Turn<G>) -> Vec<Move> {
         !rules.legal_moves(&after).into_iter().any(wins)
     };
     let safe: Vec<Move> = turn.moves.iter().copied().filter(is_safe).collect();
-    if safe.is_empty() || turn.job.settings.level < FIRST_CAREFUL_LEVEL {
+    if safe.is_empty() || turn.settings.level < FIRST_CAREFUL_LEVEL {
         turn.moves.to_vec()
     } else {
         safe
@@ -133,13 +93,10 @@ fn look<G: Expert>(turn: &Turn<G>, moves: &[Move], level: Level) -> Report {
     let (rules, job) = (turn.rules, turn.job);
     let style = Style {
         plain: true,
-        draw_rules: job.settings.draw_rules,
+        draw_rules: turn.settings.draw_rules,
     };
-    let resources = Resources {
-        threads: 1,
-        ..job.resources::<G>()
-    };
-    let search = Search::new(rules, turn.history, moves, style, resources);
+    let job = Job::alone(job.monitor, job.table);
+    let search = Search::new(rules, turn.history, moves, style, job);
     let mut search = search
         .lines(moves.len())
         .margin(level.margin)

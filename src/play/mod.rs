@@ -2,7 +2,8 @@
 
 pub(crate) mod expert;
 pub(crate) mod game;
-pub(crate) mod levels;
+pub(crate) mod ladder;
+mod levels;
 mod players;
 mod settings;
 mod solving;
@@ -10,9 +11,8 @@ pub(crate) mod sparring;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use expert::{Job, Solution};
 pub(crate) use game::Game;
-pub(crate) use levels::FULL_STRENGTH;
-pub(crate) use players::Request;
+pub(crate) use ladder::FULL_STRENGTH;
 pub(crate) use settings::{Player, Settings, Tiebreak};
-pub(crate) use solving::MoveSolutions;
+pub use solving::Goal;
+pub(crate) use solving::Solutions;

@@ -25,7 +25,6 @@ pub(crate) enum Tiebreak {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
-    pub(crate) threads: u32,
     pub(crate) multi_pv: u32,
     pub(crate) ponder: bool,
     pub(crate) move_overhead: Duration,
@@ -44,7 +43,6 @@ pub(crate) struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            threads: 1,
             multi_pv: 1,
             ponder: false,
             move_overhead: Duration::from_millis(10),

@@ -4,7 +4,6 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
 use super::expert::{Expert, Turn};
-use super::players::break_tie;
 use crate::rules::{Move, Outcome, Rules};
 use crate::search::{Monitor, Report, Score};
 
@@ -13,7 +12,6 @@ const WON: i32 = 1_000_000;
 /// The random games for each move, for each step of `Lookahead`, and their longest length.
 const PLAYOUTS: u32 = 8;
 const PLAYOUT_PLIES: u32 = 60;
-const NODES_PER_TICK: u64 = 1024;
 
 /// The plain minimax value within `window`, or a bound on it outside. Quicker wins count more.
 /// `judge` values a position at the horizon, and ends the search by giving `None`.
@@ -24,11 +22,13 @@ pub(crate) fn minimax<G: Rules>(
     (mut alpha, beta): (i32, i32),
     judge: &mut impl FnMut(&G::Position) -> Option<i32>,
 ) -> Option<i32> {
+    // The judge hears of finished games too, since the last ply of a board has nothing else.
+    let guess = if plies == 0 { judge(position)? } else { 0 };
     if let Some(ending) = rules.ending(position) {
         return Some(sign(ending.outcome) * (WON + plies as i32));
     }
     if plies == 0 {
-        return judge(position);
+        return Some(guess);
     }
     let mut best = -i32::MAX;
     for mv in rules.moves(position) {
@@ -71,30 +71,42 @@ fn sign(outcome: Outcome) -> i32 {
     outcome as i32 - Outcome::Draw as i32
 }
 
-/// Minimax on the count of pieces.
-pub(super) fn material<G: Expert>(turn: &mut Turn<G>) -> Report {
-    search(turn, piece_count)
+/// How a simple player values a position at its horizon.
+pub(super) struct Judge<G: Rules> {
+    value: fn(&G, &G::Position) -> i32,
+    /// Well under a millisecond's worth on the largest board.
+    nodes_per_tick: u64,
 }
 
-pub(super) fn piece_count<G: Expert>(rules: &G, position: &G::Position) -> i32 {
-    100 * rules.material(position)
+impl<G: Expert> Judge<G> {
+    /// By the count of pieces.
+    pub(super) fn material() -> Self {
+        Self {
+            value: |rules, position| 100 * rules.material(position),
+            nodes_per_tick: 64,
+        }
+    }
+
+    /// By freedom: the mover's moves, less the fewest that one of them leaves the other side.
+    pub(super) fn mobility() -> Self {
+        let value = |rules: &G, position: &G::Position| {
+            let moves = rules.moves(position);
+            let replies = moves
+                .iter()
+                .map(|&mv| rules.legal_moves(&rules.play(position, mv)).len());
+            30 * (moves.len() as i32 - replies.min().unwrap_or(0) as i32)
+        };
+        Self {
+            value,
+            nodes_per_tick: 1,
+        }
+    }
 }
 
-/// Minimax on freedom: the mover's moves, less the fewest that one of them leaves the other side.
-pub(super) fn mobility<G: Expert>(turn: &mut Turn<G>) -> Report {
-    search(turn, |rules, position| {
-        let moves = rules.moves(position);
-        let replies = moves
-            .iter()
-            .map(|&mv| rules.legal_moves(&rules.play(position, mv)).len());
-        30 * (moves.len() as i32 - replies.min().unwrap_or(0) as i32)
-    })
-}
-
-fn search<G: Expert>(turn: &mut Turn<G>, evaluate: fn(&G, &G::Position) -> i32) -> Report {
-    let plies = turn.job.settings.lookahead;
-    let choice = deepen(turn, turn.moves, (plies, u64::MAX), evaluate);
-    choice.report(break_tie(turn, &choice.equals))
+/// Plays by minimax to the `Lookahead` option.
+pub(super) fn search<G: Expert>(turn: &mut Turn<G>, judge: Judge<G>) -> Report {
+    let choice = deepen(turn, turn.moves, (turn.lookahead(), u64::MAX), judge);
+    choice.report(turn.break_tie(&choice.equals))
 }
 
 /// The moves that a simple player cannot tell apart.
@@ -118,7 +130,7 @@ pub(super) fn deepen<G: Expert>(
     turn: &Turn<G>,
     moves: &[Move],
     (most_plies, enough_nodes): (u32, u64),
-    evaluate: fn(&G, &G::Position) -> i32,
+    judge: Judge<G>,
 ) -> Choice {
     let (rules, position, monitor) = (turn.rules, turn.history.position(), turn.job.monitor);
     let limits = [monitor.budget().depth, rules.plies_left(position)];
@@ -126,7 +138,9 @@ pub(super) fn deepen<G: Expert>(
     let (mut choice, mut nodes) = (Choice::default(), 0);
     for depth in 1..=deepest.max(1) {
         let mut judge = |position: &G::Position| {
-            (!is_over(monitor, &mut nodes) || depth == 1).then(|| evaluate(rules, position))
+            nodes += 1;
+            let is_over = nodes >= judge.nodes_per_tick && monitor.tick(std::mem::take(&mut nodes));
+            (!is_over || depth == 1).then(|| (judge.value)(rules, position))
         };
         let Some((value, equals)) = best_moves(rules, position, moves, depth, &mut judge) else {
             break;
@@ -136,17 +150,12 @@ pub(super) fn deepen<G: Expert>(
             score: value.clamp(-10_000, 10_000),
             equals,
         };
-        if value.abs() >= WON || monitor.stats().nodes >= enough_nodes {
+        if value.abs() >= WON || monitor.is_over() || monitor.stats().nodes >= enough_nodes {
             break;
         }
     }
     monitor.count(nodes);
     choice
-}
-
-fn is_over(monitor: &Monitor, nodes: &mut u64) -> bool {
-    *nodes += 1;
-    *nodes >= NODES_PER_TICK && monitor.tick(std::mem::take(nodes))
 }
 
 /// Plays the move after which random games go best.
@@ -159,20 +168,16 @@ pub(super) fn monte_carlo<G: Expert>(turn: &mut Turn<G>) -> Report {
         ..
     } = *turn;
     let (mut totals, mut rounds) = (vec![0; moves.len()], 0);
-    while rounds < PLAYOUTS * job.settings.lookahead.max(1) {
-        let mut plies = 0;
-        for (total, &mv) in totals.iter_mut().zip(moves) {
-            *total -= playout(
-                rules,
-                rules.play(history.position(), mv),
-                turn.rng,
-                &mut plies,
-            );
-        }
-        rounds += 1;
-        if job.monitor.tick(plies) {
+    while rounds < PLAYOUTS * turn.lookahead().max(1) {
+        // Only whole rounds count, so that every move has had as many games.
+        let play = |(total, &mv): (&i32, &Move)| {
+            let after = rules.play(history.position(), mv);
+            Some(total - playout(rules, after, turn.rng, job.monitor)?)
+        };
+        let Some(sums) = totals.iter().zip(moves).map(play).collect() else {
             break;
-        }
+        };
+        (totals, rounds) = (sums, rounds + 1);
     }
     let best = totals.iter().copied().max().unwrap_or(0);
     let equals: Vec<Move> = moves
@@ -183,30 +188,29 @@ pub(super) fn monte_carlo<G: Expert>(turn: &mut Turn<G>) -> Report {
         .collect();
     let choice = Choice {
         depth: 1,
-        score: 100 * best / rounds as i32,
+        score: 100 * best / rounds.max(1) as i32,
         equals,
     };
-    choice.report(break_tie(turn, &choice.equals))
+    choice.report(turn.break_tie(&choice.equals))
 }
 
 /// 1, 0 or -1 for the side to move. A game that runs too long goes to the side with more pieces.
+/// `None` if the monitor ended the work.
 fn playout<G: Expert>(
     rules: &G,
     mut position: G::Position,
     rng: &mut StdRng,
-    plies: &mut u64,
-) -> i32 {
-    let mut view = 1;
-    for _ in 0..PLAYOUT_PLIES {
-        let Some(&mv) = rules.legal_moves(&position).choose(rng) else {
-            break;
-        };
-        (position, view) = (rules.play(&position, mv), -view);
-        *plies += 1;
+    monitor: &Monitor,
+) -> Option<i32> {
+    let (mut view, mut plies) = (1, 0);
+    while plies < PLAYOUT_PLIES
+        && let Some(&mv) = rules.legal_moves(&position).choose(rng)
+    {
+        (position, view, plies) = (rules.play(&position, mv), -view, plies + 1);
     }
-    view * rules
+    let lead = rules.material(&position).signum();
+    let result = rules
         .ending(&position)
-        .map_or(rules.material(&position).signum(), |ending| {
-            sign(ending.outcome)
-        })
+        .map_or(lead, |ending| sign(ending.outcome));
+    (!monitor.tick(plies.into())).then_some(view * result)
 }

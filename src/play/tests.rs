@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use super::expert::Expert;
-use super::{Job, Request, Settings, Solution, game};
+use super::{Goal, Settings, game};
 use crate::error::{Error, Result};
 use crate::platform::bits::scramble;
 use crate::platform::memory::HashMemory;
@@ -12,7 +12,7 @@ use crate::rules::grid::{Grid, Setup, Square};
 use crate::rules::notated::Notated;
 use crate::rules::notated::Notation;
 use crate::rules::{Ending, Move, MoveList, Outcome, Rules, Side, Verdict};
-use crate::search::{self, Budget, Candidate, Candidates, Control, Monitor, Searchable};
+use crate::search::{Budget, Candidate, Candidates, Control, Job, Monitor, Searchable, Table};
 
 /// The sides take one, two or three stones from a row. Whoever takes the last one wins.
 #[derive(Clone)]
@@ -104,21 +104,17 @@ fn a_new_game_inherits_history_perft_search_levels_and_solving() {
             nodes: Some(100_000),
             ..Budget::default()
         };
-        let job = Job {
-            settings: &settings,
-            monitor: &Monitor::new(budget, &control, &|_: search::Progress| {}),
-            memory: memory.buckets(),
-            age: 0,
-        };
+        let monitor = Monitor::new(budget, &control, &|_| {});
+        let job = Job::alone(&monitor, Table::new(memory.buckets(), 0));
         let counts = game.perft(3, job.monitor).unwrap();
         assert_eq!(counts, [1, 2, 3].map(|stones| (Move(stones), 9)));
         // The winner leaves a multiple of four each time: 8, 4, 0.
-        let five_plies = Solution::Exact(Verdict::Win(5));
-        assert_eq!(game.solve(false, job), Some(five_plies));
-        let request = Request {
-            moves: &game.legal_moves(&settings),
-            rng: &mut StdRng::seed_from_u64(1),
-        };
-        assert_eq!(game.go(request, job).best_move(), Some(Move(2)));
+        let (solution, _) = game.solve(Goal::default(), &settings, job);
+        assert_eq!(solution.verdict(), Some(Verdict::Win(5)));
+        let (moves, rng) = (game.legal_moves(&settings), &mut StdRng::seed_from_u64(1));
+        assert_eq!(
+            game.go(&moves, &settings, job, rng).best_move(),
+            Some(Move(2))
+        );
     }
 }

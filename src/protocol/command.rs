@@ -1,7 +1,5 @@
 //! From a line of text to a [`Command`].
 
-use std::time::Duration;
-
 use nom::Parser;
 use nom::branch::alt;
 use nom::character::complete::{char, satisfy};
@@ -9,11 +7,11 @@ use nom::combinator::{not, opt, recognize, rest, verify};
 use nom::multi::many0_count;
 use nom::sequence::preceded;
 
-use crate::engine::{Change, Work, options};
+use super::arguments::Arguments;
+use super::refusals::Change;
+use crate::engine::options;
 use crate::error::{Error, Result, quote};
-use crate::rules::Side;
-use crate::search::Limits;
-use crate::text::{Parsed, choice, integer, integer_within, keyword, whole, word};
+use crate::text::{Parsed, choice, integer_within, keyword, whole, word, words_until};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Command {
@@ -35,11 +33,24 @@ pub(crate) enum Command {
     Display,
     Eval,
     Help,
+    Debug(bool),
     Stop,
     PonderHit,
     Quit,
     /// A line that could not be read, with what follows from refusing it.
     Refused(Error, Intent),
+}
+
+/// The commands that take time.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Work {
+    Go(Box<Arguments>),
+    /// The answer of the last search of this position, or else a bare `go`.
+    BestMove,
+    Solve(Box<Arguments>),
+    Scores(u32),
+    Perft(u32),
+    Bench,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +69,7 @@ pub(crate) enum Query {
     Fen,
     Game,
     Line,
+    Progress,
     Removed(String),
 }
 
@@ -99,6 +111,9 @@ const COMMANDS: &[(&str, Grammar)] = &[
     ("d", |rest| bare(rest, Command::Display)),
     ("eval", |rest| bare(rest, Command::Eval)),
     ("help", |_| Ok(Command::Help)),
+    ("debug", |rest| {
+        choice("debug", rest.trim(), &[("on", true), ("off", false)]).map(Command::Debug)
+    }),
     ("stop", |rest| bare(rest, Command::Stop)),
     ("ponderhit", |rest| bare(rest, Command::PonderHit)),
     ("quit", |rest| bare(rest, Command::Quit)),
@@ -160,13 +175,6 @@ fn without_comment(line: &str) -> &str {
         nom::bytes::complete::take_till(|c| c == '#')(line)
     };
     kept.map_or(line, |(_, kept)| kept)
-}
-
-/// The words before the first one for which `is_end` holds.
-fn words_until<'a>(
-    is_end: impl Fn(&str) -> bool,
-) -> impl Parser<&'a str, Output = &'a str, Error = ()> {
-    recognize(many0_count(verify(word, move |found: &str| !is_end(found)))).map(str::trim)
 }
 
 fn some_text(text: &str) -> Option<String> {
@@ -236,121 +244,17 @@ fn plies(name: &str, arguments: &str) -> Result<u32> {
     bare(unread, integer_within(name, token, 0..=1000)?)
 }
 
-/// A word that may follow `go` or `solve`.
-#[derive(Clone, Copy)]
-enum Limit {
-    Number(fn(&mut Limits, u64)),
-    Flag(fn(&mut Arguments)),
-    Moves,
-}
-
-#[derive(Default)]
-struct Arguments {
-    limits: Limits,
-    among: String,
-    weak: bool,
-    all: bool,
-}
-
-const NODES: Limit = Limit::Number(|limits, nodes| limits.nodes = Some(nodes));
-const MOVETIME: Limit =
-    Limit::Number(|limits, millis| limits.movetime = Some(Duration::from_millis(millis)));
-
-fn time<const SIDE: usize>(limits: &mut Limits, millis: u64) {
-    limits.clocks[SIDE].remaining = Some(Duration::from_millis(millis));
-}
-
-fn increment<const SIDE: usize>(limits: &mut Limits, millis: u64) {
-    limits.clocks[SIDE].increment = Duration::from_millis(millis);
-}
-
-fn narrow(number: u64) -> Option<u32> {
-    Some(number.try_into().unwrap_or(u32::MAX))
-}
-
-const P1: usize = Side::First as usize;
-const P2: usize = Side::Second as usize;
-
-const GO_LIMITS: &[(&str, Limit)] = &[
-    (
-        "depth",
-        Limit::Number(|limits, plies| limits.depth = narrow(plies)),
-    ),
-    ("nodes", NODES),
-    ("movetime", MOVETIME),
-    ("p1time", Limit::Number(time::<P1>)),
-    ("p2time", Limit::Number(time::<P2>)),
-    ("p1inc", Limit::Number(increment::<P1>)),
-    ("p2inc", Limit::Number(increment::<P2>)),
-    ("wtime", Limit::Number(time::<P1>)),
-    ("btime", Limit::Number(time::<P2>)),
-    ("winc", Limit::Number(increment::<P1>)),
-    ("binc", Limit::Number(increment::<P2>)),
-    (
-        "movestogo",
-        Limit::Number(|limits, moves| {
-            limits.moves_to_go = narrow(moves).filter(|&moves| moves > 0)
-        }),
-    ),
-    ("searchmoves", Limit::Moves),
-    (
-        "infinite",
-        Limit::Flag(|found| found.limits.infinite = true),
-    ),
-    ("ponder", Limit::Flag(|found| found.limits.ponder = true)),
-];
-
-const SOLVE_LIMITS: &[(&str, Limit)] = &[
-    ("weak", Limit::Flag(|found| found.weak = true)),
-    ("all", Limit::Flag(|found| found.all = true)),
-    ("movetime", MOVETIME),
-    ("nodes", NODES),
-];
-
-fn arguments(place: &str, mut unread: &str, known: &[(&str, Limit)]) -> Result<Arguments> {
-    let mut found = Arguments::default();
-    while let Ok((after, name)) = word(unread) {
-        unread = after;
-        match choice(place, name, known)? {
-            Limit::Flag(set) => set(&mut found),
-            Limit::Number(set) => {
-                let (after, token) =
-                    word(unread).map_err(|_| Error::syntax(format!("{name} needs a number")))?;
-                set(
-                    &mut found.limits,
-                    integer(name, token)?.max(0).unsigned_abs(),
-                );
-                unread = after;
-            }
-            Limit::Moves => {
-                let is_limit = |word: &str| {
-                    known
-                        .iter()
-                        .any(|(name, _)| name.eq_ignore_ascii_case(word))
-                };
-                let (after, moves) = words_until(is_limit).parse(unread).unwrap_or((unread, ""));
-                (found.among, unread) = (needs_text(name, "one or more moves", moves)?, after);
-            }
-        }
-    }
-    Ok(found)
-}
-
 fn go(text: &str) -> Result<Command> {
     if let Ok((unread, _)) = keyword("perft").parse(text) {
         return plies("perft", unread).map(Work::Perft).map(Command::Work);
     }
-    let Arguments { limits, among, .. } = arguments("a limit", text, GO_LIMITS)?;
-    let limits = Box::new(limits);
-    Ok(Command::Work(Work::Go { limits, among }))
+    Ok(Command::Work(Work::Go(Box::new(Arguments::of_go(text)))))
 }
 
 fn solve(text: &str) -> Result<Command> {
-    let Arguments {
-        limits, weak, all, ..
-    } = arguments("a word after solve", text, SOLVE_LIMITS)?;
-    let limits = Box::new(limits);
-    Ok(Command::Work(Work::Solve { weak, all, limits }))
+    Ok(Command::Work(Work::Solve(Box::new(Arguments::of_solve(
+        text,
+    )))))
 }
 
 fn query(text: &str) -> Result<Command> {
@@ -364,6 +268,7 @@ fn query(text: &str) -> Result<Command> {
         ("fen", |rest| bare(rest, Query::Fen)),
         ("game", |rest| bare(rest, Query::Game)),
         ("line", |rest| bare(rest, Query::Line)),
+        ("progress", |rest| bare(rest, Query::Progress)),
         ("removed", |rest| {
             needs_text("removed", "a move", rest).map(Query::Removed)
         }),

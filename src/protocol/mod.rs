@@ -1,10 +1,12 @@
 //! The line protocol on stdin and stdout. One thread reads and orders the commands, and another
 //! carries them out, so that `stop` and `isready` are heard during a search.
 
+mod arguments;
 pub(crate) mod command;
 pub(crate) mod input;
 mod queue;
-mod reply;
+mod refusals;
+pub(crate) mod reply;
 mod session;
 
 use std::io;
@@ -15,36 +17,28 @@ use command::Command;
 use queue::Queue;
 use session::Session;
 
-use crate::engine::Engine;
-
-/// Room for the deepest recursion of a solver on the widest board.
-const STACK_BYTES: usize = 64 << 20;
+use crate::error::Result;
 
 /// Speaks the protocol until `quit` or the end of input.
-pub(crate) fn serve(engine: Engine) -> io::Result<()> {
+pub(crate) fn serve() -> Result<(), Box<dyn std::error::Error>> {
     let queue = Arc::new(Queue::default());
     let reader_queue = Arc::clone(&queue);
-    // Never joined: if the session fails, the process must not wait for more input.
+    // Never joined: if the session fails, the process must not wait for more input. It comes
+    // first, so that the hash table takes only what memory is left.
     thread::Builder::new().spawn(move || read(&reader_queue))?;
-    let session = move || {
-        let mut session = Session::new(engine, &queue);
-        while let Some((command, control)) = queue.next() {
-            session.obey(command, &control);
-        }
-    };
-    let worker = thread::Builder::new()
-        .stack_size(STACK_BYTES)
-        .spawn(session)?;
-    worker
-        .join()
-        .map_err(|_| io::Error::other("the engine failed"))
+    let mut session = Session::new(&queue)?;
+    while let Some((command, control)) = queue.next() {
+        session.obey(command, control);
+    }
+    Ok(())
 }
 
 /// Runs one command line, as if it were the only input.
-pub(crate) fn run_once(engine: Engine, line: &str) {
+pub(crate) fn run_once(line: &str) -> Result<()> {
     if let Some(command) = command::parse(line) {
-        Session::new(engine, &Queue::default()).obey(command, &Default::default());
+        Session::new(&Queue::default())?.obey(command, Arc::default());
     }
+    Ok(())
 }
 
 fn read(queue: &Queue) {

@@ -1,11 +1,11 @@
 //! The order of commands: what waits for the work ahead of it, and what acts at once.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::command::Command;
+use super::command::{Command, Work};
 use super::reply::say;
-use crate::engine::Work;
 use crate::search::Control;
 
 /// How far the reader may run ahead.
@@ -73,6 +73,7 @@ impl State {
 pub(super) struct Queue {
     state: Mutex<State>,
     changed: Condvar,
+    debug: AtomicBool,
 }
 
 impl Queue {
@@ -82,6 +83,9 @@ impl Queue {
         match command {
             Command::IsReady if state.answers_at_once() => return say("readyok"),
             Command::IsReady => {}
+            // UCI allows it in the middle of a search, which must go on.
+            Command::Debug(on) if state.answers_at_once() => return self.set_debug(on),
+            Command::Debug(_) => {}
             Command::PonderHit => {
                 return state
                     .live
@@ -99,7 +103,7 @@ impl Queue {
         let control = Arc::<Control>::default();
         if let Command::Work(work) = &command {
             let (infinite, ponder) = match work {
-                Work::Go { limits, .. } => (limits.infinite, limits.ponder),
+                Work::Go(found) => (found.limits.infinite, found.limits.ponder),
                 _ => (false, false),
             };
             let control = Arc::clone(&control);
@@ -153,13 +157,23 @@ impl Queue {
     pub(super) fn work_started(&self) {
         let mut state = self.lock();
         state.activity = Activity::Working;
-        while state
-            .pop_if(|command| *command == Command::IsReady)
-            .is_some()
-        {
-            say("readyok");
+        let acts_at_once =
+            |command: &Command| matches!(command, Command::IsReady | Command::Debug(_));
+        while let Some(first) = state.pop_if(acts_at_once) {
+            match first.command {
+                Command::Debug(on) => self.set_debug(on),
+                _ => say("readyok"),
+            }
         }
         self.changed.notify_all();
+    }
+
+    pub(super) fn set_debug(&self, on: bool) {
+        self.debug.store(on, Relaxed);
+    }
+
+    pub(super) fn is_debugging(&self) -> bool {
+        self.debug.load(Relaxed)
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {

@@ -1,15 +1,14 @@
 //! From answers and events to lines on stdout.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::Write;
 
 use super::command::{Dialect, Intent};
-use crate::engine::Answer;
 use crate::engine::options::{self, Kind};
+use crate::engine::{Analysis, Progress, Solved};
 use crate::error::Error;
-use crate::play::{Game, Settings, Solution};
-use crate::rules::{Move, Outcome, Verdict};
-use crate::search::{Progress, Score, Stats};
+use crate::rules::{Solution, Verdict};
+use crate::search::{Score, Stats};
 
 pub(super) const HELP: &str = "\
 ugi | uci                     name the engine and its options
@@ -21,17 +20,19 @@ position [startpos | fen BOARD SIDE] [moves M...]   set the position
 move M...                     play on from the current position
 undo                          take one ply back
 go [LIMITS]                   choose a move; depth, nodes, movetime, p1time, p2time, p1inc, p2inc,
-                              movestogo, searchmoves, infinite, ponder
+                              movestogo, mate, searchmoves, infinite, ponder
 go perft N                    count the lines of N plies
 bestmove                      repeat the last choice for this position, or make one
 stop                          end the work asked for so far
 ponderhit                     the expected move was played
 solve [weak] [all] [movetime T] [nodes N]   find the result of best play
 scores N                      score each move 100, 50 or 0 by looking N plies ahead
-query Q                       p1turn, gameover, result, reason, moves, fen, game, line, removed M
+query Q                       p1turn, gameover, result, reason, moves, fen, game, line, removed M,
+                              progress
 d                             draw the board
 eval                          give the static evaluation
 bench                         run a fixed search and count its nodes
+debug on|off                  name the game and position before each piece of work
 help                          print this list
 quit                          finish the work asked for, then leave";
 
@@ -103,116 +104,103 @@ pub(super) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
-pub(super) fn progress(progress: Progress, hashfull: u32, game: &dyn Game, settings: &Settings) {
-    let effort = |stats: Stats| {
+pub(super) fn progress(progress: Progress) {
+    let effort = |stats: Stats, hashfull| {
         let (nodes, nps, time) = (stats.nodes, nodes_per_second(stats), stats.time.as_millis());
         format!("nodes {nodes} nps {nps} hashfull {hashfull} time {time}")
     };
     match progress {
-        Progress::Lines(report, stats) => {
-            let (depth, seldepth, effort) = (
-                report.depth,
-                report.seldepth.max(report.depth),
-                effort(stats),
-            );
-            for (rank, line) in (1..).zip(&report.lines) {
-                let pv = list(
-                    line.pv
-                        .iter()
-                        .map(|&mv| game.write_move(mv, settings.notation)),
-                );
-                let score = line.score;
+        Progress::Started => {}
+        Progress::Found { analysis, hashfull } => {
+            let (depth, seldepth) = (analysis.depth, analysis.seldepth);
+            let effort = effort(analysis.stats, hashfull);
+            for (rank, line) in (1..).zip(&analysis.lines) {
+                let (score, pv) = (score(line.score), list(&line.moves));
                 say(format_args!(
                     "info depth {depth} seldepth {seldepth} multipv {rank} score {score} {effort} pv {pv}"
                 ));
             }
         }
-        Progress::Pulse(stats) => say(format_args!("info {}", effort(stats))),
+        Progress::Pulse { stats, hashfull } => {
+            say(format_args!("info {}", effort(stats, hashfull)))
+        }
         Progress::Note(text) => say(format_args!("info string {text}")),
         Progress::Warning(warning) => error(warning),
     }
 }
 
-pub(super) fn answer(answer: Answer, game: &dyn Game, settings: &Settings) {
-    let name = |mv: Move| game.write_move(mv, settings.notation);
-    let verdict = |solution: Option<Solution>| {
-        solution.map_or("unknown".to_owned(), |solution| solution.to_string())
-    };
-    match answer {
-        Answer::Line(line) => match line[..] {
-            [] => close_empty(Intent::Search),
-            [best, reply, ..] if settings.ponder => say(format_args!(
-                "bestmove {} ponder {}",
-                name(best),
-                name(reply)
-            )),
-            [best, ..] => say(format_args!("bestmove {}", name(best))),
-        },
-        Answer::Solved(solved, stats) => {
-            for (mv, solution) in solved.moves {
-                say(format_args!("move {} {}", name(mv), verdict(solution)));
-            }
-            let (nodes, time) = (stats.nodes, stats.time.as_millis());
-            say(format_args!(
-                "solution {} nodes {nodes} time {time}",
-                verdict(solved.position)
-            ));
-        }
-        Answer::Scores(scores) => {
-            let entry = |(mv, outcome): (Move, Option<Outcome>)| {
-                let score = outcome.map_or(-1, |outcome| 50 * outcome as i32);
-                format!(" {}={score}", name(mv))
-            };
-            say(format_args!(
-                "scores{}",
-                scores.into_iter().flatten().map(entry).collect::<String>()
-            ));
-        }
-        Answer::Perft(Some((counts, total))) => {
-            for (mv, count) in counts {
-                say(format_args!("{}: {count}", name(mv)));
-            }
-            say(format_args!("Nodes searched: {total}"));
-        }
-        Answer::Bench(Some(stats)) => {
-            let (time, nps, nodes) = (stats.time.as_millis(), nodes_per_second(stats), stats.nodes);
-            say(format_args!(
-                "Time (ms): {time}\nNodes/second: {nps}\nNodes searched: {nodes}"
-            ));
-        }
-        Answer::Perft(None) | Answer::Bench(None) => close_empty(Intent::Count),
+pub(super) fn best_move(analysis: &Analysis, ponder: bool) {
+    match analysis.lines.first().map_or(&[][..], |line| &line.moves) {
+        [] => close_empty(Intent::Search),
+        [best, reply, ..] if ponder => say(format_args!("bestmove {best} ponder {reply}")),
+        [best, ..] => say(format_args!("bestmove {best}")),
     }
+}
+
+const UNKNOWN: &str = "unknown";
+
+/// `win 3`, `draw` or `unknown`; with `weak`, never a distance.
+pub(crate) fn verdict(solution: Solution, weak: bool) -> String {
+    let text = match weak {
+        true => solution.outcome().map(|outcome| outcome.to_string()),
+        false => solution.verdict().map(|verdict| verdict.to_string()),
+    };
+    text.unwrap_or_else(|| UNKNOWN.to_owned())
+}
+
+pub(super) fn solved(solved: &Solved, weak: bool) {
+    for (mv, solution) in &solved.moves {
+        say(format_args!("move {mv} {}", verdict(*solution, weak)));
+    }
+    let verdict = verdict(solved.position, weak);
+    if verdict == UNKNOWN {
+        let (least, most) = (solved.position.at_least(), solved.position.at_most());
+        say(format_args!("info atleast {least} atmost {most}"));
+    }
+    let (nodes, time) = (solved.stats.nodes, solved.stats.time.as_millis());
+    say(format_args!("solution {verdict} nodes {nodes} time {time}"));
+}
+
+/// `None`, here and below, stands for work that was stopped.
+pub(super) fn scores(scores: Option<Vec<(String, i32)>>) {
+    let entries = scores
+        .iter()
+        .flatten()
+        .map(|(mv, score)| format!(" {mv}={score}"));
+    say(format_args!("scores{}", entries.collect::<String>()));
+}
+
+pub(super) fn perft(plies: u32, counts: Option<Vec<(String, u64)>>) {
+    let Some(counts) = counts else {
+        return close_empty(Intent::Count);
+    };
+    let mut total = u64::from(plies == 0);
+    for (mv, count) in counts {
+        say(format_args!("{mv}: {count}"));
+        total += count;
+    }
+    say(format_args!("Nodes searched: {total}"));
+}
+
+pub(super) fn bench(stats: Option<Stats>) {
+    let Some(stats) = stats else {
+        return close_empty(Intent::Count);
+    };
+    let (time, nps, nodes) = (stats.time.as_millis(), nodes_per_second(stats), stats.nodes);
+    say(format_args!(
+        "Time (ms): {time}\nNodes/second: {nps}\nNodes searched: {nodes}"
+    ));
 }
 
 fn nodes_per_second(stats: Stats) -> u128 {
     u128::from(stats.nodes) * 1_000_000 / stats.time.as_micros().max(1)
 }
 
-impl Display for Score {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self::Estimate(value) => write!(f, "cp {value}"),
-            Self::Proven(Verdict::Win(plies)) => {
-                write!(f, "mate {} wdl 1000 0 0", plies.div_ceil(2))
-            }
-            Self::Proven(Verdict::Draw) => write!(f, "cp 0 wdl 0 1000 0"),
-            Self::Proven(Verdict::Loss(plies)) => {
-                write!(f, "mate -{} wdl 0 0 1000", plies.div_ceil(2))
-            }
-        }
-    }
-}
-
-impl Display for Solution {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self.outcome() {
-            Outcome::Win => "win",
-            Outcome::Draw => "draw",
-            Outcome::Loss => "loss",
-        })?;
-        match self {
-            Self::Exact(Verdict::Win(plies) | Verdict::Loss(plies)) => write!(f, " {plies}"),
-            _ => Ok(()),
-        }
+fn score(score: Score) -> String {
+    match score {
+        Score::Estimate(value) => format!("cp {value}"),
+        Score::Proven(Verdict::Win(plies)) => format!("mate {} wdl 1000 0 0", plies.div_ceil(2)),
+        Score::Proven(Verdict::Draw) => "cp 0 wdl 0 1000 0".to_owned(),
+        Score::Proven(Verdict::Loss(plies)) => format!("mate -{} wdl 0 0 1000", plies.div_ceil(2)),
     }
 }

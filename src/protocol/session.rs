@@ -1,34 +1,43 @@
 //! Carries out commands on the engine, one at a time, and says what came of them.
 
-use super::command::{Command, Dialect, Intent, Query};
+use std::sync::Arc;
+
+use super::arguments::Arguments;
+use super::command::{Command, Dialect, Intent, Query, Work};
 use super::queue::Queue;
+use super::refusals::{Change, Refusals};
 use super::reply::{self, list, say};
-use crate::engine::{Change, Engine, Event, Work};
+use crate::engine::{Engine, Limits, Progress, StopHandle, options};
 use crate::error::{Error, Result};
-use crate::play::{Game, Settings};
+use crate::games::FIRST_GAME;
 use crate::rules::{Outcome, Side};
 use crate::search::Control;
 
 pub(super) struct Session<'a> {
     engine: Engine,
     queue: &'a Queue,
+    refusals: Refusals,
     /// Whether the client has sent `ugi`, and so may be a referee that checks nothing itself.
     speaks_ugi: bool,
+    /// Whether it has sent `uci`, and so expects a move from any `go`.
+    speaks_uci: bool,
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(engine: Engine, queue: &'a Queue) -> Self {
-        Self {
-            engine,
+    pub(super) fn new(queue: &'a Queue) -> Result<Self> {
+        Ok(Self {
+            engine: Engine::new(FIRST_GAME)?,
             queue,
+            refusals: Refusals::default(),
             speaks_ugi: false,
-        }
+            speaks_uci: false,
+        })
     }
 
-    pub(super) fn obey(&mut self, command: Command, control: &Control) {
+    pub(super) fn obey(&mut self, command: Command, control: Arc<Control>) {
         let intent = match command {
-            Command::Work(Work::Go { .. } | Work::BestMove) => Intent::Search,
-            Command::Work(Work::Solve { .. }) => Intent::Solve,
+            Command::Work(Work::Go(_) | Work::BestMove) => Intent::Search,
+            Command::Work(Work::Solve(_)) => Intent::Solve,
             Command::Work(Work::Scores(_)) => Intent::Scores,
             Command::Work(Work::Perft(_) | Work::Bench) => Intent::Count,
             Command::Query(_) => Intent::Query,
@@ -41,34 +50,34 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn attempt(&mut self, command: Command, control: &Control) -> Result<()> {
-        let engine = &mut self.engine;
+    fn attempt(&mut self, command: Command, control: Arc<Control>) -> Result<()> {
+        let Self {
+            engine, refusals, ..
+        } = self;
         match command {
             Command::Handshake(dialect) => {
                 self.speaks_ugi |= dialect == Dialect::Ugi;
+                self.speaks_uci |= dialect == Dialect::Uci;
                 reply::handshake(dialect);
             }
             Command::IsReady => say("readyok"),
-            Command::SetOption { name, value } => engine
-                .set_option(&name, &value)
-                .and_then(|()| engine.prepare())?,
-            Command::NewGame(name) => engine
-                .new_game(name.as_deref())
-                .and_then(|()| engine.prepare())?,
-            Command::Position { board, moves } => engine.set_position(board.as_deref(), &moves)?,
-            Command::Move(moves) => engine.play(&moves)?,
-            Command::Undo => engine.undo()?,
-            Command::Work(work) => {
-                let queue = self.queue;
-                let observer = |event: Event, game: &dyn Game, settings: &Settings| match event {
-                    Event::Started => queue.work_started(),
-                    Event::Progress { progress, hashfull } => {
-                        reply::progress(progress, hashfull, game, settings)
-                    }
-                };
-                let answer = engine.work(&work, control, &observer)?;
-                reply::answer(answer, engine.game(), engine.settings());
+            Command::Debug(on) => self.queue.set_debug(on),
+            Command::SetOption { name, value } if options::spells(&name, options::GAME) => {
+                refusals.attempt(Change::Game, || engine.set_option(&name, &value))?;
             }
+            Command::SetOption { name, value } => engine.set_option(&name, &value)?,
+            Command::NewGame(game) => {
+                let change = game.as_ref().map_or(Change::Position, |_| Change::Game);
+                refusals.attempt(change, || engine.new_game(game.as_deref()))?;
+            }
+            Command::Position { board, moves } => {
+                refusals.attempt(Change::Position, || engine.set_up(board.as_deref(), &moves))?;
+            }
+            Command::Move(moves) => refusals.attempt(Change::Move, || engine.play(&moves))?,
+            Command::Undo => refusals
+                .admit(Some(Change::Move))
+                .and_then(|()| engine.undo())?,
+            Command::Work(work) => self.work(work, control)?,
             Command::Query(query) => say(format_args!("response {}", self.respond(query)?)),
             Command::Display => {
                 let game = engine.game();
@@ -84,10 +93,63 @@ impl<'a> Session<'a> {
             Command::Stop | Command::PonderHit | Command::Quit => {}
             Command::Refused(error, intent) => {
                 if let Intent::Change(change) = intent {
-                    engine.refuse(change);
+                    refusals.add(change);
                 }
                 return Err(error);
             }
+        }
+        Ok(())
+    }
+
+    fn work(&mut self, work: Work, control: Arc<Control>) -> Result<()> {
+        let mut limits = Limits {
+            stop: Some(StopHandle(control)),
+            ..Limits::default()
+        };
+        if let Work::Go(found) | Work::Solve(found) = &work {
+            let Arguments {
+                limits: asked,
+                among,
+                faults,
+                ..
+            } = &**found;
+            match faults.first() {
+                Some(_) if self.speaks_uci && matches!(work, Work::Go(_)) => {
+                    faults.iter().for_each(reply::error)
+                }
+                Some(fault) => return Err(fault.clone()),
+                None => {}
+            }
+            (limits.asked, limits.among) = (*asked, among.clone());
+        }
+        self.refusals.admit(None)?;
+
+        let (engine, queue) = (&mut self.engine, self.queue);
+        if queue.is_debugging() {
+            let (game, fen) = (engine.game().name(), engine.fen());
+            say(format_args!(
+                "info string debug: {game}, position fen {fen}"
+            ));
+        }
+        let on_progress = |progress: Progress| match progress {
+            Progress::Started => queue.work_started(),
+            _ => reply::progress(progress),
+        };
+        match work {
+            Work::Go(_) | Work::BestMove => {
+                let known = (work == Work::BestMove)
+                    .then(|| engine.last_analysis())
+                    .flatten();
+                let analysis = known.map_or_else(|| engine.search(limits, on_progress), Ok)?;
+                reply::best_move(&analysis, engine.settings().ponder);
+            }
+            Work::Solve(found) => {
+                let solved = engine.solve_for(found.goal, limits, on_progress);
+                reply::solved(&solved, found.goal.weak);
+            }
+            Work::Scores(plies) => reply::scores(engine.scores(plies, limits, on_progress)?),
+            Work::Perft(plies) => reply::perft(plies, engine.perft(plies, &limits, on_progress)?),
+            Work::Bench => reply::bench(engine.bench(&limits, on_progress)?),
         }
         Ok(())
     }
@@ -96,7 +158,7 @@ impl<'a> Session<'a> {
         let (game, settings) = (self.engine.game(), self.engine.settings());
         let ending = game.ending(settings);
         // Such a referee would ask for moves for ever in a game that the engine never set up.
-        let abandoned = self.speaks_ugi && self.engine.refused() >= Some(Change::Position);
+        let abandoned = self.speaks_ugi && self.refusals.standing() >= Some(Change::Position);
         let is_first = game.side() == Side::First;
         Ok(match query {
             Query::P1Turn => is_first.to_string(),
@@ -109,11 +171,8 @@ impl<'a> Session<'a> {
                 },
             )),
             Query::Reason => list(ending.map(|ending| ending.reason)),
-            Query::Moves => list(
-                game.legal_moves(settings)
-                    .iter()
-                    .map(|&mv| game.write_move(mv, settings.notation)),
-            ),
+            Query::Moves => list(self.engine.legal_moves()),
+            Query::Progress => list(game.progress()),
             Query::Fen => game.fen(),
             Query::Game => game.name(),
             Query::Line => list(game.winning_squares()),

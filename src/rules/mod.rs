@@ -3,11 +3,15 @@
 pub(crate) mod grid;
 pub(crate) mod history;
 pub(crate) mod notated;
+mod solution;
 
 use std::cmp::Ordering;
+use std::fmt;
 use std::ops::Not;
 
 use arrayvec::ArrayVec;
+
+pub use solution::Solution;
 
 /// The most legal moves in any position: three for each of sixteen checkers pieces.
 pub(crate) const MAX_MOVES: usize = 48;
@@ -41,11 +45,14 @@ impl Not for Side {
     }
 }
 
-/// A result for the side to move.
+/// A result for the side to move, without its distance. Better outcomes compare greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Outcome {
+pub enum Outcome {
+    /// The other side can force a win.
     Loss,
+    /// Neither side can.
     Draw,
+    /// The side to move can.
     Win,
 }
 
@@ -74,7 +81,8 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub(crate) fn outcome(self) -> Outcome {
+    /// Who wins.
+    pub fn outcome(self) -> Outcome {
         match self {
             Self::Win(_) => Outcome::Win,
             Self::Draw => Outcome::Draw,
@@ -113,6 +121,23 @@ impl Ord for Verdict {
 impl PartialOrd for Verdict {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
+    }
+}
+
+/// `win`, `draw` or `loss`.
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(["loss", "draw", "win"][*self as usize])
+    }
+}
+
+/// As in the protocol: `win 3`, `draw` or `loss 40`.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.plies() {
+            Some(plies) => f.pad(&format!("{} {plies}", self.outcome())),
+            None => self.outcome().fmt(f),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ const PONDERHIT: u8 = 2;
 const HURRY: u8 = 4;
 
 /// A signal may be sent before the work begins, and is never taken back.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Control {
     signals: AtomicU8,
     lock: Mutex<()>,

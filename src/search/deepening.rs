@@ -1,31 +1,15 @@
 //! The root of the search: one ply deeper at a time, for one or more best lines.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::thread;
+use std::sync::atomic::AtomicBool;
 
 use super::node::{StopRule, Window, Worker};
 use super::score::{INFINITY, WIN, is_decisive};
-use super::{Candidates, Line, MAX_DEPTH, MAX_ESTIMATE, Monitor, Report, Score, Searchable, Table};
+use super::{Candidates, Job, Line, MAX_DEPTH, MAX_ESTIMATE, Report, Score, Searchable, Style};
 use crate::rules::history::History;
 use crate::rules::{Move, Verdict};
 
-/// Shallower iterations end before a helper thread would have started.
+/// Shallower iterations end before a helper thread would have woken.
 const FIRST_SHARED_DEPTH: u32 = 6;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Style {
-    /// No reductions or tables: exactly minimax to the depth asked for.
-    pub(crate) plain: bool,
-    pub(crate) draw_rules: bool,
-}
-
-/// What a search may use.
-#[derive(Clone, Copy)]
-pub(crate) struct Resources<'a> {
-    pub(crate) table: Table<'a>,
-    pub(crate) monitor: &'a Monitor<'a>,
-    pub(crate) threads: usize,
-}
 
 #[derive(Clone)]
 struct RootMove {
@@ -47,7 +31,7 @@ pub(crate) struct Search<'a, G: Searchable> {
     rules: &'a G,
     history: &'a History<G>,
     style: Style,
-    resources: Resources<'a>,
+    job: Job<'a>,
     worker: Worker<'a, G>,
     /// Best first.
     moves: Vec<RootMove>,
@@ -67,7 +51,7 @@ impl<'a, G: Searchable> Search<'a, G> {
         history: &'a History<G>,
         moves: &[Move],
         style: Style,
-        resources: Resources<'a>,
+        job: Job<'a>,
     ) -> Self {
         let mut ranked = Candidates::new();
         if rules.known(history.position()).is_none() {
@@ -86,13 +70,13 @@ impl<'a, G: Searchable> Search<'a, G> {
         };
         let mut moves: Vec<RootMove> = moves.iter().map(root_move).collect();
         moves.sort_by_key(|root| std::cmp::Reverse(rank(root.mv)));
-        let asked_depth = resources.monitor.budget().depth;
+        let asked_depth = job.monitor.budget().depth;
         Self {
             rules,
             history,
             style,
-            resources,
-            worker: Worker::new(rules, history, style, resources.table, resources.monitor),
+            job,
+            worker: Worker::new(rules, history, style, job),
             moves,
             width: Width {
                 lines: 1,
@@ -179,7 +163,7 @@ impl<'a, G: Searchable> Search<'a, G> {
         } else {
             0
         };
-        let monitor = self.resources.monitor;
+        let monitor = self.job.monitor;
         if !self.silent && !monitor.is_over() {
             monitor.report(&self.report);
         }
@@ -191,7 +175,7 @@ impl<'a, G: Searchable> Search<'a, G> {
     pub(crate) fn line_if_worth(&mut self, mv: Move, floor: i32) -> Option<Line> {
         let (depth, alpha) = (self.report.depth, floor - 1);
         self.worker.stop_rule = StopRule::Budget(1.0);
-        self.worker.aborted = self.resources.monitor.spent() >= 1.0;
+        self.worker.aborted = self.job.monitor.spent() >= 1.0;
         let mut value = alpha;
         for window in [
             Window::null(alpha),
@@ -226,39 +210,29 @@ impl<'a, G: Searchable> Search<'a, G> {
             rules,
             history,
             style,
-            resources,
+            job,
             width,
             ..
         } = *self;
-        let helpers = if depth < FIRST_SHARED_DEPTH {
-            0
-        } else {
-            resources.threads - 1
-        };
-        let done = &AtomicBool::new(false);
-        thread::scope(|scope| {
-            for helper in 1..=helpers {
-                let mut moves = moves.to_vec();
-                let help = move || {
-                    let mut worker =
-                        Worker::new(rules, history, style, resources.table, resources.monitor);
-                    worker.stop_rule = StopRule::Flag(done);
-                    let others = moves.len().saturating_sub(1).max(1);
-                    moves[1.min(others - 1)..].rotate_left(helper % others);
-                    let last = if style.plain { depth } else { MAX_DEPTH };
-                    for depth in (depth + helper as u32 % 2).min(last)..=last {
-                        iterate(&mut worker, &mut moves, depth, width);
-                    }
-                };
-                if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
-                    log::warn!("searching with fewer threads: {error}");
+        if depth < FIRST_SHARED_DEPTH || job.pool.spare() == 0 {
+            return iterate(&mut self.worker, moves, depth, width);
+        }
+        let first_order = moves.to_vec();
+        let help = |helper: usize, done: &AtomicBool| {
+            let (mut worker, mut moves) =
+                (Worker::new(rules, history, style, job), first_order.clone());
+            worker.stop_rule = StopRule::Helper(done);
+            let others = moves.len().saturating_sub(1).max(1);
+            moves[1.min(others - 1)..].rotate_left(helper % others);
+            let last = if style.plain { depth } else { MAX_DEPTH };
+            for depth in (depth + helper as u32 % 2).min(last)..=last {
+                if iterate(&mut worker, &mut moves, depth, width) < moves.len() {
                     break;
                 }
             }
-            let finished = iterate(&mut self.worker, moves, depth, width);
-            done.store(true, Relaxed);
-            finished
-        })
+        };
+        job.pool
+            .with_helpers(help, || iterate(&mut self.worker, moves, depth, width))
     }
 
     /// Keeps what an interrupted iteration learned from its first `finished` moves.
@@ -301,7 +275,7 @@ impl<'a, G: Searchable> Search<'a, G> {
 
     /// Whether the next iteration should be left unstarted.
     fn should_save_time(&self) -> bool {
-        let monitor = self.resources.monitor;
+        let monitor = self.job.monitor;
         let spent = monitor.spent();
         // A best move that has just changed deserves a longer look.
         let enough = match self.steady {

@@ -25,6 +25,10 @@ pub(crate) struct Limits {
     pub(crate) moves_to_go: Option<u32>,
     pub(crate) infinite: bool,
     pub(crate) ponder: bool,
+    /// Look for a win within this many moves.
+    pub(crate) mate: Option<u32>,
+    /// Having no limit means just that, and not a quick answer.
+    pub(crate) unhurried: bool,
 }
 
 /// What one piece of work may spend. The default is without limit.
@@ -38,14 +42,20 @@ pub(crate) struct Budget {
     pub(crate) target: Option<Duration>,
     pub(crate) infinite: bool,
     pub(crate) ponder: bool,
+    /// No forced result within `depth` may be missed, whatever other limits there are.
+    pub(crate) thorough: bool,
 }
 
 impl Limits {
     /// The budget of a `go`. `overhead` is kept back from the clock, and `plies_left` bounds
     /// the rest of the game.
     pub(crate) fn budget(&self, side: Side, overhead: Duration, plies_left: Option<u32>) -> Budget {
+        let to_mate = self
+            .mate
+            .map(|moves| moves.saturating_mul(2).saturating_sub(1));
         let mut budget = Budget {
-            depth: self.depth,
+            depth: self.depth.into_iter().chain(to_mate).min(),
+            thorough: self.mate.is_some(),
             nodes: self.nodes,
             time: self.movetime,
             target: None,
@@ -66,7 +76,7 @@ impl Limits {
             budget.time = Some(most);
             budget.target = Some(target.min(most));
         }
-        if budget.is_endless() && budget.depth.is_none() && !self.infinite {
+        if budget.is_endless() && budget.depth.is_none() && !self.infinite && !self.unhurried {
             budget.time = Some(BARE_GO);
         }
         budget
@@ -79,9 +89,9 @@ impl Budget {
         self.nodes.is_none() && self.time.is_none()
     }
 
-    /// Whether depth is the only limit, which asks for the plain look-ahead.
-    pub(crate) fn is_depth_only(&self) -> bool {
-        self.depth.is_some() && self.is_endless() && !self.infinite
+    /// Whether it asks for the plain look-ahead, as depth does when it is the only limit.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.thorough || (self.depth.is_some() && self.is_endless() && !self.infinite)
     }
 
     pub(crate) fn is_on_clock(&self) -> bool {
@@ -126,6 +136,6 @@ mod tests {
         let budget = |limits: Limits| limits.budget(Side::Second, Duration::ZERO, None);
         assert_eq!(budget(limits).time, Some(BARE_GO));
         limits.depth = Some(3);
-        assert!(budget(limits).is_depth_only());
+        assert!(budget(limits).is_plain());
     }
 }

@@ -3,6 +3,7 @@
 mod control;
 mod deepening;
 mod draws;
+mod job;
 mod limits;
 mod monitor;
 mod node;
@@ -15,12 +16,16 @@ mod table;
 use arrayvec::ArrayVec;
 
 pub(crate) use control::Control;
-pub(crate) use deepening::{Resources, Search, Style};
-pub(crate) use limits::{Budget, Limits};
-pub(crate) use monitor::{Monitor, Progress, Stats};
+pub(crate) use deepening::Search;
+pub(crate) use job::Job;
+pub(crate) use limits::{Budget, Clock, Limits};
+pub use monitor::Stats;
+pub(crate) use monitor::{Monitor, Progress};
+pub(crate) use node::Style;
 pub(crate) use perft::perft;
 pub(crate) use proof::Prover;
-pub(crate) use score::{Line, MAX_ESTIMATE, Report, Score};
+pub use score::Score;
+pub(crate) use score::{Line, MAX_ESTIMATE, Report};
 pub(crate) use table::Table;
 
 use crate::rules::{Ending, MAX_MOVES, Move, Rules, Verdict};

@@ -2,11 +2,11 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Budget, Control, Report};
 use crate::error::Error;
-use crate::platform::memory::Bucket;
+use crate::platform::Instant;
 
 /// The longest silence, short enough that a line arrives within every second.
 const PULSE: Duration = Duration::from_millis(800);
@@ -14,10 +14,14 @@ const PULSE: Duration = Duration::from_millis(800);
 /// Well under a millisecond of searching on any board.
 pub(super) const NODES_PER_TICK: u64 = 256;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Stats {
-    pub(crate) nodes: u64,
-    pub(crate) time: Duration,
+/// The cost of a piece of work so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The positions that all threads together have visited.
+    pub nodes: u64,
+    /// The time since the work began.
+    pub time: Duration,
 }
 
 pub(crate) enum Progress<'a> {
@@ -126,11 +130,11 @@ impl<'a> Monitor<'a> {
         by_time.unwrap_or(0.0).max(by_nodes.unwrap_or(0.0))
     }
 
-    /// How many nodes a search may visit before its next tick. The first nodes are the ones that
-    /// wait for fresh pages of the table, so ticks start close together.
-    pub(super) fn nodes_to_tick(&self) -> u64 {
+    /// How many nodes each of `threads` may visit before its next tick. The first nodes are the
+    /// ones that wait for fresh pages of the table, so ticks start close together.
+    pub(crate) fn nodes_to_tick(&self, threads: usize) -> u64 {
         let usual = (self.nodes.load(Relaxed) / 32).min(NODES_PER_TICK);
-        usual.min(self.nodes_left()).max(1)
+        usual.min(self.nodes_left() / threads as u64).max(1)
     }
 
     fn nodes_left(&self) -> u64 {
@@ -140,18 +144,6 @@ impl<'a> Monitor<'a> {
             .map(|origin| self.nodes.load(Relaxed) - origin.nodes);
         let left = |most: u64| most.saturating_sub(charged.unwrap_or(0));
         self.budget.nodes.map_or(u64::MAX, left)
-    }
-
-    /// Makes the system hand over `memory` now, a huge page between ticks. A first touch can take
-    /// milliseconds, which work that seldom ticks would overrun its time by.
-    pub(crate) fn warm(&self, memory: &[Bucket]) {
-        for page in memory.chunks((1 << 20) / size_of::<Bucket>()) {
-            if self.tick(0) {
-                return;
-            }
-            // Only a real write makes a page. A word that is not zero is on a page already.
-            let _ = page[0].0[0].compare_exchange(0, 0, Relaxed, Relaxed);
-        }
     }
 
     /// Ends work that has no limit of its own after `time`.

@@ -8,13 +8,20 @@ use super::draws::{Draws, Place};
 use super::order::{MoveHistory, pick};
 use super::score::{INFINITY, WIN, is_decisive, value_of};
 use super::table::{Entry, LOWER, UPPER};
-use super::{Candidate, Candidates, MAX_ESTIMATE, Monitor, Searchable, Style, Table};
+use super::{Candidate, Candidates, Job, MAX_ESTIMATE, Monitor, Searchable, Table};
 use crate::platform::bits::scramble;
 use crate::platform::cpu::{Avx2, Cpu, Portable};
 use crate::rules::history::History;
 use crate::rules::{Move, Verdict};
 
 const MAX_PLY: usize = 255;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Style {
+    /// No reductions or tables: exactly minimax to the depth asked for.
+    pub(crate) plain: bool,
+    pub(crate) draw_rules: bool,
+}
 
 /// The values that the caller can tell apart: above `alpha` and below `beta`.
 #[derive(Clone, Copy)]
@@ -48,14 +55,15 @@ pub(super) enum StopRule<'a> {
     Never,
     /// When the monitor says so, or this share of the budget is spent.
     Budget(f64),
-    /// When the flag is raised.
-    Flag(&'a AtomicBool),
+    /// When the monitor says so, or the flag is raised.
+    Helper(&'a AtomicBool),
 }
 
 pub(super) struct Worker<'a, G: Searchable> {
     rules: &'a G,
     table: Table<'a>,
     monitor: &'a Monitor<'a>,
+    threads: usize,
     root: G::Position,
     root_quiet: u32,
     style: Style,
@@ -76,17 +84,12 @@ pub(super) struct Worker<'a, G: Searchable> {
 }
 
 impl<'a, G: Searchable> Worker<'a, G> {
-    pub(super) fn new(
-        rules: &'a G,
-        history: &History<G>,
-        style: Style,
-        table: Table<'a>,
-        monitor: &'a Monitor<'a>,
-    ) -> Self {
+    pub(super) fn new(rules: &'a G, history: &History<G>, style: Style, job: Job<'a>) -> Self {
         Self {
             rules,
-            table,
-            monitor,
+            table: job.table,
+            monitor: job.monitor,
+            threads: job.pool.threads(),
             root: *history.position(),
             root_quiet: history.quiet_plies(),
             style,
@@ -112,7 +115,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
         };
         let (child, place) = self.step(&self.root, root, mv);
         let (depth, window) = (depth as i32 - 1, window.flipped());
-        self.tick_at = self.monitor.nodes_to_tick();
+        self.tick_at = self.monitor.nodes_to_tick(self.threads);
         if self.pvs.len() <= MAX_PLY && window.beta - window.alpha > 1 {
             self.pvs.resize(MAX_PLY + 2, ArrayVec::new());
         }
@@ -133,11 +136,11 @@ impl<'a, G: Searchable> Worker<'a, G> {
     #[cold]
     fn tick(&mut self) {
         let over = self.monitor.tick(std::mem::take(&mut self.uncounted));
-        self.tick_at = self.monitor.nodes_to_tick();
+        self.tick_at = self.monitor.nodes_to_tick(self.threads);
         self.aborted |= match self.stop_rule {
             StopRule::Never => false,
             StopRule::Budget(share) => over || (share.is_finite() && self.monitor.spent() >= share),
-            StopRule::Flag(flag) => flag.load(Relaxed),
+            StopRule::Helper(done) => over || done.load(Relaxed),
         };
     }
 

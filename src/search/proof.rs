@@ -2,7 +2,7 @@
 
 use super::node::{StopRule, Window, Worker};
 use super::score::WIN;
-use super::{MAX_DEPTH, Resources, Searchable, Style};
+use super::{Job, MAX_DEPTH, Searchable, Style};
 use crate::rules::history::History;
 use crate::rules::{Ending, Move, Verdict};
 
@@ -17,18 +17,13 @@ pub(crate) struct Prover<'a, G: Searchable> {
 
 impl<'a, G: Searchable> Prover<'a, G> {
     /// Begins at no plies, with nothing known about `moves`.
-    pub(crate) fn new(
-        rules: &'a G,
-        position: G::Position,
-        moves: &[Move],
-        resources: Resources<'a>,
-    ) -> Self {
+    pub(crate) fn new(rules: &'a G, position: G::Position, moves: &[Move], job: Job<'a>) -> Self {
         let style = Style {
             plain: true,
             draw_rules: false,
         };
         let history = History::new(position);
-        let mut worker = Worker::new(rules, &history, style, resources.table, resources.monitor);
+        let mut worker = Worker::new(rules, &history, style, job);
         worker.stop_rule = StopRule::Budget(f64::INFINITY);
         Self {
             rules,

@@ -25,7 +25,7 @@ pub(super) fn value_of(verdict: Verdict, ply: usize) -> i32 {
 
 /// What a move is worth to the side that makes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Score {
+pub enum Score {
     /// On the game's own scale, where 100 is a clear advantage.
     Estimate(i32),
     /// A win or a loss comes within the plies given, and perhaps sooner.

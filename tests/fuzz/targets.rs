@@ -1,19 +1,17 @@
 //! What `tests/fuzz/run` feeds with bytes. This file is compiled into the library under test, and
 //! the unit tests replay every file in `inputs/`, where each finding is kept.
 
-use std::sync::atomic::AtomicU64;
+use std::ops::ControlFlow;
 
 use crate::cli::batch::{Batch, Format};
-use crate::engine::{Engine, Work};
-use crate::games;
+use crate::engine::{Engine, Limit, Limits, StopHandle};
 use crate::games::checkers::tables::{self, Class};
 use crate::games::connect4::book::{Book, verify};
-use crate::platform::memory::HashMemory;
-use crate::play::{Game, Settings};
-use crate::protocol::command::{self, Command};
+use crate::games::{self, FIRST_GAME};
+use crate::play::{Game, Goal, Settings};
+use crate::protocol::command::{self, Command, Work};
 use crate::protocol::input::lines;
 use crate::rules::notated::Notation;
-use crate::search::{Budget, Control};
 
 /// Panics if the engine mishandles the bytes.
 pub type Target = fn(&[u8]);
@@ -30,8 +28,7 @@ pub const TARGETS: [(&str, Target); 6] = [
 
 /// A dialogue. Work is stopped as it begins, which still gives a move.
 fn commands(bytes: &[u8]) {
-    let (mut engine, stopped) = (Engine::new().unwrap(), Control::default());
-    stopped.stop();
+    let mut engine = Engine::new(FIRST_GAME).unwrap();
     for line in lines(bytes) {
         let command = match line.fault {
             None => command::parse(&line.text),
@@ -41,14 +38,10 @@ fn commands(bytes: &[u8]) {
             Some(Command::SetOption { name, .. }) if is_costly(&name) => Ok(()),
             Some(Command::SetOption { name, value }) => engine.set_option(&name, &value),
             Some(Command::NewGame(name)) => engine.new_game(name.as_deref()),
-            Some(Command::Position { board, moves }) => {
-                engine.set_position(board.as_deref(), &moves)
-            }
+            Some(Command::Position { board, moves }) => engine.set_up(board.as_deref(), &moves),
             Some(Command::Move(moves)) => engine.play(&moves),
             Some(Command::Undo) => engine.undo(),
-            Some(Command::Work(work)) if work != Work::Bench => {
-                engine.work(&work, &stopped, &|_, _, _| {}).map(drop)
-            }
+            Some(Command::Work(work)) => stopped_work(&mut engine, work),
             Some(Command::Refused(error, _)) => Err(error),
             _ => Ok(()),
         };
@@ -56,6 +49,26 @@ fn commands(bytes: &[u8]) {
             let text = error.to_string();
             assert!(text.len() < 1000 && !text.contains(['\n', '\r', '\0']));
         }
+    }
+}
+
+fn stopped_work(engine: &mut Engine, work: Work) -> Result<(), crate::Error> {
+    let stop = StopHandle::default();
+    stop.stop();
+    let mut limits = Limits::default().until(&stop);
+    match work {
+        Work::Go(found) => {
+            (limits.asked, limits.among) = (found.limits, found.among);
+            engine.search(limits, |_| {})?;
+            found.faults.into_iter().next().map_or(Ok(()), Err)
+        }
+        Work::Solve(found) => {
+            engine.solve_for(found.goal, limits, |_| {});
+            Ok(())
+        }
+        Work::Scores(plies) => engine.scores(plies, limits, |_| {}).map(drop),
+        Work::Perft(plies) => engine.perft(plies, &limits, |_| {}).map(drop),
+        Work::BestMove | Work::Bench => Ok(()),
     }
 }
 
@@ -116,22 +129,28 @@ fn batch(bytes: &[u8]) {
     let Some((game, settings, text)) = game_and_text(bytes) else {
         return;
     };
-    let memory = HashMemory::new(1).unwrap();
-    let budget = Budget {
-        nodes: Some(20),
-        ..Budget::default()
-    };
+    let mut engine = Engine::new(&game.name()).unwrap();
+    let notation = format!("{:?}", settings.notation);
+    for (name, value) in [("Hash", "1"), ("Book", "false"), ("Notation", &notation)] {
+        engine.set_option(name, value).unwrap();
+    }
+    let (weak, every_move) = (text.len() & 1 == 1, text.len() & 2 == 2);
+    let goal = Goal { weak, every_move };
     for format in [Format::Verdicts, Format::Pons] {
-        let buckets = memory.buckets();
-        let Ok(batch) = Batch::new(game.fork(), settings.clone(), format, budget, buckets) else {
+        let Ok(batch) = Batch::new(&engine, format, goal) else {
             continue;
         };
-        for (index, line) in lines(text.as_bytes()).take(4).enumerate() {
-            let (weak, all) = (index & 1 == 1, index & 2 == 2);
-            if let Ok(Some(answer)) = batch.answer(&line.text, weak, all, &AtomicU64::new(0)) {
-                assert!(!answer.contains('\n'));
-            }
-        }
+        engine.solve_each(
+            lines(text.as_bytes()).take(4),
+            goal,
+            &Limit::Nodes(20).into(),
+            &|_| {},
+            |line, solve| batch.answer(&line.text, solve),
+            |answer| {
+                assert!(!answer.ok().flatten().unwrap_or_default().contains('\n'));
+                ControlFlow::Continue(())
+            },
+        );
     }
 }
 

@@ -51,7 +51,7 @@ impl<'a, W: Word> DrawAwareProbe<'a, W> {
         Self {
             rules,
             monitor: turn.job.monitor,
-            draw_rules: turn.job.settings.draw_rules,
+            draw_rules: turn.settings.draw_rules,
             root: State {
                 position: *history.position(),
                 quiet: history.quiet_plies(),

@@ -5,13 +5,13 @@ use super::board::Position;
 use super::exact::DrawAwareProbe;
 use super::tables::{self, Class, MAX_SIZE, TableError, Tables};
 use super::traps::Trapper;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind};
 use crate::platform::bits::Word;
 use crate::play::Settings;
-use crate::play::expert::{Expert, Job, Solution, Turn, Unsolved};
-use crate::play::levels::{Ladder, Level};
-use crate::rules::{Move, Rules, Verdict};
-use crate::search::{Line, Monitor, Report, Score, Searchable};
+use crate::play::expert::{Expert, Turn, Uncovered};
+use crate::play::ladder::{Ladder, Level};
+use crate::rules::{Move, Rules, Solution, Verdict};
+use crate::search::{Job, Line, Monitor, Report, Score, Searchable};
 
 /// Without tables, the shares of the budget at which the search and then the ranking of traps
 /// end. The rest goes to checking that the trap is safe.
@@ -55,32 +55,42 @@ impl<W: Word> Expert for Checkers<W> {
         Level::new(6, 3).with_lapses(5),
     ];
 
-    fn prepare(&mut self, settings: &Settings) -> Result<()> {
+    fn prepare(&mut self, settings: &Settings) {
         let chosen = settings.table_path.as_deref();
         let found = Tables::open(self.size as usize, tables::folder(chosen).ok().as_deref());
         if !found.is_like(&self.tables) {
             self.tables = found;
         }
-        Ok(())
     }
 
-    fn solve(&self, position: &Position<W>, _weak: bool, job: Job) -> Result<Solution, Unsolved> {
+    fn check_files(&self, monitor: &Monitor) {
+        self.tables.check_lengths();
+        self.tell_faults(monitor);
+    }
+
+    fn solve(
+        &self,
+        position: &Position<W>,
+        _weak: bool,
+        _: &Settings,
+        job: Job,
+    ) -> Result<Solution, Uncovered> {
         let verdict = self.verdict(position);
         job.monitor.count(1);
         self.tell_faults(job.monitor);
-        verdict.map(Solution::Exact).ok_or_else(|| {
+        verdict.map(Solution::exactly).ok_or_else(|| {
             let [mover, other] = [position.mover, position.other].map(|pieces| pieces.count() as usize);
             let class = Class { size: self.size as usize, mover, other };
             let advice = match class.size {
                 ..=MAX_SIZE => format!("no table covers this position; '{}' builds one", class.build_command()),
                 _ => format!("no table covers this position; 'plyline tables build' goes up to size {MAX_SIZE}"),
             };
-            Unsolved::Uncovered { advice: Some(advice) }
+            Uncovered { advice: Some(advice) }
         })
     }
 
     fn choose(turn: &mut Turn<Self>) -> Report {
-        let wanted = turn.job.settings.multi_pv as usize;
+        let wanted = turn.settings.multi_pv as usize;
         let report = match DrawAwareProbe::new(turn).rank(turn.moves, wanted) {
             Some(lines) => from_tables(turn, lines, wanted),
             None => from_search(turn),
@@ -92,6 +102,14 @@ impl<W: Word> Expert for Checkers<W> {
     #[inline(always)]
     fn material(&self, position: &Position<W>) -> i32 {
         position.mover.count() as i32 - position.other.count() as i32
+    }
+
+    /// In forward steps.
+    fn progress(&self, position: &Position<W>) -> [u32; 2] {
+        let whole = 2 * self.size * (self.size - 1);
+        let left = self.spare_steps(position.mover, position.side)
+            + self.spare_steps(position.other, !position.side);
+        [whole - left, whole]
     }
 }
 
@@ -113,7 +131,7 @@ fn from_tables<W: Word>(turn: &Turn<Checkers<W>>, mut lines: Vec<Line>, wanted: 
         .take_while(|line| line.score == Score::Proven(Verdict::Draw))
         .count();
     let (rules, position) = (turn.rules, turn.history.position());
-    if draws < 2 || !turn.job.settings.traps {
+    if draws < 2 || !turn.settings.traps {
         // Of equal moves, the one that leaves the opponent the worst evaluation.
         lines[..draws].sort_by_key(|line| rules.evaluate(&rules.play(position, line.pv[0])));
         return report(&lines, 1);
@@ -133,7 +151,7 @@ fn from_tables<W: Word>(turn: &Turn<Checkers<W>>, mut lines: Vec<Line>, wanted: 
 
 /// Searches, and then plays the best trap that the search finds about as good as its own choice.
 fn from_search<W: Word>(turn: &Turn<Checkers<W>>) -> Report {
-    let (settings, monitor) = (turn.job.settings, turn.job.monitor);
+    let (settings, monitor) = (turn.settings, turn.job.monitor);
     if !settings.traps || settings.multi_pv > 1 || turn.moves.len() == 1 {
         return turn.search().run();
     }

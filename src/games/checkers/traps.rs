@@ -52,9 +52,11 @@ pub(super) struct Trapper<'a, 't, W: Word> {
 
 impl<'a, 't, W: Word> Trapper<'a, 't, W> {
     pub(super) fn new(turn: &'t Turn<'a, Checkers<W>>, moves: &[Move], share: f64) -> Self {
-        let Turn { history, job, .. } = *turn;
+        let Turn {
+            history, settings, ..
+        } = *turn;
         let is_last_time =
-            |position: &Position<W>| job.settings.draw_rules && history.times_stood(position) >= 2;
+            |position: &Position<W>| settings.draw_rules && history.times_stood(position) >= 2;
         Self {
             turn,
             share,
@@ -111,13 +113,13 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
         let Turn {
             rules,
             history,
-            job,
+            settings,
             ..
         } = *self.turn;
         let next = rules.play(history.position(), mv);
         let odds = self.odds(&next).flipped();
         let prospects = self.after_our_move(&next, odds, replies);
-        if !job.settings.draw_rules || rules.makes_progress(history.position(), mv, &next) {
+        if !settings.draw_rules || rules.makes_progress(history.position(), mv, &next) {
             return prospects;
         }
         // Waiting is worth less and less as the no-progress draw comes near.

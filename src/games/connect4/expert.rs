@@ -1,13 +1,17 @@
 //! Puts the exact solver to work, for `solve` and for any `go` that leaves it time to finish.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use super::book::Book;
 use super::position::{Connect4, Position};
 use super::shape::Shape;
-use super::solver::{Discs, GiveUp, Precision, Solver, Value};
+use super::solver::{Discs, GiveUp, Precision, Solver};
 use crate::platform::bits::Word;
-use crate::play::expert::{Expert, Job, Solution, Turn, Unsolved};
-use crate::rules::{Move, Outcome, Rules, Verdict};
-use crate::search::{Line, Report, Score, Searchable};
+use crate::platform::memory::Bucket;
+use crate::play::Settings;
+use crate::play::expert::{Expert, Turn, Uncovered};
+use crate::rules::{Move, Rules, Solution, Verdict};
+use crate::search::{Job, Line, Report, Score, Searchable};
 
 /// The search always gets this far, so that there is a sound move if the solver runs out of time.
 const FIRST_SOLVER_DEPTH: u32 = 6;
@@ -28,16 +32,29 @@ fn allowance(searched: u64, empty: u32) -> u64 {
 impl<S: Shape> Expert for Connect4<S> {
     const SOLVER_EIGHTHS: usize = if S::Word::BITS <= 128 { 6 } else { 4 };
 
-    fn solve(&self, position: &Self::Position, weak: bool, job: Job) -> Result<Solution, Unsolved> {
+    fn solve(
+        &self,
+        position: &Self::Position,
+        weak: bool,
+        settings: &Settings,
+        job: Job,
+    ) -> Result<Solution, Uncovered> {
         let precision = if weak {
             Precision::Weak
         } else {
             Precision::Exact
         };
-        let mut attempt = Attempt::new(self, job, u64::MAX);
-        let value =
-            attempt.ask(|solver, give_up| solver.solve(discs(position), precision, give_up));
-        value.map(solution).ok_or(Unsolved::Interrupted)
+        let mut attempt = Attempt::new(self, settings, job, u64::MAX);
+        let solution =
+            attempt.ask(|solver, give_up| Some(solver.solve(discs(position), precision, give_up)));
+        Ok(solution.unwrap_or(Solution::beyond(0)))
+    }
+
+    fn solver_permille_full(&self, memory: &[Bucket]) -> u32 {
+        if memory.is_empty() {
+            return 0;
+        }
+        Solver::new(self.shape, memory).permille_full()
     }
 
     /// The search and the solver take turns that grow, and each keeps what it learned in its
@@ -59,7 +76,7 @@ impl<S: Shape> Expert for Connect4<S> {
             let is_due =
                 !goes_on || (report.depth >= FIRST_SOLVER_DEPTH && allowance >= 2 * last_allowance);
             if is_due && !monitor.is_over() && monitor.spent() < 1.0 {
-                let mut attempt = Attempt::new(rules, turn.job, allowance);
+                let mut attempt = Attempt::new(rules, turn.settings, turn.job, allowance);
                 if let Some(lines) = attempt.best_lines(turn, report) {
                     return Report {
                         depth: empty,
@@ -85,18 +102,12 @@ struct Attempt<'a, S: Shape> {
 }
 
 impl<'a, S: Shape> Attempt<'a, S> {
-    fn new(rules: &'a Connect4<S>, job: Job<'a>, allowance: u64) -> Self {
-        let (memory, threads) = (
-            job.solver_memory::<Connect4<S>>(),
-            job.settings.threads as usize,
-        );
-        if job.monitor.budget().time.is_some() {
-            job.monitor.warm(memory);
-        }
+    fn new(rules: &'a Connect4<S>, settings: &Settings, job: Job<'a>, allowance: u64) -> Self {
         Self {
             rules,
-            solver: Solver::new(rules.shape, memory, threads)
-                .with_book(Book::embedded().filter(|_| job.settings.book)),
+            solver: Solver::new(rules.shape, job.solver_memory)
+                .with_pool(job.pool)
+                .with_book(Book::embedded().filter(|_| settings.book)),
             job,
             allowance,
         }
@@ -110,20 +121,19 @@ impl<'a, S: Shape> Attempt<'a, S> {
         if monitor.is_over() {
             return None;
         }
-        let mut counted = self.solver.nodes();
-        let answer = question(&mut self.solver, &mut |nodes| {
-            let fresh = nodes.saturating_sub(counted);
-            counted += fresh;
-            monitor.tick(fresh) || nodes >= allowance || monitor.spent() >= MOST_SPENT
+        let counted = AtomicU64::new(self.solver.nodes());
+        let fresh = |nodes: u64| nodes.saturating_sub(counted.fetch_max(nodes, Relaxed));
+        let answer = question(&mut self.solver, &|nodes| {
+            monitor.tick(fresh(nodes)) || nodes >= allowance || monitor.spent() >= MOST_SPENT
         });
-        monitor.count(self.solver.nodes().saturating_sub(counted));
+        monitor.count(fresh(self.solver.nodes()));
         answer
     }
 
     /// The exact lines that `turn` asks for. Among equals it prefers what the search liked.
     fn best_lines(&mut self, turn: &Turn<Connect4<S>>, searched: &Report) -> Option<Vec<Line>> {
         let (rules, position) = (self.rules, turn.history.position());
-        let wanted = turn.job.settings.multi_pv as usize;
+        let wanted = turn.settings.multi_pv as usize;
         let liked = searched.best_move()?;
         let mut solved = Vec::new();
         if wanted == 1 && turn.moves.len() == rules.moves(position).len() {
@@ -146,17 +156,19 @@ impl<'a, S: Shape> Attempt<'a, S> {
     }
 
     fn best_move(&mut self, position: &Position<S::Word>) -> Option<(Move, Verdict)> {
-        let (column, value) =
+        let (column, verdict) =
             self.ask(|solver, give_up| solver.best_move(discs(position), give_up))?;
-        Some((Move(column as u16), verdict(value)?))
+        Some((Move(column as u16), verdict))
     }
 
     fn verdict_on(&mut self, position: &Position<S::Word>, mv: Move) -> Option<Verdict> {
         let child = self.rules.play(position, mv);
         let after = self.rules.known(&child).or_else(|| {
-            verdict(
-                self.ask(|solver, give_up| solver.solve(discs(&child), Precision::Exact, give_up))?,
-            )
+            self.ask(|solver, give_up| {
+                solver
+                    .solve(discs(&child), Precision::Exact, give_up)
+                    .verdict()
+            })
         });
         after.map(Verdict::one_ply_earlier)
     }
@@ -181,22 +193,5 @@ fn discs<W: Word>(position: &Position<W>) -> Discs<W> {
     Discs {
         mover: position.mover,
         other: position.other,
-    }
-}
-
-fn solution(value: Value) -> Solution {
-    match value {
-        Value::Win(Some(plies)) => Solution::Exact(Verdict::Win(plies)),
-        Value::Loss(Some(plies)) => Solution::Exact(Verdict::Loss(plies)),
-        Value::Draw => Solution::Exact(Verdict::Draw),
-        Value::Win(None) => Solution::Weak(Outcome::Win),
-        Value::Loss(None) => Solution::Weak(Outcome::Loss),
-    }
-}
-
-fn verdict(value: Value) -> Option<Verdict> {
-    match solution(value) {
-        Solution::Exact(verdict) => Some(verdict),
-        Solution::Weak(_) => None,
     }
 }

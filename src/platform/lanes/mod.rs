@@ -137,13 +137,31 @@ impl<W: Word> Lanes for One<W> {
     }
 }
 
+/// The instruction set of `L`, or else a notice that a test cannot check it here.
+#[cfg(test)]
+pub(crate) fn cpu_or_skip<L: Lanes>() -> Option<L::Cpu> {
+    use std::io::Write;
+    if L::cpu().is_none() {
+        let (test, set) = (std::thread::current(), std::any::type_name::<L::Cpu>());
+        // The test runner would swallow `eprintln!`.
+        let notice = format!(
+            "SKIPPED in {}: no {set} here\n",
+            test.name().unwrap_or("a test")
+        );
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
+    }
+    L::cpu()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::platform::bits::scramble;
 
     fn agrees_with_plain_words<L: Lanes>() {
-        let Some(cpu) = L::cpu() else { return };
+        let Some(cpu) = cpu_or_skip::<L>() else {
+            return;
+        };
         let word = |seed: usize| {
             let limb = |salt| match scramble(seed as u64 * 2 + salt) {
                 bits if bits % 4 == 0 => 0,

@@ -21,7 +21,7 @@ use crate::play::expert::Expert;
 use crate::play::sparring::best_moves;
 use crate::rules::history::History;
 use crate::rules::{Move, Outcome, Rules, Side};
-use crate::search::{Budget, Control, Monitor, Resources, Search, Style, Table};
+use crate::search::{Budget, Control, Job, Monitor, Search, Style, Table};
 
 const ROUNDS: usize = 4;
 /// The board whose tables set the level of the odds.
@@ -166,17 +166,14 @@ fn careful_move(
         },
         Control::default(),
     );
-    let resources = Resources {
-        table: Table::new(memory, history.plies() as u8),
-        monitor: &Monitor::new(budget, &control, &|_| {}),
-        threads: 1,
-    };
+    let monitor = Monitor::new(budget, &control, &|_| {});
+    let job = Job::alone(&monitor, Table::new(memory, history.plies() as u8));
     let style = Style {
         plain: false,
         draw_rules: true,
     };
     let moves = rules.moves(history.position());
-    Search::new(rules, history, &moves, style, resources)
+    Search::new(rules, history, &moves, style, job)
         .silent()
         .run()
         .best_move()

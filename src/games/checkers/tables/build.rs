@@ -4,8 +4,6 @@ use std::fs::{self, File, TryLockError};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use indicatif::DecimalBytes;
-
 use super::class::{Class, MAX_SIZE};
 use super::error::TableError;
 use super::file::{self, Table};
@@ -13,6 +11,7 @@ use super::retrograde;
 use super::value::Tally;
 use super::workspace::{Dense, Workspace};
 use crate::platform::memory::available_megabytes;
+use crate::platform::threads::Pool;
 
 /// An upper estimate of a file's bytes for each slot. On 5x5 it is about 0.2.
 const BYTES_A_SLOT: f64 = 0.3;
@@ -72,7 +71,7 @@ pub(crate) fn build(
         .flat_map(|class| class.pair())
         .map(Class::estimated_slots);
     report(Progress::Planned(slots.sum::<f64>() as u64));
-    let mut workspace = Workspace::default();
+    let (mut workspace, pool) = (Workspace::default(), Pool::or_alone(threads));
     for class in pairs {
         report(Progress::Started(class));
         let pair = class.pair();
@@ -85,7 +84,7 @@ pub(crate) fn build(
         })?;
         let layout = &workspace.get(class)?.layout;
         let advance = |slots| report(Progress::Advanced(layout.as_estimated(slots)));
-        let tallies = retrograde::solve(&workspace, class, threads, &advance)?;
+        let tallies = retrograde::solve(&workspace, class, &pool, &advance)?;
         for (class, tally) in pair.into_iter().zip(tallies) {
             if wanted.contains(&class) {
                 install(folder, workspace.get(class)?, tally)?;
@@ -187,10 +186,19 @@ pub(super) fn check_room(classes: &[Class], free: Room) -> Result<(), TableError
         .find(|&pieces| shortage(pieces).is_none());
     Err(TableError::TooBig {
         resource,
-        needed: DecimalBytes(needed as u64).to_string(),
-        free: DecimalBytes(free as u64).to_string(),
+        needed: in_units(needed),
+        free: in_units(free),
         advice: fitting.map_or(String::new(), |pieces| {
             format!("; --pieces {pieces} would fit")
         }),
     })
+}
+
+fn in_units(bytes: f64) -> String {
+    let units = [(1e15, "PB"), (1e12, "TB"), (1e9, "GB")];
+    let (size, unit) = units
+        .into_iter()
+        .find(|unit| bytes >= unit.0)
+        .unwrap_or((1e6, "MB"));
+    format!("{:.2} {unit}", bytes / size)
 }

@@ -2,14 +2,11 @@
 //!
 //! Most slots are draws, so a block lists only the others: one byte says which of its eight groups
 //! of 64 slots have any, a word for each such group says which, and their values follow. A probe
-//! counts bits to find its byte and unpacks nothing. strategy.md gives the format byte by byte.
+//! counts bits to find its byte and unpacks nothing. protocol.md gives the format byte by byte.
 
-use std::fs::File;
+use std::borrow::Cow;
 use std::io::{self, Cursor, Seek, Write};
-use std::ops::Deref;
 use std::path::Path;
-
-use memmap2::Mmap;
 
 use super::class::Class;
 use super::error::{Fault, TableError};
@@ -18,6 +15,7 @@ use super::value::{Tally, Value};
 use super::workspace::Dense;
 use crate::games::checkers::board::Position;
 use crate::platform::bits::Word;
+use crate::platform::file::PagedFile;
 
 const MAGIC: &[u8; 8] = b"PLYTABLE";
 const VERSION: u32 = 1;
@@ -92,7 +90,7 @@ fn u64_at(bytes: &[u8], at: usize) -> Option<u64> {
 }
 
 /// Checks the header and the length, and gives the tally.
-fn read_header(bytes: &[u8], class: Class) -> Result<Tally, Fault> {
+fn read_header(bytes: &[u8], length: u64, class: Class) -> Result<Tally, Fault> {
     if !bytes.starts_with(&MAGIC[..bytes.len().min(MAGIC.len())]) {
         return Err(Fault::NotATable);
     }
@@ -115,11 +113,11 @@ fn read_header(bytes: &[u8], class: Class) -> Result<Tally, Fault> {
         Err(Fault::Header)
     } else if stored != class {
         Err(Fault::OtherClass(stored))
-    } else if (bytes.len() as u64) > file_bytes {
+    } else if length > file_bytes {
         Err(Fault::Overlong)
-    } else if (bytes.len() as u64) < file_bytes
+    } else if length < file_bytes
         // Laying out a vast class would exhaust memory, so the file must be able to hold it.
-        || ((bytes.len() * BLOCK_SLOTS) as f64) < class.estimated_slots()
+        || length as f64 * (BLOCK_SLOTS as f64) < class.estimated_slots()
     {
         Err(Fault::CutShort)
     } else {
@@ -170,9 +168,35 @@ fn stored_value(byte: u8) -> Option<Value> {
     Some(Value(byte)).filter(|value| value.plies() <= Value::MAX_PLIES)
 }
 
-/// One class, mapped from its file or held in memory.
+enum Bytes {
+    File(PagedFile),
+    Memory(Vec<u8>),
+}
+
+impl Bytes {
+    fn length(&self) -> u64 {
+        match self {
+            Self::File(file) => file.length(),
+            Self::Memory(bytes) => bytes.len() as u64,
+        }
+    }
+
+    fn piece(&self, at: u64, length: usize) -> Option<Cow<'_, [u8]>> {
+        match self {
+            Self::File(file) => file.piece(at, length),
+            Self::Memory(bytes) => Some(
+                bytes
+                    .get(usize::try_from(at).ok()?..)?
+                    .get(..length)?
+                    .into(),
+            ),
+        }
+    }
+}
+
+/// One class, read from its file as needed or held in memory.
 pub(super) struct Table {
-    bytes: Box<dyn Deref<Target = [u8]> + Send + Sync>,
+    bytes: Bytes,
     layout: Layout,
     pub(super) tally: Tally,
 }
@@ -181,24 +205,25 @@ impl Table {
     /// Checks the header and the length. Blocks are checked each time that they are read.
     pub(super) fn open(folder: &Path, class: Class) -> Result<Self, TableError> {
         let path = folder.join(class.file_name());
-        let file = File::open(&path).map_err(|error| match error.kind() {
+        let file = PagedFile::open(&path).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => TableError::Missing(class),
             _ => TableError::io("read", &path)(error),
         })?;
-        // SAFETY: builds replace a table by renaming and never write into one, so the mapped
-        // bytes do not change. If another program alters them in place, the checksums fail.
-        let map = unsafe { Mmap::map(&file) }.map_err(TableError::io("read", &path))?;
-        Self::from_bytes(map, class).map_err(|fault| TableError::damaged(folder, class, fault))
+        Self::new(Bytes::File(file), class)
+            .map_err(|fault| TableError::damaged(folder, class, fault))
     }
 
-    pub(super) fn from_bytes(
-        bytes: impl Deref<Target = [u8]> + Send + Sync + 'static,
-        class: Class,
-    ) -> Result<Self, Fault> {
-        let tally = read_header(&bytes, class)?;
+    pub(super) fn from_bytes(bytes: Vec<u8>, class: Class) -> Result<Self, Fault> {
+        Self::new(Bytes::Memory(bytes), class)
+    }
+
+    fn new(bytes: Bytes, class: Class) -> Result<Self, Fault> {
+        let head = bytes.piece(0, bytes.length().min(HEADER_BYTES as u64) as usize);
+        let tally = read_header(&head.unwrap_or_default(), bytes.length(), class)?;
+        let layout = Layout::new(class);
         Ok(Self {
-            bytes: Box::new(bytes),
-            layout: Layout::new(class),
+            bytes,
+            layout,
             tally,
         })
     }
@@ -210,59 +235,72 @@ impl Table {
         Self::from_bytes(bytes.into_inner(), dense.layout.class).ok()
     }
 
-    pub(super) fn file_bytes(&self) -> u64 {
-        self.bytes.len() as u64
+    pub(super) fn class(&self) -> Class {
+        self.layout.class
     }
 
-    fn block(&self, block: usize) -> Option<Block<'_>> {
-        let bytes: &[u8] = &self.bytes;
-        let offset = |block: usize| usize::try_from(u64_at(bytes, HEADER_BYTES + 8 * block)?).ok();
-        let (checksum, body) = bytes
-            .get(offset(block)?..offset(block + 1)?)?
-            .split_first_chunk()?;
-        let (&groups, rest) = body.split_first()?;
-        let (words, values) = rest.split_at_checked(8 * groups.count_ones() as usize)?;
-        let sound = values.len() <= BLOCK_SLOTS
-            && u32::from_le_bytes(*checksum) == block_checksum(self.layout.class, block, body);
-        sound.then_some(Block {
-            groups,
-            words: words.as_chunks().0,
-            values,
+    pub(super) fn file_bytes(&self) -> u64 {
+        self.bytes.length()
+    }
+
+    pub(super) fn has_shrunk(&self) -> bool {
+        matches!(&self.bytes, Bytes::File(file) if file.has_shrunk())
+    }
+
+    /// What `read` makes of a block. Its `None` is a fault of the block too.
+    fn block<T>(&self, number: usize, read: impl FnOnce(Block) -> Option<T>) -> Result<T, Fault> {
+        let attempt = || {
+            let offsets = self.bytes.piece((HEADER_BYTES + 8 * number) as u64, 16)?;
+            let (start, end) = (u64_at(&offsets, 0)?, u64_at(&offsets, 8)?);
+            let bytes = self
+                .bytes
+                .piece(start, end.checked_sub(start)?.try_into().ok()?)?;
+            let (checksum, body) = bytes.split_first_chunk()?;
+            let (&groups, rest) = body.split_first()?;
+            let (words, values) = rest.split_at_checked(8 * groups.count_ones() as usize)?;
+            let sound = values.len() <= BLOCK_SLOTS
+                && u32::from_le_bytes(*checksum) == block_checksum(self.class(), number, body);
+            let words = words.as_chunks().0;
+            sound.then(|| {
+                read(Block {
+                    groups,
+                    words,
+                    values,
+                })
+            })?
+        };
+        attempt().ok_or_else(|| match self.has_shrunk() {
+            true => Fault::CutShort,
+            false => Fault::Block(number),
         })
     }
 
     /// `position` must be of this table's class, with no piece flanked.
     pub(super) fn probe(&self, position: &Position<u64>) -> Result<Value, Fault> {
         let slot = self.layout.slot(position);
-        let block = slot / BLOCK_SLOTS;
-        let value = self
-            .block(block)
-            .and_then(|block| block.value(slot % BLOCK_SLOTS));
-        value.ok_or(Fault::Block(block))
+        self.block(slot / BLOCK_SLOTS, |block| block.value(slot % BLOCK_SLOTS))
     }
 
-    fn blocks(&self) -> impl Iterator<Item = Result<Block<'_>, Fault>> {
-        let blocks = 0..self.layout.slots.div_ceil(BLOCK_SLOTS);
-        blocks.map(|block| self.block(block).ok_or(Fault::Block(block)))
+    fn each_block(&self, read: impl Fn(usize, Block) -> Option<()>) -> Result<(), Fault> {
+        let mut numbers = 0..self.layout.slots.div_ceil(BLOCK_SLOTS);
+        numbers.try_for_each(|number| self.block(number, |block| read(number, block)))
     }
 
     pub(super) fn check_blocks(&self) -> Result<(), Fault> {
-        self.blocks().try_for_each(|block| block.map(drop))
+        self.each_block(|_, _| Some(()))
     }
 
     /// Copies the values into an empty table of the same class.
     pub(super) fn unpack(&self, dense: &Dense) -> Result<(), Fault> {
-        for (number, block) in self.blocks().enumerate() {
-            let block = block?;
+        self.each_block(|number, block| {
             let mut values = block.values.iter();
             for offset in block.decided() {
                 let slot = number * BLOCK_SLOTS + offset;
-                let value = values.next().and_then(|&byte| stored_value(byte));
-                let value = value.filter(|_| slot < self.layout.slots);
-                dense.set(slot, value.ok_or(Fault::Block(number))?);
+                let value = stored_value(*values.next()?).filter(|_| slot < self.layout.slots)?;
+                dense.set(slot, value);
             }
-        }
-        Ok(())
+            Some(())
+        })
     }
 }
 

@@ -19,6 +19,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub(crate) use build::{Progress, build};
 pub(crate) use class::{Class, MAX_SIZE};
+use error::Fault;
 pub(crate) use error::TableError;
 use file::Table;
 pub(crate) use value::Tally;
@@ -26,6 +27,7 @@ pub(crate) use verify::{classes_in, describe, verify};
 use workspace::{Dense, Workspace};
 
 use super::board::Position;
+use crate::platform::threads::ALONE;
 use crate::rules::Verdict;
 
 /// Boards up to this size are solved in memory and need no files.
@@ -93,7 +95,7 @@ impl Tables {
             .into_iter()
             .filter(|class| class.mover >= class.other)
         {
-            let tallies = retrograde::solve(&workspace, class, 1, &|_| {})?;
+            let tallies = retrograde::solve(&workspace, class, &ALONE, &|_| {})?;
             for (class, tally) in class.pair().into_iter().zip(tallies) {
                 let table = Table::pack(workspace.get(class)?, tally);
                 self.entries[class.mover][class.other] = Entry {
@@ -150,6 +152,23 @@ impl Tables {
         value
             .map_err(|fault| give_up(TableError::damaged(&self.folder, class, fault)))
             .ok()
+    }
+
+    /// Gives up the open files that have been cut short, even if all that is asked of them has
+    /// been read already.
+    pub(crate) fn check_lengths(&self) {
+        for entry in self.entries.iter().flatten() {
+            if let Some(Some(table)) = entry.table.get()
+                && table.has_shrunk()
+                && entry.usable.swap(false, Ordering::Relaxed)
+            {
+                self.note(TableError::damaged(
+                    &self.folder,
+                    table.class(),
+                    Fault::CutShort,
+                ));
+            }
+        }
     }
 
     fn note(&self, error: TableError) {

@@ -4,16 +4,17 @@ use super::class::Class;
 use super::error::TableError;
 use super::layout::Slice;
 use super::value::{Tally, Value};
-use super::workspace::{Dense, Successors, Workspace, share_out};
+use super::workspace::{Dense, Successors, Workspace};
 use crate::games::checkers::board::{Board, Position};
 use crate::platform::bits::Word;
+use crate::platform::threads::Pool;
 
 /// Fills in the tables of `class.pair()` and gives their tallies. `workspace` must hold them,
 /// empty, and `class.after_removal()`, solved. `advance` is told of slots as they are done.
 pub(super) fn solve(
     workspace: &Workspace,
     class: Class,
-    threads: usize,
+    pool: &Pool,
     advance: &(dyn Fn(usize) + Sync),
 ) -> Result<[Tally; 2], TableError> {
     let tables = [workspace.get(class)?, workspace.get(class.twin())?];
@@ -40,7 +41,7 @@ pub(super) fn solve(
 
     let mut tallies = [Tally::default(); 2];
     for layer in jobs.chunk_by(|one, next| one.0 == next.0) {
-        let solved = share_out(layer, threads, |&(_, slices)| {
+        let solved: Vec<_> = pool.map(layer.iter(), |&(_, slices)| {
             let sides = if std::ptr::eq(slices[0], slices[1]) {
                 1
             } else {

@@ -11,7 +11,8 @@ use super::error::TableError;
 use super::file::{self, Table};
 use super::layout::Slice;
 use super::value::{Tally, Value};
-use super::workspace::{Workspace, share_out};
+use super::workspace::Workspace;
+use crate::platform::threads::Pool;
 
 /// The classes that have a file in `folder`, sound or not, for one board size or for all.
 pub(crate) fn classes_in(folder: &Path, size: Option<usize>) -> Result<Vec<Class>, TableError> {
@@ -34,13 +35,14 @@ pub(crate) fn describe(folder: &Path, class: Class) -> Result<(Tally, u64), Tabl
 /// Checks the checksums of `classes` and each position against its moves. Gives the number of
 /// classes that failed or that rest on one that cannot be read.
 pub(crate) fn verify(folder: &Path, classes: &[Class], threads: usize, report: Report) -> usize {
+    let pool = Pool::or_alone(threads);
     let slots = classes.iter().map(|class| class.estimated_slots());
     report(Progress::Planned(slots.sum::<f64>() as u64));
     let mut workspace = Workspace::default();
     let mut failures = 0;
     for &class in classes {
         report(Progress::Started(class));
-        match verify_class(folder, class, &mut workspace, threads, report) {
+        match verify_class(folder, class, &mut workspace, &pool, report) {
             Ok(tally) => report(Progress::Finished(class, tally)),
             Err(error) => {
                 report(Progress::Rejected(&error));
@@ -55,7 +57,7 @@ fn verify_class(
     folder: &Path,
     class: Class,
     workspace: &mut Workspace,
-    threads: usize,
+    pool: &Pool,
     report: Report,
 ) -> Result<Tally, TableError> {
     let (claimed, _) = describe(folder, class)?;
@@ -88,7 +90,8 @@ fn verify_class(
         (tally, wrong)
     };
     let (mut tally, mut wrong) = (Tally::default(), 0);
-    for (slice_tally, slice_wrong) in share_out(&table.layout.slices, threads, check_slice) {
+    let checked: Vec<_> = pool.map(table.layout.slices.iter(), check_slice);
+    for (slice_tally, slice_wrong) in checked {
         tally.add(slice_tally);
         wrong += slice_wrong;
     }

@@ -1,6 +1,6 @@
 //! Uncompressed tables in memory, while a class is solved or verified.
 
-use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU8, Ordering};
 
 use super::class::{Class, MAX_SIZE};
 use super::error::TableError;
@@ -27,7 +27,7 @@ impl Dense {
         Ok(Self { layout, values })
     }
 
-    // Relaxed is enough: threads are joined between writing a slice and reading it.
+    // Relaxed is enough: all threads finish between writing a slice and reading it.
     #[inline(always)]
     pub(super) fn get(&self, slot: usize) -> Value {
         Value(self.values[slot].load(Ordering::Relaxed))
@@ -124,33 +124,4 @@ impl Successors<'_> {
             None => ending,
         }
     }
-}
-
-/// Runs `work` on every job, on `threads` threads, and gives the results in no set order.
-pub(super) fn share_out<J: Sync, R: Send>(
-    jobs: &[J],
-    threads: usize,
-    work: impl Fn(&J) -> R + Sync,
-) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let worker = || -> Vec<R> {
-        std::iter::from_fn(|| jobs.get(next.fetch_add(1, Ordering::Relaxed)))
-            .map(&work)
-            .collect()
-    };
-    std::thread::scope(|scope| {
-        // A thread that the system refuses only makes the work slower.
-        let helpers: Vec<_> = (1..threads.min(jobs.len()))
-            .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, worker).ok())
-            .collect();
-        let mut results = worker();
-        for helper in helpers {
-            results.extend(
-                helper
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
-        }
-        results
-    })
 }

@@ -8,12 +8,12 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::journal::{Journal, Solved};
-use super::{Book, Entry, Key, MOST_DISCS, pack, stored_key, successors};
+use super::{Book, Entry, Key, pack, stored_key, successors};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::connect4::shape::{Shape, Standard};
-use crate::games::connect4::solver::{Discs, Precision, Solver};
+use crate::games::connect4::solver::{Discs, MOST_OPENING_DISCS, Solver};
 use crate::platform::memory::Bucket;
-use crate::platform::threads;
+use crate::platform::threads::Pool;
 
 /// Costly positions are followed this many at a time, so that their followers can compete next.
 const PARENTS_A_ROUND: usize = 500;
@@ -25,7 +25,7 @@ pub(crate) struct Plan<'a> {
     pub(crate) plies: u32,
     /// Deeper positions to add.
     pub(crate) extra: usize,
-    pub(crate) threads: usize,
+    pub(crate) pool: &'a Pool,
     pub(crate) table: &'a [Bucket],
 }
 
@@ -77,7 +77,7 @@ fn start(opening: &[u32]) -> Result<Discs<u64>> {
 fn levels(start: Discs<u64>, plies: u32) -> Vec<Vec<Key>> {
     let mut positions = vec![start];
     let mut levels = Vec::new();
-    for ply in 0..=plies.min(MOST_DISCS) {
+    for ply in 0..=plies.min(MOST_OPENING_DISCS) {
         if ply > 0 {
             let mut seen = HashSet::new();
             let next = positions.iter().flat_map(|&discs| successors(discs));
@@ -159,10 +159,10 @@ fn solve(
         .filter(|key| !journal.solved.contains_key(key) && seen.insert(*key))
         .collect();
     let journal = Mutex::new(journal);
-    threads::for_each(plan.threads, wanted.into_iter(), |key| {
-        let mut solver =
-            Solver::new(Standard, plan.table, 1).with_book(Some(Book { entries: &entries }));
-        if let Some(score) = solver.score(key.discs(), Precision::Exact, &mut |_| false) {
+    plan.pool.map(wanted.into_iter(), |key| {
+        let book = Book { entries: &entries };
+        let mut solver = Solver::new(Standard, plan.table).with_book(Some(&book));
+        if let Some(score) = solver.score(key.discs(), &|_| false) {
             let mut journal = journal.lock().unwrap_or_else(PoisonError::into_inner);
             journal.add(
                 key,

@@ -10,15 +10,15 @@ mod journal;
 mod tests;
 pub(crate) mod verify;
 
+use std::sync::LazyLock;
+
 use super::shape::{Shape, Standard};
-use super::solver::Discs;
+use super::solver::{Discs, MOST_OPENING_DISCS, Openings};
 use crate::error::{Error, ErrorKind, Result};
 use crate::platform::bits::Word;
 
 const MAGIC: &[u8; 8] = b"plybook\n";
 const VERSION: u32 = 1;
-/// Later positions are quicker to solve than to look up at every node, so no book holds them.
-const MOST_DISCS: u32 = 14;
 const SCORE_BITS: u32 = 6;
 const SCORE_OFFSET: i32 = 1 << (SCORE_BITS - 1);
 
@@ -71,8 +71,9 @@ pub(crate) struct Book<'a> {
 
 impl<'a> Book<'a> {
     /// The book in the binary. Its checksum is left to the tests, so that opening it is free.
-    pub(crate) fn embedded() -> Option<Self> {
-        Self::split(EMBEDDED).ok().map(|(book, _)| book)
+    pub(crate) fn embedded() -> Option<&'static Book<'static>> {
+        static BOOK: LazyLock<Option<Book>> = LazyLock::new(|| Some(Book::split(EMBEDDED).ok()?.0));
+        BOOK.as_ref()
     }
 
     pub(crate) fn read(file: &'a [u8]) -> Result<Self> {
@@ -124,38 +125,22 @@ impl<'a> Book<'a> {
     pub(crate) fn positions(&self) -> usize {
         self.entries.len()
     }
+}
 
-    pub(crate) fn covers(shape: &impl Shape) -> bool {
-        (shape.columns(), shape.rows(), shape.run())
-            == (Standard.columns(), Standard.rows(), Standard.run())
-    }
-
-    /// `discs` must lie on a board that the book [covers](Self::covers).
-    #[inline(always)]
-    pub(crate) fn score<W: Word>(&self, discs: Discs<W>) -> Option<i32> {
-        if (discs.mover | discs.other).count() > MOST_DISCS {
-            return None;
-        }
-        self.find(Key::of(Discs {
-            mover: discs.mover.limb(0),
-            other: discs.other.limb(0),
-        }))
-    }
-
-    #[inline(never)]
-    fn find(&self, key: Key) -> Option<i32> {
+impl Openings for Book<'_> {
+    fn score(&self, discs: Discs<u64>) -> Option<i32> {
+        let key = Key::of(discs);
         let index = self
             .entries
-            .binary_search_by_key(&key, |entry| unpack(entry).0)
-            .ok()?;
-        Some(unpack(&self.entries[index]).1)
+            .binary_search_by_key(&key, |entry| unpack(entry).0);
+        Some(unpack(&self.entries[index.ok()?]).1)
     }
 }
 
 /// The key of the position that the solver would look up for `discs`, once forced moves are made.
 fn stored_key(discs: Discs<u64>) -> Option<Key> {
     let choice = discs.next_choice(&Standard)?;
-    ((choice.mover | choice.other).count() <= MOST_DISCS).then(|| Key::of(choice))
+    ((choice.mover | choice.other).count() <= MOST_OPENING_DISCS).then(|| Key::of(choice))
 }
 
 /// The positions after each move that does not win.

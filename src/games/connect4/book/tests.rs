@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::build::{Plan, build};
 use super::*;
 use crate::games::connect4::shape::Custom;
-use crate::games::connect4::solver::{Precision, Solver};
+use crate::games::connect4::solver::Solver;
 use crate::platform::memory::HashMemory;
+use crate::platform::threads::ALONE;
 
 /// Builds a small book, and returns its file and how many positions had to be solved.
 fn small_book(out: &Path) -> (Vec<u8>, usize) {
@@ -15,7 +16,7 @@ fn small_book(out: &Path) -> (Vec<u8>, usize) {
         opening: &[3, 3, 3, 3, 3, 2, 4, 4, 4, 4, 2],
         plies: 2,
         extra: 10,
-        threads: 1,
+        pool: &ALONE,
         table: memory.buckets(),
     };
     let calls = AtomicUsize::new(0);
@@ -40,7 +41,7 @@ fn a_build_resumes_from_a_torn_journal_and_verifies() {
     assert!(verify::against_moves(book).unwrap() > 1);
     let memory = HashMemory::new(8).unwrap();
     assert_eq!(
-        verify::against_solver(book, 1000, 2, memory.buckets(), || {}).unwrap(),
+        verify::against_solver(book, 1000, &ALONE, memory.buckets(), || {}).unwrap(),
         solved
     );
 
@@ -50,7 +51,7 @@ fn a_build_resumes_from_a_torn_journal_and_verifies() {
     }
     let altered = Book { entries: &entries };
     assert!(verify::against_moves(altered).is_err());
-    assert!(verify::against_solver(altered, 1, 1, memory.buckets(), || {}).is_err());
+    assert!(verify::against_solver(altered, 1, &ALONE, memory.buckets(), || {}).is_err());
 
     for cut in 0..whole.len() {
         let mut flipped = whole.clone();
@@ -103,8 +104,8 @@ fn the_book_answers_only_for_what_it_holds() {
 
     // Three in a row is won early, where the book has a win with the last disc.
     let three = Custom::<u64>::new(7, 6, 3).unwrap();
-    let mut solver = Solver::new(three, memory.buckets(), 1).with_book(book);
-    assert!(solver.score(Discs::NONE, Precision::Exact, &mut |_| false) > Some(15));
+    let mut solver = Solver::new(three, memory.buckets()).with_book(book);
+    assert!(solver.score(Discs::NONE, &|_| false) > Some(15));
 }
 
 #[test]
@@ -112,7 +113,7 @@ fn a_book_and_a_journal_of_the_first_format_still_open() {
     let file = fs::read("tests/data/v1.book").unwrap();
     let book = Book::read(&file).unwrap();
     let memory = HashMemory::new(8).unwrap();
-    let solved = verify::against_solver(book, 100, 1, memory.buckets(), || {}).unwrap();
+    let solved = verify::against_solver(book, 100, &ALONE, memory.buckets(), || {}).unwrap();
     assert!(solved > 1 && solved == book.positions());
 
     let folder = tempfile::tempdir().unwrap();

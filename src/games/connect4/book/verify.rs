@@ -6,15 +6,15 @@ use rand::seq::IndexedRandom;
 
 use super::{Book, Key, stored_key, successors, unpack};
 use crate::games::connect4::shape::{Shape, Standard};
-use crate::games::connect4::solver::{Discs, Precision, Solver};
+use crate::games::connect4::solver::{Discs, Openings, Solver};
 use crate::platform::memory::Bucket;
-use crate::platform::threads;
+use crate::platform::threads::Pool;
 
 /// Checks that no position scores less than one of its moves, and that each scores as its best
 /// move where all are in the book. Returns how many positions had all their moves there.
 pub(crate) fn against_moves(book: Book) -> io::Result<usize> {
     let table = [Bucket::default()];
-    let mut solver = Solver::new(Standard, &table, 1).with_book(Some(book));
+    let mut solver = Solver::new(Standard, &table).with_book(Some(&book));
     let mut complete = 0;
     for (key, score) in book.entries.iter().map(unpack) {
         let discs = key.discs();
@@ -28,10 +28,7 @@ pub(crate) fn against_moves(book: Book) -> io::Result<usize> {
             let known = next
                 .next_choice(&Standard)
                 .is_none_or(|choice| book.score(choice).is_some());
-            match known
-                .then(|| solver.score(next, Precision::Exact, &mut |_| false))
-                .flatten()
-            {
+            match known.then(|| solver.score(next, &|_| false)).flatten() {
                 Some(score) => best = best.max(-score),
                 None => all_known = false,
             }
@@ -52,7 +49,7 @@ pub(crate) fn against_moves(book: Book) -> io::Result<usize> {
 pub(crate) fn against_solver(
     book: Book,
     count: usize,
-    threads: usize,
+    pool: &Pool,
     table: &[Bucket],
     progress: impl Fn() + Sync,
 ) -> io::Result<usize> {
@@ -61,9 +58,8 @@ pub(crate) fn against_solver(
         .sample(&mut rand::rng(), count.min(book.entries.len()))
         .map(unpack)
         .collect();
-    threads::for_each(threads, sample.iter(), |&(key, score)| {
-        let solved =
-            Solver::new(Standard, table, 1).score(key.discs(), Precision::Exact, &mut |_| false);
+    pool.map::<_, _, io::Result<()>>(sample.iter(), |&(key, score)| {
+        let solved = Solver::new(Standard, table).score(key.discs(), &|_| false);
         progress();
         match solved {
             Some(solved) if solved != score => Err(fault(

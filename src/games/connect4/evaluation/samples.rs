@@ -7,14 +7,14 @@ use rand::seq::IteratorRandom;
 
 use super::super::position::{Connect4, Position};
 use super::super::shape::Shape;
-use super::super::solver::{Discs, Precision, Solver, Value};
+use super::super::solver::{Discs, Precision, Solver};
 use super::POINTS_PER_LOGIT;
 use super::features::Features;
 use crate::platform::bits::Word;
 use crate::platform::memory::Bucket;
 use crate::rules::history::History;
 use crate::rules::{Move, Rules};
-use crate::search::{Budget, Control, Monitor, Resources, Score, Search, Searchable, Style, Table};
+use crate::search::{Budget, Control, Job, Monitor, Score, Search, Searchable, Style, Table};
 
 const SEARCH_NODES: u64 = 800;
 const SOLVER_NODES: u64 = 12_000;
@@ -164,17 +164,17 @@ impl<S: Shape> Sampler<'_, S> {
             ..Budget::default()
         };
         let control = Control::default();
-        let resources = Resources {
-            table: Table::new(&self.memory[..self.memory.len() / 16], age),
-            monitor: &Monitor::new(budget, &control, &|_| {}),
-            threads: 1,
-        };
+        let monitor = Monitor::new(budget, &control, &|_| {});
+        let job = Job::alone(
+            &monitor,
+            Table::new(&self.memory[..self.memory.len() / 16], age),
+        );
         let style = Style {
             plain: false,
             draw_rules: false,
         };
         let moves = self.rules.moves(history.position());
-        let report = Search::new(&self.rules, history, &moves, style, resources)
+        let report = Search::new(&self.rules, history, &moves, style, job)
             .silent()
             .run();
         Some((report.best_move()?, report.lines.first()?.score))
@@ -185,13 +185,8 @@ impl<S: Shape> Sampler<'_, S> {
             mover: position.mover,
             other: position.other,
         };
-        let mut solver = Solver::new(self.rules.shape, &self.memory[self.memory.len() / 16..], 1);
-        Some(
-            match solver.solve(discs, Precision::Weak, &mut |nodes| nodes >= most_nodes)? {
-                Value::Win(_) => 1.0,
-                Value::Draw => 0.5,
-                Value::Loss(_) => 0.0,
-            },
-        )
+        let mut solver = Solver::new(self.rules.shape, &self.memory[self.memory.len() / 16..]);
+        let solution = solver.solve(discs, Precision::Weak, &|nodes| nodes >= most_nodes);
+        Some(f32::from(solution.outcome()? as u8) / 2.0)
     }
 }

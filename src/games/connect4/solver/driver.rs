@@ -1,32 +1,30 @@
-//! Runs one null-window test with the widest vectors and all the threads that there are.
+//! Runs one null-window test with the widest vectors and all the threads that are spare.
 
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::thread;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::GiveUp;
 use super::expansion::Expander;
 use super::network::Network;
 use super::node::Node;
 use super::search::Search;
 use super::table::Table;
 use super::team::{Member, Team};
-use crate::games::connect4::book::Book;
+use super::{GiveUp, Openings};
 use crate::games::connect4::shape::Shape;
 use crate::platform::cpu::Portable;
 use crate::platform::lanes::{Lanes, One, Vectorise};
-use crate::platform::threads;
+use crate::platform::threads::Pool;
 
-/// Most tests are over before a thread could be started for them.
+/// Most tests are over before a thread could be woken for them.
 const NODES_ALONE: u64 = 1024;
 
 pub(super) struct Driver<'a, S: Shape> {
     pub(super) shape: S,
     pub(super) table: Table<'a>,
     pub(super) network: &'a Network,
-    pub(super) book: Option<Book<'a>>,
-    pub(super) threads: usize,
+    pub(super) book: Option<&'a dyn Openings>,
+    pub(super) pool: &'a Pool,
     /// Nodes visited by all tests so far.
     pub(super) nodes: u64,
 }
@@ -39,50 +37,38 @@ impl<S: Shape> Driver<'_, S> {
         target: i32,
         give_up: GiveUp,
     ) -> Option<i32> {
-        if self.threads > 1 {
-            let (start, mut given_up) = (self.nodes, false);
-            let score = self.alone(node, target, &mut |nodes| {
-                given_up = give_up(nodes);
-                given_up || nodes - start >= NODES_ALONE
-            });
-            if score.is_some() || given_up {
-                score
-            } else {
-                self.together(node, target, give_up)
-            }
-        } else {
-            self.alone(node, target, give_up)
-        }
-    }
-
-    fn alone(&mut self, node: &Node<S::Word>, target: i32, give_up: GiveUp) -> Option<i32> {
-        let (score, nodes) =
-            self.search(node, target, None, &mut |nodes| give_up(self.nodes + nodes));
+        let (start, wants_help) = (self.nodes, AtomicBool::new(false));
+        let (score, nodes) = self.search(node, target, None, &|nodes| {
+            let is_over = give_up(start + nodes);
+            wants_help.store(
+                !is_over && nodes >= NODES_ALONE && self.pool.spare() > 0,
+                Relaxed,
+            );
+            is_over || wants_help.load(Relaxed)
+        });
         self.nodes += nodes;
-        score
+        match score {
+            None if wants_help.into_inner() => self.together(node, target, give_up),
+            _ => score,
+        }
     }
 
     fn together(&mut self, node: &Node<S::Word>, target: i32, give_up: GiveUp) -> Option<i32> {
         let (team, total, result) = (Team::new(), AtomicU64::new(self.nodes), OnceLock::new());
-        let work = |give_up: GiveUp| {
-            let mut counted = 0;
-            let (score, nodes) = self.search(node, target, Some(&team), &mut |nodes| {
-                let fresh = nodes - std::mem::replace(&mut counted, nodes);
-                give_up(total.fetch_add(fresh, Relaxed) + fresh) || result.get().is_some()
+        let work = |done: &AtomicBool| {
+            let counted = AtomicU64::new(0);
+            let count = |nodes| {
+                let fresh = nodes - counted.swap(nodes, Relaxed);
+                total.fetch_add(fresh, Relaxed) + fresh
+            };
+            let (score, nodes) = self.search(node, target, Some(&team), &|nodes| {
+                give_up(count(nodes)) || result.get().is_some() || done.load(Relaxed)
             });
-            total.fetch_add(nodes - counted, Relaxed);
+            count(nodes);
             result.get_or_init(|| score);
         };
-        thread::scope(|scope| {
-            for _ in 1..self.threads {
-                if let Err(error) = threads::builder().spawn_scoped(scope, || work(&mut |_| false))
-                {
-                    log::warn!("solving with fewer threads: {error}");
-                    break;
-                }
-            }
-            work(give_up);
-        });
+        self.pool
+            .with_helpers(|_, done| work(done), || work(&AtomicBool::new(false)));
         self.nodes = total.into_inner();
         result.into_inner().flatten()
     }
@@ -117,6 +103,7 @@ impl<S: Shape> Driver<'_, S> {
         let expander = Expander::<S, L>::new(cpu, self.shape, self.table);
         let mut search = Search::new(expander, self.network, give_up);
         search.book = self.book;
+        search.slow_nodes = self.table.slow_nodes().saturating_sub(self.nodes);
         search.member = team.map(Member::new);
         (search.test(node, target), search.nodes)
     }

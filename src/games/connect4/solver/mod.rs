@@ -22,10 +22,11 @@ use driver::Driver;
 use node::{Bounds, Node, win_score};
 use table::Table;
 
-use super::book::Book;
-use super::shape::Shape;
+use super::shape::{Shape, Standard};
 use crate::platform::bits::Word;
 use crate::platform::memory::Bucket;
+use crate::platform::threads::{ALONE, Pool};
+use crate::rules::{Solution, Verdict};
 
 /// A board without a line, seen from the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,15 +67,6 @@ impl<W: Word> Discs<W> {
     }
 }
 
-/// The result of best play, for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Value {
-    /// With the plies to the end, unless the solve was weak.
-    Win(Option<u32>),
-    Draw,
-    Loss(Option<u32>),
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Precision {
     /// Win, draw or loss.
@@ -83,9 +75,26 @@ pub(crate) enum Precision {
     Exact,
 }
 
-/// Called on the caller's thread several times a millisecond with the solver's node count.
-/// `true` gives up.
-pub(crate) type GiveUp<'a> = &'a mut dyn FnMut(u64) -> bool;
+/// Called on every thread several times a millisecond with the solver's node count. `true` gives up.
+pub(crate) type GiveUp<'a> = &'a (dyn Fn(u64) -> bool + Sync);
+
+/// Later positions are quicker to solve than to look up at every node.
+pub(crate) const MOST_OPENING_DISCS: u32 = 14;
+
+/// Scores of 7x6 openings that need no search.
+pub(crate) trait Openings: Sync {
+    fn score(&self, discs: Discs<u64>) -> Option<i32>;
+}
+
+#[inline(always)]
+fn look_up<W: Word>(book: Option<&dyn Openings>, discs: Discs<W>) -> Option<i32> {
+    let book = book?;
+    if (discs.mover | discs.other).count() > MOST_OPENING_DISCS {
+        return None;
+    }
+    let (mover, other) = (discs.mover.limb(0), discs.other.limb(0));
+    book.score(Discs { mover, other })
+}
 
 /// Cheap to make: all that is learned lives in the table, which several solvers may share at
 /// once, as long as they have one shape.
@@ -93,22 +102,36 @@ pub(crate) struct Solver<'a, S: Shape>(Driver<'a, S>);
 
 impl<'a, S: Shape> Solver<'a, S> {
     /// `table` must not be empty.
-    pub(crate) fn new(shape: S, table: &'a [Bucket], threads: usize) -> Self {
+    pub(crate) fn new(shape: S, table: &'a [Bucket]) -> Self {
         let table = Table::new(table, &shape);
         Self(Driver {
             shape,
             table,
             network: &network::EMBEDDED,
             book: None,
-            threads,
+            pool: &ALONE,
             nodes: 0,
         })
     }
 
-    /// Consults `book`, if it is for this shape.
-    pub(crate) fn with_book(mut self, book: Option<Book<'a>>) -> Self {
-        self.0.book = book.filter(|_| Book::covers(&self.0.shape));
+    /// Takes the help of the threads that `pool` can spare.
+    pub(crate) fn with_pool(mut self, pool: &'a Pool) -> Self {
+        self.0.pool = pool;
         self
+    }
+
+    /// Consults `book`, if the board is 7x6.
+    pub(crate) fn with_book(mut self, book: Option<&'a impl Openings>) -> Self {
+        let shape = self.0.shape;
+        let is_standard = (shape.columns(), shape.rows(), shape.run())
+            == (Standard.columns(), Standard.rows(), Standard.run());
+        self.0.book = book.filter(|_| is_standard).map(|book| book as _);
+        self
+    }
+
+    /// How many of a thousand table entries are taken.
+    pub(crate) fn permille_full(&self) -> u32 {
+        self.0.table.permille_full::<S::Word>()
     }
 
     /// Nodes visited by all calls so far.
@@ -116,25 +139,25 @@ impl<'a, S: Shape> Solver<'a, S> {
         self.0.nodes
     }
 
-    /// `None` if it was told to give up.
+    /// What `precision` asks for, or as much as was proved when it was told to give up.
     pub(crate) fn solve(
         &mut self,
         discs: Discs<S::Word>,
         precision: Precision,
         give_up: GiveUp,
-    ) -> Option<Value> {
-        let score = self.score(discs, precision, give_up)?;
-        Some(self.value(discs, score, precision))
+    ) -> Solution {
+        let Bounds { lower, upper } = self.bounds(discs, precision, give_up);
+        Solution::between(self.verdict(discs, lower), self.verdict(discs, upper))
     }
 
-    /// The value and a column that keeps it. `None` if told to give up, or on a full board.
+    /// The verdict and a column that keeps it. `None` if told to give up, or on a full board.
     pub(crate) fn best_move(
         &mut self,
         discs: Discs<S::Word>,
         give_up: GiveUp,
-    ) -> Option<(u32, Value)> {
+    ) -> Option<(u32, Verdict)> {
         let shape = self.0.shape;
-        let score = self.score(discs, Precision::Exact, give_up)?;
+        let score = self.score(discs, give_up)?;
         let column = |cell: u32| cell / shape.stride();
         let cell = match Node::new(&shape, discs) {
             Ok(node) => self.move_reaching(&node, score, give_up)?,
@@ -151,33 +174,26 @@ impl<'a, S: Shape> Solver<'a, S> {
                     .next()?
             }
         };
-        Some((column(cell), self.value(discs, score, Precision::Exact)))
+        Some((column(cell), self.verdict(discs, score)))
     }
 
-    /// The score on the scale of [`node`]; only its sign if `precision` is weak.
-    pub(crate) fn score(
-        &mut self,
-        discs: Discs<S::Word>,
-        precision: Precision,
-        give_up: GiveUp,
-    ) -> Option<i32> {
+    /// The score on the scale of [`node`]. `None` if it was told to give up.
+    pub(crate) fn score(&mut self, discs: Discs<S::Word>, give_up: GiveUp) -> Option<i32> {
+        self.bounds(discs, Precision::Exact, give_up).score()
+    }
+
+    fn bounds(&mut self, discs: Discs<S::Word>, precision: Precision, give_up: GiveUp) -> Bounds {
         let node = match Node::new(&self.0.shape, discs) {
             Ok(node) => node,
-            Err(score) => return Some(score),
+            Err(score) => return Bounds::exactly(score),
         };
-        if let Some(book) = &self.0.book
-            && let Some(score) = book.score(discs)
-        {
-            return Some(score);
+        if let Some(score) = look_up(self.0.book, discs) {
+            return Bounds::exactly(score);
         }
-        let mut bounds = Bounds::of_quiet(discs.empty_cells(&self.0.shape));
-        if precision == Precision::Weak {
-            bounds = Bounds {
-                lower: bounds.lower.max(-1),
-                upper: bounds.upper.min(1),
-            };
-        }
-        windows::narrow(bounds, |target| self.0.test(&node, target, give_up))
+        let bounds = Bounds::of_quiet(discs.empty_cells(&self.0.shape));
+        windows::narrow(bounds, precision, |target| {
+            self.0.test(&node, target, give_up)
+        })
     }
 
     /// Finds the move behind a proof that is in the table, by halving the moves allowed.
@@ -201,16 +217,16 @@ impl<'a, S: Shape> Solver<'a, S> {
         Some(moves.trailing_zeros())
     }
 
-    fn value(&self, discs: Discs<S::Word>, score: i32, precision: Precision) -> Value {
+    fn verdict(&self, discs: Discs<S::Word>, score: i32) -> Verdict {
         let empty = discs.empty_cells(&self.0.shape);
         let plies = |soonest: i32| {
             let later_moves = win_score(empty + 1 - soonest) - score.abs();
-            (precision == Precision::Exact).then_some((soonest + 2 * later_moves) as u32)
+            (soonest + 2 * later_moves) as u32
         };
         match score.signum() {
-            1 => Value::Win(plies(1)),
-            0 => Value::Draw,
-            _ => Value::Loss(plies(2)),
+            1 => Verdict::Win(plies(1)),
+            0 => Verdict::Draw,
+            _ => Verdict::Loss(plies(2)),
         }
     }
 }

@@ -32,6 +32,11 @@ impl Bounds {
         }
     }
 
+    /// The score, if the bounds have met.
+    pub(super) fn score(self) -> Option<i32> {
+        (self.lower == self.upper).then_some(self.lower)
+    }
+
     /// What a test for `target` that returned `score` has shown.
     #[inline(always)]
     pub(super) fn of_test(score: i32, target: i32) -> Self {

@@ -5,8 +5,7 @@ use super::move_history::MoveHistory;
 use super::network::{Input, Network};
 use super::node::{Bounds, Node, win_score};
 use super::team::Member;
-use super::{GiveUp, guard};
-use crate::games::connect4::book::Book;
+use super::{GiveUp, Openings, guard, look_up};
 use crate::games::connect4::shape::Shape;
 use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
@@ -20,11 +19,13 @@ const UNRANKED_MOVES: i32 = 7;
 pub(super) struct Search<'a, S: Shape, L: Lanes> {
     pub(super) expander: Expander<'a, S, L>,
     pub(super) network: &'a Network,
-    pub(super) book: Option<Book<'a>>,
+    pub(super) book: Option<&'a dyn Openings>,
     pub(super) member: Option<Member<'a, S::Word>>,
     pub(super) nodes: u64,
     /// The node count at which `give_up` is next asked.
     pub(super) next_poll: u64,
+    /// Up to this node count it is asked at every node, since each may wait for fresh pages.
+    pub(super) slow_nodes: u64,
     move_history: MoveHistory,
     give_up: GiveUp<'a>,
     given_up: bool,
@@ -46,6 +47,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
             member: None,
             nodes: 0,
             next_poll: 0,
+            slow_nodes: 0,
             move_history: MoveHistory::new(),
             give_up,
             given_up: false,
@@ -164,11 +166,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
     /// What the book or the table says of a move, for the side that makes it.
     #[inline(always)]
     fn known(&self, candidate: &Candidate<S::Word>) -> Bounds {
-        let score = match &self.book {
-            Some(book) => book.score(candidate.node.discs()),
-            None => None,
-        };
-        let bounds = match score {
+        let bounds = match look_up(self.book, candidate.node.discs()) {
             Some(score) => Bounds::exactly(score),
             None => self.expander.table.probe(candidate.key),
         };
@@ -212,7 +210,8 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
 
     #[cold]
     fn must_unwind(&mut self) -> bool {
-        self.next_poll = self.nodes + Self::POLL_NODES;
+        let is_slow = self.nodes < self.slow_nodes;
+        self.next_poll = self.nodes + if is_slow { 1 } else { Self::POLL_NODES };
         self.given_up = (self.give_up)(self.nodes);
         let overtaken = |member: &Member<_>| member.is_overtaken(&self.expander.table);
         self.given_up || self.member.as_ref().is_some_and(overtaken)

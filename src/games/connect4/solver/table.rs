@@ -8,7 +8,7 @@ use super::node::Bounds;
 use crate::games::connect4::shape::Shape;
 use crate::platform::bits::Word;
 use crate::platform::cpu::prefetch;
-use crate::platform::memory::{Bucket, bucket_index};
+use crate::platform::memory::{BUCKETS_A_PAGE, Bucket, bucket_index};
 
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 const COST_BITS: u32 = 6;
@@ -76,6 +76,26 @@ impl<'a> Table<'a> {
             },
             limbs: (key_bits + Broad::BITS).div_ceil(64) as usize,
         }
+    }
+
+    /// About how many nodes it takes to touch every page, if there are so many that this is slow.
+    pub(super) fn slow_nodes(&self) -> u64 {
+        2 * (self.buckets.len() / BUCKETS_A_PAGE).saturating_sub(32) as u64
+    }
+
+    /// How many of a thousand entries are taken.
+    pub(super) fn permille_full<W: Word>(&self) -> u32 {
+        let (lock, words) = if self.is_packed::<W>() {
+            (0, 1)
+        } else {
+            (1, self.limbs)
+        };
+        let entries = self
+            .buckets
+            .iter()
+            .flat_map(|bucket| bucket.0[lock..].chunks_exact(words));
+        let is_taken = |entry: &&[AtomicU64]| entry[words - 1].load(Relaxed) != 0;
+        entries.take(1000).filter(is_taken).count() as u32
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! The solver and each of its shortcuts, against a minimax that takes none.
 
 use std::collections::HashMap;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
@@ -13,7 +14,7 @@ use super::*;
 use crate::games::connect4::shape::{Custom, Standard};
 use crate::platform::bits::Wide;
 use crate::platform::cpu::Portable;
-use crate::platform::lanes::{Lanes, One, Vectorise};
+use crate::platform::lanes::{Lanes, One, Vectorise, cpu_or_skip};
 
 /// Tries every move, and finds lines by walking the grid.
 struct BruteForce<S: Shape> {
@@ -256,16 +257,15 @@ fn agrees_with_brute_force<S: Shape<Word: std::hash::Hash>>(shape: S, count: u64
     let mut checked = 0;
     each_position(shape, count, |judge, discs| {
         checked += 1;
-        let mut solver = Solver::new(shape, &tables[checked % 3], 1);
+        let mut solver = Solver::new(shape, &tables[checked % 3]);
         let score = judge.score(discs);
+        assert_eq!(solver.score(discs, &|_| false), Some(score), "{discs:?}");
+        let weak = solver.solve(discs, Precision::Weak, &|_| false);
         assert_eq!(
-            solver.score(discs, Precision::Exact, &mut |_| false),
-            Some(score),
-            "{discs:?}"
+            weak.outcome().map(|outcome| outcome as i32 - 1),
+            Some(score.signum())
         );
-        let weak = solver.score(discs, Precision::Weak, &mut |_| false);
-        assert_eq!(weak.map(i32::signum), Some(score.signum()));
-        if let Some((column, _)) = solver.best_move(discs, &mut |_| false) {
+        if let Some((column, _)) = solver.best_move(discs, &|_| false) {
             let cell = shape.playable(discs.mover | discs.other) & shape.column(column);
             assert_eq!(judge.move_score(discs, cell.trailing_zeros()), score);
         } else {
@@ -302,10 +302,10 @@ const OPENING: &[u32] = &[3, 3, 3, 3, 3, 2, 4, 4, 4, 1];
 #[test]
 fn every_instruction_set_searches_the_same_tree() {
     fn outcome<L: Lanes<Word = u64>>() -> Option<(Option<i32>, u64)> {
-        let (cpu, buckets) = (L::cpu()?, table(5000));
-        let driver: Driver<_> = Solver::new(Standard, &buckets, 1).0;
+        let (cpu, buckets) = (cpu_or_skip::<L>()?, table(5000));
+        let driver: Driver<_> = Solver::new(Standard, &buckets).0;
         let node = Node::new(&Standard, after_columns(&Standard, OPENING)).ok()?;
-        Some(driver.search_in::<L>(cpu, &node, 1, None, &mut |_| false))
+        Some(driver.search_in::<L>(cpu, &node, 1, None, &|_| false))
     }
     let portable = outcome::<One<u64>>().unwrap();
     assert!(portable.1 > 100);
@@ -324,28 +324,84 @@ fn every_instruction_set_searches_the_same_tree() {
 #[test]
 fn threads_agree_with_known_results_in_any_table() {
     fn second_player_wins_with_the_last_disc<S: Shape>(shape: S) {
+        let pool = Pool::exactly(3).unwrap();
         for buckets in [500, 50_000] {
             let table = table(buckets);
-            let value =
-                Solver::new(shape, &table, 3).solve(Discs::NONE, Precision::Exact, &mut |_| false);
-            assert_eq!(value, Some(Value::Loss(Some(shape.cells()))));
+            let mut solver = Solver::new(shape, &table).with_pool(&pool);
+            let solution = solver.solve(Discs::NONE, Precision::Exact, &|_| false);
+            assert_eq!(solution.verdict(), Some(Verdict::Loss(shape.cells())));
         }
     }
     second_player_wins_with_the_last_disc(custom::<u64>(6, 4, 4));
     second_player_wins_with_the_last_disc(custom::<u128>(6, 4, 4));
 }
 
+/// The keys share their first word or their second, so that half of one entry and half of another
+/// make a third key. Each has a score of its own.
 #[test]
-fn giving_up_leaves_a_sound_table() {
-    let (table, discs) = (table(5000), after_columns(&Standard, OPENING));
-    let expected =
-        Solver::new(Standard, &self::table(5000), 1).score(discs, Precision::Exact, &mut |_| false);
-    let mut solver = Solver::new(Standard, &table, 2);
-    assert_eq!(solver.score(discs, Precision::Exact, &mut |_| true), None);
-    assert_eq!(
-        solver.score(discs, Precision::Exact, &mut |_| false),
-        expected
+fn threads_never_read_half_of_a_long_entry() {
+    let (shape, buckets) = (custom::<u128>(16, 6, 4), table(1));
+    let table = Table::new(&buckets, &shape);
+    let key = |number: u64| u128::from(number / 4 + 1) << 64 | u128::from(number % 4 + 1);
+    let hits = Pool::exactly(4)
+        .unwrap()
+        .map::<_, _, Vec<u32>>(0..4, |seed| {
+            let (mut rng, mut hits) = (Xoshiro256PlusPlus::seed_from_u64(seed), 0);
+            for _ in 0..1_000_000 {
+                let [stored, probed] = [(); 2].map(|()| rng.random_range(0..16));
+                table.store(key(stored), Bounds::exactly(stored as i32), 1);
+                let found = table.probe(key(probed));
+                assert!((found.lower..=found.upper).contains(&(probed as i32)));
+                hits += u32::from(found.score().is_some());
+            }
+            hits
+        });
+    assert!(hits.iter().sum::<u32>() > 1000);
+    assert_ne!(
+        buckets[0].0[0].load(Relaxed),
+        0,
+        "the lock of long entries was never taken"
     );
+}
+
+#[test]
+fn giving_up_leaves_true_bounds_and_a_sound_table() {
+    let (shape, pool) = (custom::<u64>(6, 4, 4), Pool::exactly(2).unwrap());
+    for (pool, step) in [(&ALONE, 300), (&pool, 1500)] {
+        let (table, mut interruptions) = (table(50_000), 0);
+        // Each attempt is cut off in the middle of a proof, and the next one builds on its table.
+        let solution = loop {
+            let mut solver = Solver::new(shape, &table).with_pool(pool);
+            let most = step + 20 * interruptions;
+            let solution = solver.solve(Discs::NONE, Precision::Exact, &|nodes| nodes >= most);
+            assert!((solution.at_least()..=solution.at_most()).contains(&Verdict::Loss(24)));
+            if let Some(verdict) = solution.verdict() {
+                break verdict;
+            }
+            assert!(solver.nodes() >= most);
+            interruptions += 1;
+        };
+        assert_eq!(solution, Verdict::Loss(24));
+        assert!(interruptions > 0);
+    }
+}
+
+#[test]
+fn a_weak_solve_never_costs_more_than_an_exact_one() {
+    let mut savings = 0;
+    for shape in small_shapes() {
+        each_position(shape, 10, |_, discs| {
+            let [weak, exact] = [Precision::Weak, Precision::Exact].map(|precision| {
+                let table = table(100);
+                let mut solver = Solver::new(shape, &table);
+                solver.solve(discs, precision, &|_| false);
+                solver.nodes()
+            });
+            assert!(weak <= exact, "{shape:?} {discs:?}");
+            savings += exact - weak;
+        });
+    }
+    assert!(savings > 0);
 }
 
 #[test]

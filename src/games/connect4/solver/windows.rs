@@ -1,5 +1,6 @@
 //! The sequence of null-window tests that closes in on a score.
 
+use super::Precision;
 use super::node::Bounds;
 
 /// Quick wins are looked for up to this many moves ahead...
@@ -11,25 +12,35 @@ const QUICK_SCORE: i32 = 7;
 const HIGH_SCORE: i32 = 12;
 
 /// Closes `bounds` on the score. `test` is given a target and returns a lower bound that reaches
-/// it or an upper bound that does not; its `None` ends the search.
+/// it or an upper bound that does not; its `None` leaves the bounds as far as they have come. A
+/// weak solve is the beginning of the exact one, so it never costs more.
 ///
 /// A test for a quick win is shallow, so those come first, for both sides. The others start from
 /// a draw and follow the bounds returned, which makes the last proof reuse the one before.
-pub(super) fn narrow(mut bounds: Bounds, mut test: impl FnMut(i32) -> Option<i32>) -> Option<i32> {
+pub(super) fn narrow(
+    mut bounds: Bounds,
+    precision: Precision,
+    mut test: impl FnMut(i32) -> Option<i32>,
+) -> Bounds {
     let quickest = bounds.upper;
     let slow = (quickest - QUICK_MOVES).clamp(QUICK_SCORE, HIGH_SCORE);
     let quick = (slow + 1..=quickest).rev();
     let mut quick = quick.flat_map(|score| [score, 1 - score]);
-    while bounds.lower < bounds.upper {
+    let is_open = |Bounds { lower, upper }| match precision {
+        Precision::Weak => lower.signum() < upper.signum(),
+        Precision::Exact => lower < upper,
+    };
+    while is_open(bounds) {
         let open = bounds.lower + 1..=bounds.upper;
         let nearest_draw = 0.clamp(*open.start(), *open.end());
         let target = quick
             .find(|target| open.contains(target))
             .unwrap_or(nearest_draw);
-        match test(target)? {
-            score if score >= target => bounds.lower = score,
-            score => bounds.upper = score,
+        match test(target) {
+            Some(score) if score >= target => bounds.lower = score,
+            Some(score) => bounds.upper = score,
+            None => break,
         }
     }
-    Some(bounds.lower)
+    bounds
 }

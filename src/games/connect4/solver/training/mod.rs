@@ -11,7 +11,7 @@ use super::network::Network;
 use crate::platform::cpu::Portable;
 use crate::platform::lanes::{Lanes, One, Vectorise};
 use crate::platform::memory::Bucket;
-use crate::platform::threads;
+use crate::platform::threads::Pool;
 use samples::Choice;
 
 /// Each round proves positions with the last round's network, and learns from those proofs.
@@ -73,7 +73,7 @@ fn play<L: Lanes<Word = u64>>(
         static SCRATCH: Vec<Bucket> = std::iter::repeat_with(Bucket::default).take(samples::SCRATCH_BUCKETS).collect();
     }
     let games = Mutex::new(Vec::new());
-    threads::for_each(threads, seeds, |seed| {
+    Pool::or_alone(threads).map::<_, _, io::Result<()>>(seeds, |seed| {
         let choices = SCRATCH.with(|scratch| samples::from_seed::<L>(cpu, network, scratch, seed));
         games
             .lock()

@@ -14,7 +14,7 @@ use crate::games::connect4::solver::network::{Input, Network};
 use crate::games::connect4::solver::node::{Bounds, Node};
 use crate::games::connect4::solver::search::Search;
 use crate::games::connect4::solver::table::Table;
-use crate::games::connect4::solver::{Discs, windows};
+use crate::games::connect4::solver::{Discs, Precision, windows};
 use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
 use crate::platform::lanes::Lanes;
@@ -99,9 +99,8 @@ impl<L: Lanes<Word = u64>> Walk<'_, L> {
         for word in buckets.iter().flat_map(|bucket| &bucket.0) {
             word.store(0, Ordering::Relaxed);
         }
-        let mut give_up = |_| true;
         let expander = Expander::new(self.cpu, Standard, Table::new(buckets, &Standard));
-        let mut search = Search::new(expander, self.network, &mut give_up);
+        let mut search = Search::new(expander, self.network, &|_| true);
         search.next_poll = limit + 1;
         Some((work(&mut search)?, search.nodes))
     }
@@ -109,7 +108,7 @@ impl<L: Lanes<Word = u64>> Walk<'_, L> {
     fn score(&self, root: &Node<u64>) -> Option<(i32, u64)> {
         let bounds = Bounds::of_quiet(root.discs().empty_cells(&Standard));
         self.afresh(MOST_NODES, |search| {
-            windows::narrow(bounds, |target| search.test(root, target))
+            windows::narrow(bounds, Precision::Exact, |target| search.test(root, target)).score()
         })
     }
 
