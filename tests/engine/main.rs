@@ -5,6 +5,7 @@ mod checkers;
 mod classroom;
 mod faults;
 mod input;
+mod layers;
 mod levels;
 mod manual;
 mod naive;
