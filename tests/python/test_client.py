@@ -1,5 +1,6 @@
 import doctest
 import gc
+import itertools
 import os
 import signal
 import subprocess
@@ -65,6 +66,21 @@ def test_solve_scores_perft_and_eval(engine):
 
     engine.new_game("connect4 12x12")
     assert engine.solve(Limit(nodes=100)).verdict == Verdict("unknown")
+
+
+def test_a_solve_that_is_cut_short_says_what_it_proved(engine):
+    engine.set_option("Book", False)
+    spans = set()
+    for nodes in (2**power for power in itertools.count()):
+        engine.new_game()
+        engine.set_position("115633404226")
+        solution = engine.solve(Limit(nodes=nodes))
+        if solution.verdict.outcome != "unknown":
+            break
+        assert solution.at_least.rank() <= Verdict("win", 17).rank() <= solution.at_most.rank()
+        spans.add((solution.at_least, solution.at_most))
+    assert len(spans) > 1
+    assert (solution.at_least, solution.at_most) == (None, None)
 
 
 def test_checkers():

@@ -20,6 +20,7 @@ _NUMBER_FIELDS = ("depth", "seldepth", "multipv", "nodes", "nps", "hashfull", "t
 _TEXT = re.compile(r"\sstring(?:\s|$)")
 # Moves have a digit, or are one letter, in all games but for a pass.
 _FIELD_NAME = re.compile(r"(?!pass$)[A-Za-z][A-Za-z_]+")
+_BOUNDS = re.compile(r"info atleast (.+) atmost (.+)")
 _CLOSING = re.compile(r"solution (.+?) nodes (\d+) time (\d+)")
 
 
@@ -159,23 +160,31 @@ shared_verdict = functools.lru_cache(maxsize=4096)(Verdict.parse)
 
 @dataclass(frozen=True)
 class Solution:
-    """The answer to `solve`. `moves` has each legal move's verdict if they were asked for."""
+    """The answer to `solve`. `moves` has each legal move's verdict if they were asked for.
+
+    If a limit left the verdict unknown, `at_least` and `at_most` say what was proved by then.
+    """
 
     verdict: Verdict
     moves: Mapping[str, Verdict] = field(default_factory=dict)
     nodes: int = 0
     time: int = 0
+    at_least: Verdict | None = None
+    at_most: Verdict | None = None
 
     @classmethod
     def parse(cls, lines: Sequence[str]) -> Solution:
         """Reads the lines of one `solve`, the closing one last."""
         moves = {}
-        for line in lines:
+        bounds: Sequence[Verdict] = ()
+        for line in lines[:-1]:
             if line.startswith("move "):
                 _, move, verdict = line.split(maxsplit=2)
                 moves[move] = shared_verdict(verdict)
+            elif proved := _BOUNDS.match(line):
+                bounds = [Verdict.parse(bound) for bound in proved.groups()]
         if usual := _CLOSING.fullmatch(lines[-1]):
-            return cls(shared_verdict(usual[1]), moves, int(usual[2]), int(usual[3]))
+            return cls(shared_verdict(usual[1]), moves, int(usual[2]), int(usual[3]), *bounds)
         cost = Info.parse(lines[-1])
         verdict = lines[-1].removeprefix("solution")
-        return cls(Verdict.parse(verdict), moves, cost.nodes or 0, cost.time or 0)
+        return cls(Verdict.parse(verdict), moves, cost.nodes or 0, cost.time or 0, *bounds)

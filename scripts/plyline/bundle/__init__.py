@@ -1,0 +1,1 @@
+"""`bundle`: a submission for Kaggle's ConnectX."""
