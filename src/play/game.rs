@@ -41,6 +41,8 @@ pub(crate) trait Game: Send + Sync {
     fn diagram(&self, notation: Notation) -> Vec<String>;
     fn winning_squares(&self) -> Vec<Square>;
     fn removed_by(&self, legal: Move) -> Option<Square>;
+    /// Each threatened square, after the letter of the side that threatens it.
+    fn threats(&self) -> Vec<(&'static str, Square)>;
     /// Reads moves that must each be legal now.
     fn read_alternatives(&self, moves: &str, settings: &Settings) -> Result<Vec<Move>>;
     fn write_move(&self, mv: Move, notation: Notation) -> String;
@@ -233,6 +235,17 @@ impl<G: Expert> Game for InProgress<G> {
 
     fn winning_squares(&self) -> Vec<Square> {
         self.rules.winning_squares(self.position())
+    }
+
+    fn threats(&self) -> Vec<(&'static str, Square)> {
+        let of_side = |side| {
+            let mut squares = self.rules.threats(self.position(), side);
+            squares.sort_unstable();
+            squares.dedup();
+            let letter = self.rules.grid().letter(side);
+            squares.into_iter().map(move |square| (letter, square))
+        };
+        of_side(Side::First).chain(of_side(Side::Second)).collect()
     }
 
     fn removed_by(&self, legal: Move) -> Option<Square> {

@@ -69,6 +69,7 @@ pub(crate) enum Query {
     Fen,
     Game,
     Line,
+    Threats,
     Progress,
     Removed(String),
 }
@@ -268,6 +269,7 @@ fn query(text: &str) -> Result<Command> {
         ("fen", |rest| bare(rest, Query::Fen)),
         ("game", |rest| bare(rest, Query::Game)),
         ("line", |rest| bare(rest, Query::Line)),
+        ("threats", |rest| bare(rest, Query::Threats)),
         ("progress", |rest| bare(rest, Query::Progress)),
         ("removed", |rest| {
             needs_text("removed", "a move", rest).map(Query::Removed)

@@ -176,6 +176,10 @@ impl<'a> Session<'a> {
             Query::Fen => game.fen(),
             Query::Game => game.name(),
             Query::Line => list(game.winning_squares()),
+            Query::Threats => {
+                let threats = game.threats().into_iter().filter(|_| ending.is_none());
+                list(threats.map(|(side, square)| format!("{side}:{square}")))
+            }
             Query::Removed(text) => match game.read_alternatives(&text, settings)?[..] {
                 [mv] => list(game.removed_by(mv)),
                 _ => return Err(Error::syntax("removed takes one move")),

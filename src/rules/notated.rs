@@ -40,6 +40,11 @@ pub(crate) trait Notated: Rules {
         None
     }
 
+    /// The squares that a side threatens in an unfinished game, whoever is to move, in any order.
+    fn threats(&self, _position: &Self::Position, _side: Side) -> Vec<Square> {
+        Vec::new()
+    }
+
     /// The moves that `scores` lists, each with whether it gets a score.
     fn score_sheet(&self, position: &Self::Position) -> Vec<(Move, bool)> {
         self.legal_moves(position)

@@ -16,3 +16,4 @@ mod rules;
 mod search;
 mod solve;
 mod tables;
+mod threats;

@@ -151,6 +151,21 @@ impl<W: Word> Notated for Checkers<W> {
         }
     }
 
+    fn threats(&self, position: &Position<W>, side: Side) -> Vec<Square> {
+        let Position { mover, other, .. } = *position;
+        let (mover, other) = if side == position.side {
+            (mover, other)
+        } else {
+            (other, mover)
+        };
+        let turn = Position { mover, other, side };
+        let steps = self.legal_moves(&turn).into_iter();
+        steps
+            .filter_map(|mv| self.removed_by(&turn, mv))
+            .filter(|&square| self.piece_at(&turn, square) == Some(!side))
+            .collect()
+    }
+
     fn removed_by(&self, position: &Position<W>, legal: Move) -> Option<Square> {
         let after = self.play(position, legal);
         let before = position.other | W::bit(decode(legal).1);

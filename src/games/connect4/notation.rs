@@ -176,6 +176,15 @@ impl<S: Shape> Notated for Connect4<S> {
         squares
     }
 
+    fn threats(&self, position: &Self::Position, side: Side) -> Vec<Square> {
+        let cells = if side == position.side {
+            position.mover_threats
+        } else {
+            position.other_threats
+        };
+        cells.ones().map(|index| self.square(index)).collect()
+    }
+
     fn score_sheet(&self, position: &Self::Position) -> Vec<(Move, bool)> {
         let is_open = |column| (self.playable(position) & self.shape.column(column)).any();
         (0..self.shape.columns())
