@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import shutil
 from collections import Counter
@@ -13,7 +14,7 @@ import naive
 from plyline.jobs.executor import MOST_PLAYERS_KEPT
 from plyline.match.schedule import pairings
 from plyline.reports.files import write_csv
-from support import HERE, Page, mock, records, run
+from support import HERE, PATIENCE, Page, command, mock, records, run, running
 
 FIRST = "def move(turn):\n    return turn.legal_moves[0]\n"
 LAST = FIRST.replace("0", "-1")
@@ -60,7 +61,7 @@ def test_every_submission_plays_in_its_own_folder_and_the_broken_ones_forfeit():
             "Zoë O'Neil/hw3/pick": "-1",
             "loose.py": FIRST,
             "agent/main.py": "def agent(obs, config):\n    return obs.board.index(0)\n",
-            "other/command.txt": mock("plain") + "\r\n",
+            "other/command.txt": f"\ufeff# mine\r\n\r\n{mock('plain')}\r\n",
             "typo/player.py": "open('starts', 'a').write('x')\nimport nowhere\n",
             "empty/essay.pdf": "",
             "__MACOSX/player.py": "",
@@ -151,6 +152,22 @@ def test_a_changed_player_is_named_and_only_its_games_are_replayed():
     assert Path("g.jsonl.old").read_text() == "".join(lines[2:])
     assert [x["moves"][0] for x in records("g.jsonl") if x["p1"] == "bob"] == ["6", "6"]
     assert run(line).stderr == "resuming after 6 games\n"
+
+
+def test_at_a_terminal_it_asks_before_it_replays():
+    pty = pytest.importorskip("pty")
+    submit({"ann.py": FIRST, "bob.py": FIRST})
+    run(MATCH)
+    submit({"bob.py": LAST})
+    ours, theirs = pty.openpty()
+    for answer, status in ((b"\n", 2), (b"y\n", 0)):
+        os.write(ours, answer)
+        with running(command(MATCH), stdin=theirs, stdout=theirs, stderr=theirs) as match:
+            assert match.wait(PATIENCE) == status
+        assert b"Replay only those? [y/N]" in os.read(ours, 4096)
+        assert Path("g.jsonl.old").exists() == (status == 0)
+    os.close(ours)
+    os.close(theirs)
 
 
 def test_a_round_robin_starts_each_player_once():

@@ -4,6 +4,7 @@ import pytest
 
 import naive
 from plyline import InputError, Turn
+from plyline.client import foresight
 from plyline.client import turn as turn_module
 from support import ROOT
 
@@ -11,8 +12,8 @@ from support import ROOT
 @pytest.fixture(autouse=True)
 def judges_end():
     yield
-    while turn_module._judges:
-        turn_module._judges.popitem()[1].close()
+    while turn_module._foresights:
+        turn_module._foresights.popitem()[1].judge.close()
 
 
 def test_play_follows_the_rules_and_leaves_the_turn_as_it_was():
@@ -45,6 +46,26 @@ def test_checkers_has_the_known_number_of_lines_and_heeds_repetition():
     for move in [((0, 0), (0, 1)), "2,2-2,1", "0,1-0,0", "2,1-2,2"] * 2:
         turn = turn.play(move)
     assert (turn.start, turn.result, turn.legal_moves) == ("H2/3/2C H", "draw", ())
+
+
+def test_a_search_takes_few_round_trips_and_a_pruned_one_wastes_little(monkeypatch):
+    batches, look_ahead = [], foresight.look_ahead
+
+    def counted(judge, parents):
+        batches.append(len(parents))
+        return look_ahead(judge, parents)
+
+    def search(turn, plies, width):
+        """How many positions had a move tried. `width` is how many are tried at each."""
+        moves = turn.legal_moves[: width(plies)]
+        return 1 + sum(search(turn.play(x), plies - 1, width) for x in moves) if plies else 0
+
+    monkeypatch.setattr(foresight, "look_ahead", counted)
+    assert search(Turn.at(), 4, lambda plies: 7) == sum(batches) == 400
+    assert len(batches) < 30
+    batches.clear()
+    needed = search(Turn.at("3"), 5, lambda plies: 7 if plies % 2 else 1)
+    assert sum(batches) < 2 * needed
 
 
 def test_an_illegal_move_names_the_legal_ones():

@@ -7,14 +7,15 @@ import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from plyline.client.engine import Engine, Position
+from plyline.client.engine import Position
 from plyline.client.errors import InputError
+from plyline.client.foresight import Foresight
 from plyline.client.positions import Board, Cell, Game, Move, Setup
 from plyline.client.values import Limit, Result
-from plyline.client.view import View, look, look_ahead, start_judge
+from plyline.client.view import View, look, start_judge
 
-_judges: dict[Game, Engine] = {}
-_judges_lock = threading.Lock()
+_foresights: dict[Game, Foresight] = {}
+_foresights_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -63,13 +64,13 @@ class Turn:
 
     @functools.cached_property
     def _next(self) -> dict[str, View]:
-        """A search that tries one move will try the others, so all are fetched together."""
-        with _judges_lock:
-            judge = _judges.get(self.game)
-            if judge is None or not judge.is_alive:
-                judge = _judges[self.game] = start_judge(self.game)
-            views = look_ahead(judge, Setup(self.start, self.moves), self.legal_moves)
-        return dict(zip(self.legal_moves, views, strict=True))
+        view = View(Setup(self.start, tuple(self.moves)), "", tuple(self.legal_moves))
+        with _foresights_lock:
+            foresight = _foresights.get(self.game)
+            if foresight is None or not foresight.judge.is_alive:
+                foresight = _foresights[self.game] = Foresight(self.game)
+            views = foresight.children(view) if view.legal else []
+        return {after.setup.moves[-1]: after for after in views}
 
 
 def turn_of(game: Game, view: View, limit: Limit, options: Mapping[str, str]) -> Turn:

@@ -1,7 +1,8 @@
 """All that the rules say about a position, fetched in one round trip."""
 
+import itertools
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from plyline.client.engine import Engine, pipeline
 from plyline.client.errors import EngineError
@@ -30,27 +31,37 @@ def look(judge: Engine, setup: Setup) -> View:
     return _views(judge, [setup.command(), *_QUERIES], [setup])[0]
 
 
-def look_ahead(judge: Engine, setup: Setup, moves: Sequence[str]) -> list[View]:
-    """The position after each of `moves`."""
-    commands = [setup.command()]
-    for move in moves:
-        commands += (f"move {move}", *_QUERIES, "undo")
-    return _views(judge, commands[:-1], [setup.after(move) for move in moves]) if moves else []
+def look_ahead(judge: Engine, parents: Sequence[View]) -> list[list[View]]:
+    """For each of `parents`, the position after each of its legal moves."""
+    commands, setups = [], []
+    for parent in parents:
+        commands.append(parent.setup.command())
+        for move in parent.legal:
+            commands += (f"move {move}", *_QUERIES, "undo")
+            setups.append(parent.setup.after(move))
+    views = iter(_views(judge, commands, setups))
+    return [list(itertools.islice(views, len(parent.legal))) for parent in parents]
 
 
 def _views(judge: Engine, commands: list[str], setups: list[Setup]) -> list[View]:
-    lines = pipeline(judge, commands, "response", len(_QUERIES) * len(setups))
-    answers = [line.removeprefix("response ") for line in lines if line.startswith("response ")]
-    if len(answers) < len(lines):
-        for line in lines:
-            if line.startswith("info string error "):
-                code, _, text = line.removeprefix("info string error ").partition(": ")
-                raise EngineError(code, text)
-    views = []
-    for setup, board, legal in zip(setups, answers[::2], answers[1::2], strict=True):
-        if legal == "none":
-            judge.set_position(setup)
-            views.append(View(setup, board, (), judge.result()))
-        else:
-            views.append(View(setup, board, tuple(legal.split())))
-    return views
+    answers = _ask(judge, commands, len(_QUERIES) * len(setups))
+    found = list(zip(setups, answers[::2], answers[1::2], strict=True))
+    ended = [setup for setup, _, legal in found if legal == "none"]
+    commands = [line for setup in ended for line in (setup.command(), "query result")]
+    results = iter(_ask(judge, commands, len(ended)))
+    return [
+        View(setup, board, (), cast(Result, next(results)))
+        if legal == "none"
+        else View(setup, board, tuple(legal.split()))
+        for setup, board, legal in found
+    ]
+
+
+def _ask(judge: Engine, commands: list[str], queries: int) -> list[str]:
+    lines = pipeline(judge, commands, "response", queries) if queries else []
+    answers = [line[len("response ") :].rstrip() for line in lines if line.startswith("response ")]
+    for line in lines if len(answers) < len(lines) else ():
+        if line.startswith("info string error "):
+            code, _, text = line.removeprefix("info string error ").partition(": ")
+            raise EngineError(code, text)
+    return answers

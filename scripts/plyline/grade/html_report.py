@@ -8,7 +8,7 @@ from plyline.grade.figure import add_board
 from plyline.jobs.journal import Record
 from plyline.reports.page import Page, add, add_section, add_table
 from plyline.reports.ranking import by_rank
-from plyline.reports.wording import FORFEIT_REASONS, count, limit_on_a_move
+from plyline.reports.wording import FORFEIT_REASONS, LAST_LINES, count, limit_on_a_move
 
 _FAILURES_SHOWN = 5
 _MOST_OPEN_SECTIONS = 6
@@ -46,7 +46,7 @@ def render(report: Record) -> str:
     add_table(page.body, headings, rows, texts=(1,))
     if notice := text_report.unproved_notice(report):
         add(page.body, "p", notice)
-    page.add_terms(_TERMS)
+    page.add_terms(_TERMS | LAST_LINES)
     add(page.body, "h2", "Players")
     is_open = len(report["players"]) <= _MOST_OPEN_SECTIONS
     for player in by_rank(report["players"]):

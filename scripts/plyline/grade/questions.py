@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from plyline.client.engine import Engine
 from plyline.client.errors import InputError
-from plyline.client.positions import EMPTY, Board, Game, Setup
+from plyline.client.positions import Board, Game, Setup
 from plyline.client.values import Limit, Verdict
 from plyline.client.view import View
 from plyline.jobs.executor import Executor, Kit
@@ -89,16 +89,10 @@ class Candidate:
         return self.player.sit_down(kit, self.seat, self.game, seed, self.timeout)
 
 
-def phase_of(game: Game, board: Board) -> str:
-    """By thirds of what a game uses up: empty cells, or in checkers forward steps."""
-    if game.is_checkers:
-        down, up = game.sides
-        last = game.rows - 1
-        left = sum(r.count(down) * (last - i) + r.count(up) * i for i, r in enumerate(board.rows))
-        whole = 2 * game.columns * last
-    else:
-        left, whole = "".join(board.rows).count(EMPTY), game.columns * game.rows
-    return PHASES[min(max(3 * (whole - left) // whole, 0), 2)]
+def _phase(engine: Engine) -> str:
+    """By thirds of what the game uses up."""
+    used, whole = map(int, engine.command("query progress")[-1].split()[1:])
+    return PHASES[min(len(PHASES) * used // whole, len(PHASES) - 1)]
 
 
 def _prove(engine: Engine, oracle: Oracle, setup: Setup) -> Question:
@@ -109,7 +103,7 @@ def _prove(engine: Engine, oracle: Oracle, setup: Setup) -> Question:
         found = engine.solve(oracle.limit, all_moves=True).moves
         is_whole = all(move in found and found[move].outcome != "unknown" for move in legal)
         verdicts = {move: found[move] for move in legal} if is_whole else None
-    return Question(setup, board, phase_of(oracle.game, board), verdicts)
+    return Question(setup, board, _phase(engine), verdicts)
 
 
 def find_question(kit: Kit, task: tuple[Oracle, int, int]) -> Question | None:

@@ -9,7 +9,7 @@ from plyline.jobs.journal import Record
 from plyline.play.display import draw
 from plyline.reports.page import Page, add, add_section, add_table
 from plyline.reports.ranking import by_rank
-from plyline.reports.wording import FORFEIT_REASONS, count, plies
+from plyline.reports.wording import FORFEIT_REASONS, LAST_LINES, count, plies
 from plyline.terminal import print_table, printable
 
 _MOST_PLAYERS_IN_DETAIL = 6
@@ -69,7 +69,7 @@ def render(report: Record) -> str:
     add(page.body, "h2", "Ranking")
     headings, *rows = _table(report)
     add_table(page.body, headings, rows, texts=(1,))
-    page.add_terms(_TERMS)
+    page.add_terms(_TERMS | LAST_LINES)
     if faulty := [player for player in by_rank(report["players"]) if player["differences"]]:
         add(page.body, "h2", "Where they differ")
     for player in faulty:

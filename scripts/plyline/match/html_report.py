@@ -6,7 +6,7 @@ from plyline.jobs.journal import Record
 from plyline.match.standings import Standings
 from plyline.match.text_report import HEADINGS, points, ranking_rows, remarks
 from plyline.reports.page import Page, add, add_section, add_table
-from plyline.reports.wording import FORFEIT_REASONS, count, limit_on_a_move
+from plyline.reports.wording import FORFEIT_REASONS, LAST_LINES, count, limit_on_a_move
 
 _MOST_OPEN_SECTIONS = 3
 _TERMS = {
@@ -41,12 +41,13 @@ def render(standings: Standings, settings: Record) -> str:
     facts += [f"openings: {settings['openings']}", f"seed {settings['seed']}"]
     page = Page(f"Match: {settings['game']}", "; ".join(facts), _STYLE)
     add(page.body, "h2", "Ranking")
-    add_table(page.body, ("Rank", "Player", *HEADINGS), ranking_rows(standings), texts=(1,))
+    rows = ranking_rows(standings, with_error=False)
+    add_table(page.body, ("Rank", "Player", *HEADINGS), rows, texts=(1,))
     for remark in remarks(standings):
         add(page.body, "p", remark)
     _add_crosstable(page.body, standings)
     _add_forfeits(page.body, standings)
-    page.add_terms(_TERMS)
+    page.add_terms(_TERMS | LAST_LINES)
     return str(page)
 
 

@@ -17,20 +17,20 @@ _NAME_WIDTH = 20
 _CSV_FIGURES = ("points", "wins", "draws", "losses", "forfeits", "elo", "elo_low", "elo_high")
 
 
-def cells(tally: Tally) -> list[object]:
+def cells(tally: Tally, with_error: bool = True) -> list[object]:
     losses, draws, wins = tally.games
     elo = interval = "-"
     if rating := tally.rating:
         elo = _signed(rating.elo)
-        if math.isfinite(rating.error):
+        if with_error and math.isfinite(rating.error):
             elo += f" +/- {rating.error:.0f}"
         interval = f"{_signed(rating.low)} to {_signed(rating.high)}"
     return [tally.played, wins, draws, losses, tally.forfeits, percent(tally.share), elo, interval]
 
 
-def ranking_rows(standings: Standings) -> Iterator[list[object]]:
+def ranking_rows(standings: Standings, with_error: bool = True) -> Iterator[list[object]]:
     for rank, seat in standings.ranking():
-        yield [rank, standings.names[seat], *cells(standings.tally(seat))]
+        yield [rank, standings.names[seat], *cells(standings.tally(seat), with_error)]
 
 
 def points(tally: Tally) -> str:
@@ -65,7 +65,8 @@ def print_standings(standings: Standings) -> None:
         pairs = standings.tally(0, 1).pairs
         print(f"\nPairs in which the first player named took 0 to 2 points: {pairs}")
     else:
-        print_table(("Rank", "Player", *HEADINGS), ranking_rows(standings), names=2)
+        ranking = ranking_rows(standings, with_error=False)
+        print_table(("Rank", "Player", *HEADINGS), ranking, names=2)
         _print_crosstable(standings)
     if 2 < len(names) <= _MOST_PLAYERS_WITH_PAIRINGS:
         pairings = itertools.combinations(range(len(names)), 2)

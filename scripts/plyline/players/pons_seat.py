@@ -46,9 +46,9 @@ class PonsSeat(Seat):
         deadline = time.monotonic() + seconds
         moves = sorted(view.legal, key=lambda move: abs(2 * int(move) - self._columns + 1))
         # Pons's solver refuses a finished game, and the mover can only have won or drawn it.
-        for move, after in zip(moves, look_ahead(self._judge, view.setup, moves), strict=True):
-            if after.result:
-                return move
+        (following,) = look_ahead(self._judge, [view])
+        if ending := next((after for after in following if after.result), None):
+            return ending.setup.moves[-1]
         if self._may_list_columns:
             scores = self._solve(view.setup.moves, deadline)
             if len(scores) == self._columns:

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import sys
 from collections.abc import Mapping
@@ -22,6 +23,7 @@ _HOST = (
     "from plyline.players.host import main; main(*sys.argv[1:])"
 )
 _QUIT_SECONDS = 0.5
+_REQUEST = re.compile(r'^(> \w+) \["([^"]*)", "?([^",]*).*')
 
 
 class PythonSeat(Seat):
@@ -59,7 +61,7 @@ class PythonSeat(Seat):
         self._dialogue.process.close(grace=_QUIT_SECONDS)
 
     def last_lines(self) -> tuple[str, ...]:
-        return self._dialogue.process.last_lines()
+        return _readable(self._dialogue.process.last_lines())
 
     def _new_game(self, seed: int | None) -> None:
         if seed is not None and not self._has_own_seed:
@@ -70,6 +72,7 @@ class PythonSeat(Seat):
         return self._ask("go", view, str(limit), "bestmove", seconds)
 
     def _scores(self, view: View, plies: int, seconds: float) -> dict[str, int]:
+        self._options["Lookahead"] = str(plies)
         scores: dict[str, int] = json.loads(self._ask("scores", view, plies, "scores", seconds))
         return scores
 
@@ -82,9 +85,18 @@ class PythonSeat(Seat):
         request = [view.board, terms, self._options, self._is_new_game, start]
         request += [" ".join(moves), " ".join(view.legal)]
         self._is_new_game = False
-        self._dialogue.begin([f"{verb} {json.dumps(request)}"], closing, seconds)
-        *_, last = self._dialogue.replies()
+        try:
+            self._dialogue.begin([f"{verb} {json.dumps(request)}"], closing, seconds)
+            *_, last = self._dialogue.replies()
+        except EngineFailure as failure:
+            raise type(failure)(failure.text, _readable(failure.last_lines)) from None
         return last.removeprefix(closing).strip()
+
+
+def _readable(lines: tuple[str, ...]) -> tuple[str, ...]:
+    """From the last request on, and with only the board and the limit of that."""
+    last = max((index for index, line in enumerate(lines) if line.startswith(">")), default=0)
+    return tuple(_REQUEST.sub(r"\1 at \2: \3", line) for line in lines[last:])
 
 
 def _engine() -> str:

@@ -43,7 +43,7 @@ def gather(named: Sequence[str] | None, folder: Path | None) -> list[Player]:
 def _enter(name: str, place: Path) -> Player:
     try:
         player, folder = _recognise(place)
-    except (InputError, OSError, UnicodeError) as error:
+    except (InputError, OSError) as error:
         return Player(name, "none", (), (), Submission(str(place), str(place.parent), str(error)))
     return dataclasses.replace(player, name=name, submission=Submission(str(place), str(folder)))
 
@@ -52,7 +52,7 @@ def _recognise(place: Path) -> tuple[Player, Path]:
     """The player, and the folder that it runs in. It may lie some folders down."""
     files = own_files(place)
     if file := next((x for x in files if x.name.lower() == _COMMAND_FILE), None):
-        return Player.parse(file.read_text(encoding="utf-8-sig").strip()), file.parent
+        return Player.parse(_command(file)), file.parent
     scripts = [file for file in files if file.suffix.lower() == ".py"]
     if file := _choose(scripts, "player.py", _MOVE):
         return Player("", "py", (file.name, "move")), file.parent
@@ -67,6 +67,14 @@ def _recognise(place: Path) -> tuple[Player, Path]:
         return Player("", "kaggle", (file.name,)), file.parent
     held = ", ".join(file.name for file in files[:8]) or "nothing"
     raise InputError(f"no move(turn), Java source, Kaggle agent or {_COMMAND_FILE} in: {held}")
+
+
+def _command(file: Path) -> str:
+    lines = map(str.strip, file.read_text(encoding="utf-8-sig", errors="replace").splitlines())
+    commands = [line for line in lines if line and not line.startswith("#")]
+    if len(commands) != 1 or "\0" in commands[0]:
+        raise InputError(f"{file.name} must hold one line of UTF-8 text, apart from # comments")
+    return commands[0]
 
 
 def _choose(scripts: list[Path], usual_name: str, sign: re.Pattern[bytes]) -> Path | None:

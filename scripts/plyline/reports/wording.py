@@ -6,6 +6,7 @@ FORFEIT_REASONS = (
     "It could not be started (load), was late (timeout), exited (crash), gave no legal move "
     "(illegal) or printed without end (flood)."
 )
+LAST_LINES = {"> < !": "Before a forfeit: what the player was sent, what it answered, and printed."}
 
 
 def count(number: int, one: str, many: str | None = None) -> str:
