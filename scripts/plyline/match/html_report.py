@@ -19,14 +19,17 @@ _TERMS = {
     "95% interval": "The range in which the true Elo probably lies. It narrows with more games.",
     "Ply": "One player's move. Each opening is played twice, with the colours swapped.",
 }
+# Rows of fixed cells, and not a table's layout, so a browser lays out only those in sight.
 _STYLE = """
 .frame { max-height: 85vh; width: fit-content; max-width: 100% }
-.cross { border-collapse: separate; border-spacing: 1px; font-size: 13px }
-.cross :is(td, th) { padding: .1rem .2rem; min-width: 1.25rem; text-align: center }
-.cross th { position: sticky; top: 0; background: Canvas }
-.cross th:first-child { left: 0; text-align: left; max-width: 16rem; overflow: hidden;
-  text-overflow: ellipsis; padding-right: .6rem }
-.cross tr:first-child th { z-index: 1 } .cross tr:first-child th:first-child { z-index: 2 }
+.cross, .cross tbody { display: block; width: max-content; font-size: 13px; line-height: 1.5rem }
+.cross tr { display: flex; height: 1.5rem; content-visibility: auto }
+.cross tr:first-child { position: sticky; top: 0; z-index: 1; content-visibility: visible }
+.cross :is(td, th) { flex: none; width: var(--cell); padding: 0; text-align: center;
+  border: solid Canvas; border-width: 0 1px 1px 0 }
+.cross th { background: Canvas }
+.cross th:first-child { position: sticky; left: 0; width: min(var(--name), 40vw);
+  text-align: left; overflow: hidden; text-overflow: ellipsis }
 .cross tr:hover th:first-child { text-decoration: underline }
 .up { background: #1f6fd055 } .down { background: #e8873a44 } .even { background: #8882 }
 .self { background: #8887 } .forfeit { text-decoration: underline dotted; font-style: italic }
@@ -59,7 +62,9 @@ def _add_crosstable(body: Element, standings: Standings) -> None:
     )
     add(body, "p", legend, class_="soft")
     names, order = standings.names, [seat for _, seat in standings.ranking()]
-    table = add(add(body, "div", class_="scroll frame"), "table", class_="cross")
+    digits = max(len(points(standings.tally(a, b))) for a in order for b in order)
+    widths = f"--cell: {max(digits, 3) + 0.5}ch; --name: {min(max(map(len, names)), 24) + 5}ch"
+    table = add(add(body, "div", class_="scroll frame"), "table", class_="cross", style=widths)
     heading = add(table, "tr")
     add(heading, "th")
     for place, seat in enumerate(order, 1):
