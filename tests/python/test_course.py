@@ -14,7 +14,7 @@ import naive
 from plyline.jobs.executor import MOST_PLAYERS_KEPT
 from plyline.match.schedule import pairings
 from plyline.reports.files import write_csv
-from support import HERE, PATIENCE, Page, command, mock, records, run, running
+from support import HERE, PATIENCE, ROOT, Page, command, mock, records, run, running
 
 FIRST = "def move(turn):\n    return turn.legal_moves[0]\n"
 LAST = FIRST.replace("0", "-1")
@@ -49,6 +49,19 @@ def report(line):
 def sheet(path):
     with open(path, encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def test_the_manuals_commands_for_a_course_and_for_a_contest_run():
+    manual = (ROOT / "scripts" / "README.md").read_text(encoding="utf-8")
+    Path("submission.py").write_text("def agent(obs, config):\n    return obs.board.index(0)\n")
+    sooner = {"grade": "--positions 3 --proof-nodes 10000", "match": "--games 2 --nodes 100"}
+    for section in ("A course", "A bot for a contest"):
+        block = manual.partition(f"\n## {section}\n")[2].split("```")[1]
+        for name, rest in re.findall(r"python -m plyline (\w+) ([^#\n]*)", block):
+            assert "forfeit" not in run(f"{name} {rest} {sooner.get(name, '')}", typed="3\n").stderr
+    for name in ("scores", "grades", "table"):
+        assert {row["player"] for row in sheet(f"{name}.csv")} == {"ann", "bob"}
+    assert "kaggle:submission.py" in Page.read("report.html").text
 
 
 def test_every_submission_plays_in_its_own_folder_and_the_broken_ones_forfeit():

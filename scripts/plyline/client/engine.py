@@ -6,6 +6,7 @@ import contextlib
 import os
 import re
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 
@@ -412,10 +413,14 @@ class Engine:
             raise dialogue.malformed(lines[-1]) from None
 
 
-def play_from(engine: Engine, setup: Setup, limit: Limit, timeout: float) -> PlayResult:
-    """`set_position` and `play` in one round trip, for a position known to be legal."""
+def play_from(engine: Engine, setup: Setup, limit: Limit, timeout: float) -> str | None:
+    """The move of `set_position` and `play` in one round trip, at a position known to be legal."""
+    dialogue = engine._dialogue
     engine._setup, engine._legal_moves = setup, None
-    return engine._search([setup.command(), engine._go(limit)], limit, timeout).wait()
+    dialogue.begin([setup.command(), engine._go(limit)], "bestmove", timeout)
+    (closing,) = deque(dialogue.replies(), maxlen=1)
+    move = "".join(closing.split()[1:2])
+    return None if move in ("", "(none)") else move
 
 
 def pipeline(engine: Engine, commands: Sequence[str], closing: str, count: int) -> list[str]:

@@ -1,4 +1,4 @@
-"""All that the rules say about a position, fetched in one round trip."""
+"""All that the rules say about a position, fetched together."""
 
 import itertools
 from collections.abc import Sequence
@@ -10,15 +10,17 @@ from plyline.client.positions import Game, Setup
 from plyline.client.values import Result
 
 _QUERIES = ("query fen", "query moves")
+_LAST_QUERIES = ("query result", "query reason")
 
 
 class View(NamedTuple):
-    """`board` is `BOARD SIDE`. The game is over, and has a `result`, if no move is `legal`."""
+    """`board` is `BOARD SIDE`. With no `legal` move, the game has a `result` and a `reason`."""
 
     setup: Setup
     board: str
     legal: tuple[str, ...]
     result: Result | None = None
+    reason: str | None = None
 
 
 def start_judge(game: str | Game) -> Engine:
@@ -47,10 +49,10 @@ def _views(judge: Engine, commands: list[str], setups: list[Setup]) -> list[View
     answers = _ask(judge, commands, len(_QUERIES) * len(setups))
     found = list(zip(setups, answers[::2], answers[1::2], strict=True))
     ended = [setup for setup, _, legal in found if legal == "none"]
-    commands = [line for setup in ended for line in (setup.command(), "query result")]
-    results = iter(_ask(judge, commands, len(ended)))
+    commands = [line for setup in ended for line in (setup.command(), *_LAST_QUERIES)]
+    endings = iter(_ask(judge, commands, len(_LAST_QUERIES) * len(ended)))
     return [
-        View(setup, board, (), cast(Result, next(results)))
+        View(setup, board, (), cast(Result, next(endings)), next(endings))
         if legal == "none"
         else View(setup, board, tuple(legal.split()))
         for setup, board, legal in found

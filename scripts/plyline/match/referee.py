@@ -54,11 +54,9 @@ def play_game(kit: Kit, fixture: Fixture) -> Record:
         else:
             view = look(judge, view.setup.after(move))
 
+    ending: Record = {"result": view.result, "reason": view.reason}
     if forfeits:
         ending = _forfeited(fixture, forfeits, view)
-    else:
-        judge.set_position(view.setup)
-        ending = {"result": view.result, "reason": judge.reason()}
     return {
         "number": fixture.number,
         "round": fixture.round,

@@ -56,7 +56,7 @@ class EngineSeat(Seat):
         self._engine.new_game()
 
     def _move(self, view: View, limit: Limit, seconds: float) -> str | None:
-        move = play_from(self._engine, self._spell(view.setup), limit, seconds).move
+        move = play_from(self._engine, self._spell(view.setup), limit, seconds)
         return move and self._read(move)
 
     def _scores(self, view: View, plies: int, seconds: float) -> dict[str, int]:
