@@ -185,9 +185,17 @@ def test_at_a_terminal_it_asks_before_it_replays():
 
 def test_a_round_robin_starts_each_player_once():
     submit({f"p{number}/command.txt": mock("counted") for number in range(14)})
-    run(f"{MATCH} --opening-plies 12")
+    few_files = ["sh", "-c", 'ulimit -Sn 64; exec "$@"', "sh"]
+    with running([*few_files, *command(f"{MATCH} --opening-plies 12")]) as match:
+        assert match.wait(PATIENCE) == 0
     assert len(records("g.jsonl")) == 14 * 13
     assert [path.read_text() for path in Path("class").glob("*/starts")] == ["x"] * 14
+
+
+def test_no_student_forfeits_for_a_missing_jdk(monkeypatch):
+    submit({"ann/Main.java": "static void main(String[] words)", "b.py": FIRST})
+    monkeypatch.setenv("PATH", "")
+    assert "install a JDK" in run(MATCH, status=2).stderr
 
 
 def test_a_field_too_large_to_keep_running_is_seldom_restarted():

@@ -57,13 +57,18 @@ if sys.platform == "win32":
     def after_fork(action: Callable[[], None]) -> None:
         """Nothing forks here."""
 
+    def allow_open_files() -> None:
+        """The usual limit is ample here."""
+
 else:
+    import resource
     import signal
 
     PROGRAM_SUFFIX = ""
     # A session of its own keeps Ctrl-C from the child, and lets us kill all that it starts.
     APART: dict[str, Any] = {"start_new_session": True}
 
+    _OPEN_FILES = 10_000
     # Waits for its stdin to close, which happens however we die, then kills the child's group.
     _GUARD = 'read _; kill -s KILL -- "-$0"'
 
@@ -96,3 +101,11 @@ else:
 
     def after_fork(action: Callable[[], None]) -> None:
         os.register_at_fork(after_in_child=action)
+
+    def allow_open_files() -> None:
+        """Each child takes six descriptors, and macOS allows 256 unless it is asked for more."""
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from plyline.client.errors import PlylineError
+from plyline.client.system import allow_open_files
 
 if TYPE_CHECKING:
     from multiprocessing.connection import _ConnectionBase
@@ -59,6 +60,7 @@ class Kit:
         """The engine kept under `key`, or a new one if there is none or it has died."""
         engine = self._engines.pop(key, None)
         if engine is None or not engine.is_alive:
+            allow_open_files()
             engine = start()
         self._engines[key] = engine
         if len(self._engines) > _MOST_ENGINES_A_KIT:

@@ -40,17 +40,13 @@ def _compile(place: Path, classes: Path) -> list[str]:
             words, cwd=home, stdin=subprocess.DEVNULL, capture_output=True, timeout=_COMPILE_SECONDS
         )
     except FileNotFoundError:
-        raise MissingJava("Java players need javac and java on PATH: install a JDK") from None
+        raise EngineNotFound("Java players need javac and java on PATH: install a JDK") from None
     except subprocess.TimeoutExpired:
         raise EngineTimeout(f"javac took over {_COMPILE_SECONDS} s") from None
     if done.returncode:
         lines = done.stderr.decode(errors="replace").splitlines()[:_LINES_SHOWN]
         raise EngineDied("it does not compile", tuple(f"! {line[:300]}" for line in lines))
     return ["java", *_SMALL, "-cp", path, main_class]
-
-
-class MissingJava(EngineNotFound):
-    """The machine is at fault, so no student should forfeit for it."""
 
 
 def _main_class(sources: list[Path]) -> str:

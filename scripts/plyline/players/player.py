@@ -136,9 +136,9 @@ class Player:
         if len(failures) < _TRIES_TO_LOAD:
             try:
                 seat = self._start(kit, game, timeout)
-            except java.MissingJava:
-                raise
-            except (EngineNotFound, EngineError, InputError, OSError) as error:
+            except (EngineNotFound, EngineError, InputError) as error:
+                if isinstance(error, EngineNotFound) and self.kind in _FILE_KINDS:
+                    raise  # Python or Java won't start, which is no student's fault.
                 failures.append((str(error), ()))
             except EngineFailure as failure:
                 failures.append((failure.text, failure.last_lines))
