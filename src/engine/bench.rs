@@ -1,4 +1,4 @@
-//! A fixed piece of work, whose node count shows whether a change altered the search.
+//! A fixed piece of work, whose node count shows whether a change altered the search or the solver.
 
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -8,21 +8,43 @@ use super::work::Kind;
 use super::{Engine, Limits, Progress};
 use crate::error::Result;
 use crate::games;
-use crate::play::Settings;
+use crate::platform::cpu::portably;
+use crate::play::{Goal, Settings};
 use crate::search::{Budget, Job, Monitor, Stats, Table};
 
 const HASH_MB: u32 = 4;
 
-/// The game, the opening moves and the depth: one search for each kind of bitboard.
-const SEARCHES: &[(&str, &str, u32)] = &[
-    ("checkers 5", "", 12),
-    ("checkers 5", "0,1-1,1 4,2-3,2 0,2-1,2 4,3-3,3", 11),
-    ("checkers 9", "", 7),
-    ("checkers 12", "", 5),
-    ("connect4", "", 14),
-    ("connect4 8x7", "3 4", 12),
-    ("connect4 9x7", "4 4 3", 11),
-    ("connect4 15x15 connect 5", "7 7", 6),
+#[derive(Clone, Copy)]
+enum Task {
+    /// The plain search to a depth.
+    Plain(u32),
+    /// The full search to a depth, with its reductions and the solver's turns.
+    Full(u32),
+    Solve,
+}
+
+/// The game, the opening moves and the task, for each kind of bitboard.
+const TASKS: &[(&str, &str, Task)] = &[
+    ("checkers 5", "", Task::Plain(12)),
+    (
+        "checkers 5",
+        "0,1-1,1 4,2-3,2 0,2-1,2 4,3-3,3",
+        Task::Plain(11),
+    ),
+    ("checkers 9", "", Task::Plain(7)),
+    ("checkers 12", "", Task::Plain(5)),
+    ("connect4", "", Task::Plain(14)),
+    ("connect4 8x7", "3 4", Task::Plain(12)),
+    ("connect4 9x7", "4 4 3", Task::Plain(11)),
+    ("connect4 15x15 connect 5", "7 7", Task::Plain(6)),
+    ("checkers 5", "", Task::Full(12)),
+    ("checkers 8", "", Task::Full(8)),
+    ("connect4", "", Task::Full(12)),
+    ("connect4 9x7", "", Task::Full(10)),
+    ("connect4", "3 3 3 3 3 2 4 4 4 1", Task::Solve),
+    ("connect4 6x5", "2", Task::Solve),
+    ("connect4 9x7", "1 6 1 7 3 3 4 3 8 1 0 2 5", Task::Solve),
+    ("connect4 12x10 connect 3", "", Task::Solve),
 ];
 
 impl Engine {
@@ -43,12 +65,24 @@ impl Engine {
 }
 
 fn run(monitor: &Monitor) -> Result<Option<Stats>> {
-    let (settings, mut memory) = (Settings::default(), Memory::new(HASH_MB)?);
-    for &(name, opening, depth) in SEARCHES {
+    let (book, traps, mut memory) = (false, false, Memory::new(HASH_MB)?);
+    let settings = Settings {
+        book,
+        traps,
+        ..Settings::default()
+    };
+    for &(name, opening, task) in TASKS {
         let mut game = games::open(name)?;
         game.play(opening, &settings)?;
+        let (depth, nodes) = match task {
+            Task::Plain(depth) => (Some(depth), None),
+            // Any second limit asks for the full search.
+            Task::Full(depth) => (Some(depth), Some(u64::MAX)),
+            Task::Solve => (None, None),
+        };
         let budget = Budget {
-            depth: Some(depth),
+            depth,
+            nodes,
             ..Budget::default()
         };
         let part = Monitor::new(budget, monitor.control(), &|_| {});
@@ -57,12 +91,13 @@ fn run(monitor: &Monitor) -> Result<Option<Stats>> {
             solver_memory,
             ..Job::alone(&part, Table::new(search_memory, 0))
         };
-        game.go(
-            &game.legal_moves(&settings),
-            &settings,
-            job,
-            &mut StdRng::seed_from_u64(0),
-        );
+        let (moves, rng) = (game.legal_moves(&settings), &mut StdRng::seed_from_u64(0));
+        // The solver's count depends on the number of vector lanes.
+        match task {
+            Task::Plain(_) => drop(game.go(&moves, &settings, job, rng)),
+            Task::Full(_) => drop(portably(|| game.go(&moves, &settings, job, rng))),
+            Task::Solve => drop(portably(|| game.solve(Goal::default(), &settings, job))),
+        }
         if monitor.tick(part.stats().nodes) {
             return Ok(None);
         }

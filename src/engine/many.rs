@@ -22,7 +22,8 @@ impl Engine {
     ///
     /// The limits apply to each position, and a stop ends the whole. The option `Threads` says how
     /// many are solved at once; threads without a position help with the others. The iterator may
-    /// block or never end. The current position stays, and the hash tables are emptied.
+    /// block or never end. The current position stays, and the hash tables are emptied. If the
+    /// limits have a handle, stop it before breaking off, or the positions under way are finished.
     ///
     /// ```
     /// use std::ops::ControlFlow;

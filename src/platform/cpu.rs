@@ -10,6 +10,7 @@
 //! match Avx2::detect() { Some(cpu) => search.node(cpu), None => search.node(Portable) }
 //! ```
 
+use std::cell::Cell;
 use std::sync::LazyLock;
 
 /// Proof that the processor has an instruction set.
@@ -37,6 +38,18 @@ static HIGHEST_TIER: LazyLock<u8> =
         _ => u8::MAX,
     });
 
+thread_local! {
+    static IS_PLAIN: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work` as on a processor without any of the instruction sets below.
+pub(crate) fn portably<R>(work: impl FnOnce() -> R) -> R {
+    let before = IS_PLAIN.replace(true);
+    let result = work();
+    IS_PLAIN.set(before);
+    result
+}
+
 macro_rules! instruction_set {
     ($(#[$doc:meta])* $name:ident, tier $tier:literal, $($feature:tt),+) => {
         $(#[$doc])*
@@ -49,7 +62,7 @@ macro_rules! instruction_set {
                 let present = $(std::arch::is_x86_feature_detected!($feature))&&+;
                 #[cfg(not(target_arch = "x86_64"))]
                 let present = false;
-                (present && *HIGHEST_TIER >= $tier).then_some(Self(()))
+                (present && *HIGHEST_TIER >= $tier && !IS_PLAIN.get()).then_some(Self(()))
             }
         }
 

@@ -72,9 +72,20 @@ fn an_infinite_search_with_nothing_left_to_do_waits_idly() {
     assert_eq!(summarise(waited), [""; 0]);
     #[cfg(target_os = "linux")]
     {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", engine.child.id())).unwrap();
-        let user_centiseconds: u32 = stat.split(' ').nth(13).unwrap().parse().unwrap();
-        assert!(user_centiseconds < 20, "{user_centiseconds}");
+        // A thread that spins is never asleep, however little of the processor it gets.
+        let is_asleep = || {
+            let tasks = std::fs::read_dir(format!("/proc/{}/task", engine.child.id())).unwrap();
+            let stat = |task: std::fs::DirEntry| std::fs::read_to_string(task.path().join("stat"));
+            tasks
+                .flatten()
+                .flat_map(stat)
+                .all(|stat| stat.contains(") S "))
+        };
+        let stays_asleep = |_| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            (0..10).all(|_| is_asleep())
+        };
+        assert!((0..1000).any(stays_asleep));
     }
     assert_eq!(engine.best("stop").pv, ["0"]);
 }

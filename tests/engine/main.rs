@@ -1,5 +1,6 @@
 //! Tests of the real binary, in one executable so that they link once.
 
+mod api;
 mod batch;
 mod checkers;
 mod classroom;
@@ -7,6 +8,7 @@ mod faults;
 mod input;
 mod layers;
 mod levels;
+mod limits;
 mod manual;
 mod naive;
 mod order;

@@ -227,3 +227,15 @@ fn notation_decides_how_columns_are_read_and_printed() {
         ["error syntax"]
     );
 }
+
+#[test]
+fn progress_counts_discs_or_forward_steps() {
+    for (commands, progress) in [
+        ("newgame connect4 5x4; move 0 0 1", "3 20"),
+        ("newgame 4; move 0,1-1,1 3,3-2,3 1,1-1,0", "2 24"),
+        ("newgame 3; position fen 3/H2/2C C", "9 12"),
+    ] {
+        let answer = Engine::start().ask(&format!("{commands}; query progress"), "response");
+        assert_eq!(answer, progress);
+    }
+}

@@ -278,6 +278,24 @@ fn a_bad_file_is_named_never_believed_and_then_rebuilt() {
 }
 
 #[test]
+fn a_file_cut_short_while_open_is_named_and_play_goes_on() {
+    let folder = built("5 --pieces 4");
+    let mut engine = engine_with(folder.path(), 5);
+    let fen = "HH3/5/5/5/3CC H";
+    assert_eq!(looked_up(&mut engine, fen), "draw");
+    let path = folder.path().join("checkers5-2v2.table");
+    let file = fs::File::options().write(true).open(path).unwrap();
+    file.set_len(100).unwrap();
+    engine.send("go nodes 1000");
+    let lines = engine.until("bestmove");
+    assert!(
+        matches!(errors(&lines)[..], [error] if error.starts_with("file: ") && error.contains("2v2.table is cut short"))
+    );
+    assert_ne!(lines.last().unwrap(), "bestmove (none)");
+    assert_eq!(looked_up(&mut engine, fen), "unknown");
+}
+
+#[test]
 fn a_second_build_is_turned_away() {
     let folder = tempdir().unwrap();
     let lock = fs::File::create(folder.path().join("checkers5.lock")).unwrap();

@@ -1,0 +1,206 @@
+//! Limits hold whatever the table's size, the threads, the player and the system's memory.
+
+use std::process::{Command, Stdio};
+
+use crate::process::{Engine, answers, errors, infos, run, summarise};
+
+fn nodes_of(engine: &mut Engine, commands: &str, verdict: &str) -> u64 {
+    let rest = engine.ask(commands, "solution");
+    let rest = rest
+        .strip_prefix(&format!("{verdict} nodes "))
+        .expect(&rest);
+    rest.split(' ').next().unwrap().parse().unwrap()
+}
+
+/// The time went on touching pages, so the test counts those.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_timed_answer_does_not_wait_for_a_large_table() {
+    let mut engine = Engine::start();
+    engine.send("setoption name Hash value 1024; newgame connect4; position moves 3 2");
+    engine.go("go movetime 300");
+    engine.ask(
+        "solve movetime 100; newgame; position moves 3 2; query fen",
+        "response",
+    );
+    assert!(engine.kilobytes("VmHWM") < 128 << 10);
+    assert!(["5", "6"].contains(&&*engine.best("go movetime 9000").pv[0]));
+}
+
+#[test]
+fn a_weak_solve_finds_quick_wins_as_cheaply_as_an_exact_one() {
+    for (game, moves, exact) in [
+        ("9x7", "1 6 1 7 3 3 4 3 8 1 0 2 5", "win 7"),
+        ("12x10 connect 3", "", "win 9"),
+    ] {
+        let mut engine = Engine::playing(&format!("connect4 {game}"));
+        let solve = |words| format!("newgame; position moves {moves}; solve {words} nodes 100000");
+        let most = nodes_of(&mut engine, &solve(""), exact);
+        assert!(nodes_of(&mut engine, &solve("weak"), "win") <= most);
+    }
+}
+
+#[test]
+fn all_threads_together_keep_to_a_limit_on_nodes() {
+    for game in ["8", "connect4 9x7"] {
+        let mut engine = Engine::playing(game);
+        let nodes = engine
+            .best("setoption name Threads value 64; go nodes 10000")
+            .nodes;
+        assert!((5_000..20_000).contains(&nodes), "{game}: {nodes}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn threads_never_outnumber_the_cores() {
+    let mut engine = Engine::playing("16");
+    engine.go("setoption name Threads value 256; go movetime 50");
+    let tasks = std::fs::read_dir(format!("/proc/{}/task", engine.child.id())).unwrap();
+    let cores = std::thread::available_parallelism().unwrap().get();
+    // Beside the pool are the main thread, the reader and the session.
+    assert!(tasks.count() <= cores + 3);
+}
+
+#[test]
+fn every_player_obeys_every_limit_on_the_largest_boards() {
+    for game in ["connect4 20x20 connect 20", "16"] {
+        let mut engine = Engine::playing(game);
+        engine.send("setoption name Lookahead value 240");
+        for player in [
+            "best",
+            "lookahead",
+            "shortlist",
+            "material",
+            "mobility",
+            "montecarlo",
+        ] {
+            engine.send(&format!("setoption name Player value {player}"));
+            for (limit, most) in [
+                ("depth 0", 10_000),
+                ("nodes 300", 600),
+                ("movetime 0", 200),
+                ("infinite; stop", 50_000),
+            ] {
+                let nodes = engine.best(&format!("go {limit}")).nodes;
+                // A stop comes when it comes, so only that it ends the search is certain.
+                assert!(
+                    nodes < most || limit.ends_with("stop"),
+                    "{game}, {player}, {limit}: {nodes}"
+                );
+            }
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_tight_address_space_gives_an_error_or_a_smaller_table() {
+    for kilobytes in (85_000..260_000).step_by(15_000) {
+        let mut command = Command::new("sh");
+        command.args([
+            "-c",
+            &format!("ulimit -v {kilobytes}; exec \"$0\""),
+            env!("CARGO_BIN_EXE_plyline"),
+        ]);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut engine = Engine::from(command);
+        engine
+            .send("go nodes 9000; setoption name Threads value 256; setoption name Hash value 40");
+        engine.send("newgame connect4 9x7; go nodes 9000");
+        let lines = engine.finish();
+        assert!(
+            errors(&lines)
+                .iter()
+                .all(|error| error.starts_with("memory")),
+            "{lines:?}"
+        );
+        let moves = lines.iter().filter(|line| line.starts_with("bestmove"));
+        assert_eq!(moves.count(), 2, "{kilobytes}");
+    }
+}
+
+#[test]
+fn go_mate_finds_a_win_within_so_many_moves_and_no_later_one() {
+    let mut engine = Engine::playing("connect4");
+    engine.send("position moves 3 3 4 4");
+    for (limits, mate) in [
+        ("mate 1", None),
+        ("mate 2", Some(2)),
+        ("mate 3 nodes 99999", Some(2)),
+    ] {
+        assert_eq!(engine.best(&format!("go {limits}")).mate, mate, "{limits}");
+    }
+    assert_eq!(engine.best("position startpos; go mate 3").depth, 5);
+}
+
+#[test]
+fn debug_adds_a_line_and_leaves_a_search_running() {
+    let mut engine = Engine::playing("connect4 4x4");
+    engine.send("go infinite; debug on; isready");
+    assert_eq!(summarise(engine.until("readyok")), ["readyok"]);
+    engine.send("isready");
+    assert_eq!(summarise(engine.until("readyok")), ["readyok"]);
+    engine.send("stop; scores 0; debug off; scores 0; debug");
+    let lines = engine.finish();
+    let said = lines
+        .iter()
+        .filter(|line| line.starts_with("info string debug"));
+    assert_eq!(
+        Vec::from_iter(said),
+        ["info string debug: connect4 4x4 connect 4, position fen 4/4/4/4 X"]
+    );
+    assert_eq!(errors(&lines).len(), 1);
+}
+
+#[test]
+fn after_uci_a_go_passes_over_the_words_that_it_cannot_read() {
+    for (words, faults) in [
+        ("frob 7 depth 3", 1),
+        ("depth 3 frob nicate", 2),
+        ("nodes x depth 3", 1),
+        ("movetime depth 3", 1),
+    ] {
+        let lines = run(&format!("uci; go {words}"));
+        assert_eq!(
+            (errors(&lines).len(), infos(&lines).last().unwrap().depth),
+            (faults, 3),
+            "{words}"
+        );
+        assert_eq!(
+            answers(&format!("go {words}")),
+            ["error syntax", "bestmove (none)"]
+        );
+    }
+}
+
+#[test]
+fn hashfull_counts_the_solvers_table_during_a_solve() {
+    for game in ["connect4 9x5", "connect4 10x6"] {
+        let mut engine = Engine::playing(game);
+        engine.send("setoption name Hash value 1; solve");
+        let fullness = |engine: &mut Engine| -> u32 {
+            let pulse = engine.until("info nodes").pop().unwrap();
+            pulse.split(' ').nth(6).unwrap().parse().unwrap()
+        };
+        assert!((0..100).any(|_| (500..=1000).contains(&fullness(&mut engine))));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn solving_in_bulk_uses_all_of_its_table() {
+    let mut command = crate::process::plyline();
+    command.args([
+        "solve",
+        "--game",
+        "connect4 9x5",
+        "--hash",
+        "128",
+        "--nodes",
+        "200000",
+    ]);
+    let mut engine = Engine::from(command);
+    assert_eq!(engine.ask("startpos", "startpos"), "unknown");
+    assert!(engine.kilobytes("RssAnon") > 120 << 10);
+}
