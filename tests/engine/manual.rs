@@ -41,11 +41,13 @@ fn the_example_dialogues_are_true() {
         for dialogue in dialogues {
             let (sent, expected): (Vec<&str>, Vec<&str>) =
                 dialogue.lines().partition(|line| line.starts_with("> "));
-            let lines = run(&sent
+            let mut lines = run(&sent
                 .iter()
                 .map(|line| &line[2..])
                 .collect::<Vec<_>>()
                 .join(";"));
+            // On a busy machine, any work may last long enough for a sign of life.
+            lines.retain(|line| !line.starts_with("info nodes"));
             assert!(
                 lines_match(&expected, &lines),
                 "{dialogue}\ngave\n{}",
