@@ -2,10 +2,10 @@
 
 use rand::rngs::StdRng;
 
-use super::Settings;
 use super::expert::{Expert, Turn};
 use super::players;
 use super::solving::{self, Goal, Solutions};
+use super::{Settings, Walk};
 use crate::error::{Error, Result, quote};
 use crate::platform::memory::Bucket;
 use crate::rules::grid::Square;
@@ -65,6 +65,7 @@ pub(crate) trait Game: Send + Sync {
     fn solver_eighths(&self) -> usize;
     fn solver_permille_full(&self, memory: &[Bucket]) -> u32;
     fn progress(&self) -> [u32; 2];
+    fn walk(&self, walk: &Walk, settings: &Settings) -> Result<Vec<Move>>;
 }
 
 #[derive(Clone)]
@@ -313,5 +314,9 @@ impl<G: Expert> Game for InProgress<G> {
 
     fn progress(&self) -> [u32; 2] {
         self.rules.progress(self.position())
+    }
+
+    fn walk(&self, walk: &Walk, settings: &Settings) -> Result<Vec<Move>> {
+        walk.take(&self.rules, self.history.recent(), settings.draw_rules)
     }
 }

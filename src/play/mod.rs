@@ -10,9 +10,11 @@ mod solving;
 pub(crate) mod sparring;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 pub(crate) use game::Game;
 pub(crate) use ladder::FULL_STRENGTH;
 pub(crate) use settings::{Player, Settings, Tiebreak};
 pub use solving::Goal;
 pub(crate) use solving::Solutions;
+pub(crate) use walk::Walk;

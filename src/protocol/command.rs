@@ -2,16 +2,18 @@
 
 use nom::Parser;
 use nom::branch::alt;
+use nom::bytes::complete::take_while_m_n;
 use nom::character::complete::{char, satisfy};
 use nom::combinator::{not, opt, recognize, rest, verify};
-use nom::multi::many0_count;
+use nom::multi::{many0, many0_count};
 use nom::sequence::preceded;
 
 use super::arguments::Arguments;
 use super::refusals::Change;
 use crate::engine::options;
 use crate::error::{Error, Result, quote};
-use crate::text::{Parsed, choice, integer_within, keyword, whole, word, words_until};
+use crate::play::Walk;
+use crate::text::{Parsed, blanks, choice, integer_within, keyword, whole, word, words_until};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Command {
@@ -72,6 +74,7 @@ pub(crate) enum Query {
     Threats,
     Progress,
     Removed(String),
+    Walk(Walk),
 }
 
 /// What a line was meant to be, as far as a refusal must take it into account.
@@ -258,6 +261,19 @@ fn solve(text: &str) -> Result<Command> {
     )))))
 }
 
+fn walk(text: &str) -> Result<Walk> {
+    let die = take_while_m_n(2, 2, |digit: char| digit.is_ascii_hexdigit())
+        .map_res(|digits| u8::from_str_radix(digits, 16));
+    let dice = preceded(blanks, many0(die));
+    let (plies, careless, dice) = whole((word, opt(keyword("careless")), dice), text)
+        .ok_or_else(|| Error::syntax("walk takes plies, perhaps 'careless', and bytes in hex"))?;
+    Ok(Walk {
+        plies: integer_within("walk", plies, 0..=Walk::MOST_PLIES)? as usize,
+        careless: careless.is_some(),
+        dice,
+    })
+}
+
 fn query(text: &str) -> Result<Command> {
     type Question = fn(&str) -> Result<Query>;
     const QUERIES: &[(&str, Question)] = &[
@@ -274,6 +290,7 @@ fn query(text: &str) -> Result<Command> {
         ("removed", |rest| {
             needs_text("removed", "a move", rest).map(Query::Removed)
         }),
+        ("walk", |rest| walk(rest).map(Query::Walk)),
     ];
     let (unread, name) = word(text).unwrap_or_default();
     choice("a query", name, QUERIES)?(unread).map(Command::Query)

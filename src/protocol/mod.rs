@@ -1,20 +1,18 @@
-//! The line protocol on stdin and stdout. One thread reads and orders the commands, and another
-//! carries them out, so that `stop` and `isready` are heard during a search.
+//! The line protocol on stdin and stdout.
 
 mod arguments;
 pub(crate) mod command;
 pub(crate) mod input;
+mod listener;
 mod queue;
 mod refusals;
 pub(crate) mod reply;
 mod session;
 
-use std::io;
 use std::sync::Arc;
-use std::thread;
 
-use command::Command;
-use queue::Queue;
+use listener::Listener;
+use queue::{Next, Queue};
 use session::Session;
 
 use crate::error::Result;
@@ -22,13 +20,14 @@ use crate::error::Result;
 /// Speaks the protocol until `quit` or the end of input.
 pub(crate) fn serve() -> Result<(), Box<dyn std::error::Error>> {
     let queue = Arc::new(Queue::default());
-    let reader_queue = Arc::clone(&queue);
-    // Never joined: if the session fails, the process must not wait for more input. It comes
-    // first, so that the hash table takes only what memory is left.
-    thread::Builder::new().spawn(move || read(&reader_queue))?;
+    // Its thread comes first, so that the hash table takes only what memory is left.
+    let listener = Listener::start(&queue)?;
     let mut session = Session::new(&queue)?;
-    while let Some((command, control)) = queue.next() {
-        session.obey(command, control);
+    while let Some(next) = queue.next() {
+        match next {
+            Next::Obey(command, control) => session.obey(command, control),
+            Next::Read => listener.take_line(),
+        }
     }
     Ok(())
 }
@@ -39,20 +38,4 @@ pub(crate) fn run_once(line: &str) -> Result<()> {
         Session::new(&Queue::default())?.obey(command, Arc::default());
     }
     Ok(())
-}
-
-fn read(queue: &Queue) {
-    for line in input::lines(io::stdin().lock()) {
-        log::debug!("< {}", line.text);
-        let command = match line.fault {
-            None => command::parse(&line.text),
-            Some(error) => Some(command::unreadable(&line.text, error)),
-        };
-        match command {
-            Some(Command::Quit) => break,
-            Some(command) => queue.submit(command, line.text.len()),
-            None => {}
-        }
-    }
-    queue.close();
 }

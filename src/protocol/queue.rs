@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
 
 use super::command::{Command, Work};
 use super::reply::say;
@@ -12,6 +14,24 @@ use crate::search::Control;
 const MOST_BYTES: usize = 12 << 20;
 /// What a waiting command costs beside its text, allocator's overhead included.
 const BYTES_PER_COMMAND: usize = 384;
+/// How long the session may leave the input alone before its deputy takes over.
+const MOMENT: Duration = Duration::from_millis(1);
+
+/// What the session is to do now.
+pub(super) enum Next {
+    Obey(Command, Arc<Control>),
+    Read,
+}
+
+/// Which thread takes the next line of input.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Reader {
+    #[default]
+    Session,
+    Deputy,
+    /// The session has time again, but the deputy already waits for a line.
+    DeputyOnceMore,
+}
 
 struct Waiting {
     command: Command,
@@ -51,6 +71,9 @@ struct State {
     live: VecDeque<Live>,
     current: Option<Arc<Control>>,
     activity: Activity,
+    reader: Reader,
+    /// How often input has been fetched from the system.
+    reads: u64,
     closed: bool,
 }
 
@@ -134,9 +157,8 @@ impl Queue {
         self.changed.notify_all();
     }
 
-    /// Ends the current command and waits for the next. `None` once all are done and no more
-    /// will come.
-    pub(super) fn next(&self) -> Option<(Command, Arc<Control>)> {
+    /// Ends the current command. `None` once all are done and no more will come.
+    pub(super) fn next(&self) -> Option<Next> {
         let mut state = self.lock();
         if let (Some(done), Some(oldest)) = (&state.current, state.live.front())
             && Arc::ptr_eq(done, &oldest.control)
@@ -144,13 +166,50 @@ impl Queue {
             state.live.pop_front();
         }
         state.activity = Activity::Idle;
-        state = self.wait_while(state, |state| state.waiting.is_empty() && !state.closed);
+        let lacks_input = |state: &State| state.waiting.is_empty() && !state.closed;
+        if lacks_input(&state) && state.reader == Reader::Deputy {
+            state.reader = Reader::DeputyOnceMore;
+        }
+        state = self.wait_while(state, |state| {
+            lacks_input(state) && state.reader != Reader::Session
+        });
+        if lacks_input(&state) {
+            return Some(Next::Read);
+        }
         let Waiting {
             command, control, ..
         } = state.pop_if(|_| true)?;
         (state.activity, state.current) = (Activity::Busy, Some(Arc::clone(&control)));
         self.changed.notify_all();
-        Some((command, control))
+        Some(Next::Obey(command, control))
+    }
+
+    pub(super) fn count_read(&self) {
+        self.lock().reads += 1;
+    }
+
+    /// Waits until the deputy is to take a line. False if there are no more.
+    pub(super) fn await_deputys_turn(&self) -> bool {
+        let mut state = self.lock();
+        if state.reader == Reader::DeputyOnceMore {
+            state.reader = Reader::Session;
+            self.changed.notify_all();
+        }
+        while state.reader == Reader::Session && !state.closed {
+            // It looks in now and then, so that no command of a quick dialogue has to wake it.
+            let reads = state.reads;
+            drop(state);
+            thread::sleep(MOMENT);
+            state = self.lock();
+            if state.reads == reads && state.activity != Activity::Idle {
+                state.reader = Reader::Deputy;
+            } else if state.reads == reads {
+                state = self.wait_while(state, |state| {
+                    state.reads == reads && state.activity == Activity::Idle && !state.closed
+                });
+            }
+        }
+        !state.closed
     }
 
     /// The current command has turned into work, during which `isready` is answered at once.
@@ -183,7 +242,7 @@ impl Queue {
     fn wait_while<'a>(
         &self,
         state: MutexGuard<'a, State>,
-        condition: fn(&mut State) -> bool,
+        condition: impl FnMut(&mut State) -> bool,
     ) -> MutexGuard<'a, State> {
         self.changed
             .wait_while(state, condition)

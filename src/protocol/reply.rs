@@ -28,7 +28,7 @@ ponderhit                     the expected move was played
 solve [weak] [all] [movetime T] [nodes N]   find the result of best play
 scores N                      score each move 100, 50 or 0 by looking N plies ahead
 query Q                       p1turn, gameover, result, reason, moves, fen, game, line, removed M,
-                              threats, progress
+                              threats, progress, walk N [careless] DICE
 d                             draw the board
 eval                          give the static evaluation
 bench                         run a fixed search and count its nodes

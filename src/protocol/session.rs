@@ -173,6 +173,10 @@ impl<'a> Session<'a> {
             Query::Reason => list(ending.map(|ending| ending.reason)),
             Query::Moves => list(self.engine.legal_moves()),
             Query::Progress => list(game.progress()),
+            Query::Walk(walk) => {
+                let moves = game.walk(&walk, settings)?.into_iter();
+                list(moves.map(|mv| game.write_move(mv, settings.notation)))
+            }
             Query::Fen => game.fen(),
             Query::Game => game.name(),
             Query::Line => list(game.winning_squares()),

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 
 import psutil
 import pytest
@@ -175,6 +176,16 @@ def test_analysis_is_stopped_by_another_thread_or_by_the_next_call(engine):
     engine.analyse()
     engine.set_position(WIN_IN_ONE)
     assert engine.play(Limit(depth=2)).move == "0"
+
+
+def test_quick_calls_and_long_work_can_take_turns(engine):
+    """The engine hands the reading of commands from thread to thread between the two."""
+    for turn in range(60):
+        with engine.analyse():
+            time.sleep(turn % 4 / 1000)
+        for _ in range(turn % 3):
+            engine.set_position(WIN_IN_ONE)
+            assert engine.solve().verdict == Verdict("win", 1)
 
 
 def test_pondering(engine):
