@@ -57,6 +57,11 @@ impl Error {
         Self::new(self.kind, format!("{place}: {}", self.text))
     }
 
+    /// The same error, with a way out.
+    pub(crate) fn advising(self, advice: &str) -> Self {
+        Self::new(self.kind, format!("{} ({advice})", self.text))
+    }
+
     /// What kind of refusal this is.
     pub fn kind(&self) -> ErrorKind {
         self.kind

@@ -94,6 +94,7 @@ mod platform;
 mod play;
 #[cfg(feature = "cli")]
 mod protocol;
+mod reader;
 mod rules;
 mod search;
 mod text;

@@ -8,6 +8,7 @@ from pathlib import Path
 from plyline.client.errors import InputError
 from plyline.client.positions import NOTATIONS
 from plyline.client.values import Limit
+from plyline.jobs.inputs import FORMATS
 
 _PLAYER_HELP = (
     "`plyline`, a UGI engine's command, uci:COMMAND, pons:COMMAND, py:FILE:FUNCTION, "
@@ -55,9 +56,15 @@ def add_reports(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--html", type=Path, metavar="FILE", help="as one web page")
 
 
-def add_notation(parser: argparse.ArgumentParser) -> None:
+def add_spelling(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--notation", choices=NOTATIONS, help="how the input names columns (default: from zero)"
+    )
+    parser.add_argument(
+        "--format", choices=FORMATS, help="what a line of the input holds, where that is in doubt"
+    )
+    parser.add_argument(
+        "--column", metavar="NAME", help="the input's field with the position, or its number from 1"
     )
 
 

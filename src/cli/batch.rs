@@ -1,170 +1,167 @@
-//! The two formats of `plyline solve`: from one line of input to its answer.
+//! The answers of `plyline solve`, in its three styles.
+
+use std::fmt::{Display, Write};
 
 use nom::Parser;
-use nom::combinator::{opt, recognize};
+use nom::bytes::complete::tag;
+use nom::sequence::preceded;
 
-use crate::engine::{Engine, Solved};
-use crate::error::{Error, ErrorKind, Result};
+use crate::engine::Solved;
+use crate::error::Error;
 use crate::play::{Game, Goal, Settings};
+use crate::protocol::record::Object;
 use crate::protocol::reply::verdict;
-use crate::rules::Solution;
-use crate::rules::notated::Notation;
-use crate::text::{keyword, word, words};
+use crate::reader::{Position, Record};
+use crate::rules::{Outcome, Solution};
+use crate::text::unsigned;
 
 /// The score of a full column in Pons's format.
 const FULL_COLUMN: i64 = -1000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
+pub(crate) enum Style {
     Verdicts,
     Pons,
+    Json,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Batch {
-    start: Box<dyn Game>,
-    /// How many columns there are, if moves are columns.
-    columns: Option<usize>,
-    has_one_row: bool,
-    settings: Settings,
-    format: Format,
-    goal: Goal,
+    pub(crate) style: Style,
+    pub(crate) goal: Goal,
+    pub(crate) boards: bool,
+}
+
+/// Whole lines for stdout and for stderr.
+#[derive(Default)]
+pub(crate) struct Answer {
+    pub(crate) output: String,
+    pub(crate) messages: String,
+    pub(crate) is_refusal: bool,
 }
 
 impl Batch {
-    pub(crate) fn new(engine: &Engine, format: Format, goal: Goal) -> Result<Self> {
-        let (start, mut settings) = (engine.game().fork(), engine.settings().clone());
-        let columns = start
-            .name()
-            .starts_with("connect4")
-            .then(|| start.legal_moves(&settings).len());
-        if format == Format::Pons {
-            columns.ok_or_else(|| Error::syntax("--pons is a format for Connect Four alone"))?;
-            settings.notation = Notation::One;
+    pub(crate) fn answer(&self, record: &Record, solve: &dyn Fn(&dyn Game) -> Solved) -> Answer {
+        let game = match &record.position {
+            Err(error) => return self.bad_line(record, error),
+            Ok(position) if self.style == Style::Pons && is_won(position) => {
+                let error = Error::illegal("it wins, and --pons takes no game that has been won");
+                return self.bad_line(
+                    record,
+                    &error.at(format_args!("move {}", position.moves.len())),
+                );
+            }
+            Ok(position) => &*position.game,
+        };
+        let mut answer = record.doubt.as_ref().map_or_else(Answer::default, |doubt| {
+            let (line, text, option) = (record.line, &doubt.text, &doubt.option);
+            self.warning(format_args!("line {line}: {text}; --{option} reads it so"))
+        });
+        let (output, solved) = (&mut answer.output, solve(game));
+        output.reserve(record.text.len() + 16);
+        match self.style {
+            Style::Verdicts => self.write_verdicts(output, &record.text, game, &solved),
+            Style::Pons => self.write_scores(output, &record.text, game, &solved),
+            Style::Json => drop(write!(output, "{}", self.object(record, game, &solved))),
         }
-        Ok(Self {
-            has_one_row: !start.fen().contains('/'),
-            start,
-            columns,
-            settings,
-            format,
-            goal,
-        })
+        output.push('\n');
+        answer
     }
 
-    /// `None` for a line that holds no position.
-    pub(crate) fn answer(
-        &self,
-        line: &str,
-        solve: &dyn Fn(&dyn Game) -> Solved,
-    ) -> Result<Option<String>> {
-        let mut game = self.start.fork();
-        let Some(position) = self.read(line, game.as_mut())? else {
-            return Ok(None);
-        };
-        let solved = solve(game.as_ref());
-        Ok(Some(match self.format {
-            Format::Verdicts => position + &self.verdicts(&solved),
-            Format::Pons => position + &self.scores(game.as_ref(), &solved),
-        }))
-    }
-
-    /// Sets `game` to the line's position, and returns that as the answer will spell it.
-    fn read(&self, line: &str, game: &mut dyn Game) -> Result<Option<String>> {
-        let text = line.split_once('#').map_or(line, |(text, _)| text);
-        let is_pons = self.format == Format::Pons;
-        // To Pons's solver an empty line is the empty board.
-        if word(text).is_err() && !(is_pons && text == line) {
-            return Ok(None);
+    pub(crate) fn warning(&self, text: impl Display) -> Answer {
+        let mut answer = Answer::default();
+        match self.style {
+            Style::Json => {
+                answer.output =
+                    format!("{}\n", Object::default().text("warning", &text.to_string()))
+            }
+            _ => answer.messages = format!("plyline: {text}\n"),
         }
-        let position = words(text)
-            .take(if is_pons { 1 } else { usize::MAX })
-            .collect::<Vec<_>>()
-            .join(" ");
-        let (board, moves) = match keyword("startpos").parse(&position) {
-            Ok((moves, _)) => (None, moves),
-            Err(_) if is_pons => (None, &position[..]),
-            Err(_) => split_board(&position, self.has_one_row),
-        };
-        let moves = keyword("moves")
-            .parse(moves)
-            .map_or(moves, |(rest, _)| rest);
-        let moves: String = if is_pons {
-            moves.chars().flat_map(|column| [column, ' ']).collect()
-        } else if self.columns.is_some() {
-            moves.replace([',', ';'], " ")
-        } else {
-            moves.to_owned()
-        };
-        game.set_position(board, &moves, &self.settings)
-            .map_err(|error| self.with_advice(error, &moves))?;
-        Ok(Some(position))
+        answer
     }
 
-    fn with_advice(&self, error: Error, moves: &str) -> Error {
-        let from_one = Settings {
-            notation: Notation::One,
-            ..self.settings.clone()
-        };
-        if error.kind() == ErrorKind::Range
-            && self
-                .start
-                .fork()
-                .set_position(None, moves, &from_one)
-                .is_ok()
-        {
-            return Error::range(format!(
-                "{error} (if the file counts from 1, give --notation one)"
-            ));
+    /// For an error that ends the run.
+    pub(crate) fn refusal(&self, error: &Error) -> Answer {
+        let mut answer = self.warning(error);
+        if self.style == Style::Json {
+            answer.output = format!("{}\n", Object::default().error(error));
         }
-        error
+        answer.is_refusal = true;
+        answer
     }
 
-    fn verdicts(&self, solved: &Solved) -> String {
-        let mut text = format!("\t{}", verdict(solved.position, self.goal.weak));
+    fn bad_line(&self, record: &Record, error: &Error) -> Answer {
+        let mut answer = self.refusal(&error.clone().at(format_args!("line {}", record.line)));
+        answer.output = match self.style {
+            Style::Json => format!("{}\n", Object::about(record).error(error)),
+            _ => "\n".to_owned(),
+        };
+        if self.style == Style::Pons {
+            let cause = error.to_string();
+            let number = preceded(tag("move "), unsigned)
+                .parse(&cause)
+                .map_or(1, |(_, number)| number);
+            let (line, text) = (record.line, record.text.replace(char::is_control, " "));
+            answer.messages.insert_str(
+                0,
+                &format!("Line {line}: Invalid move {number} \"{text}\"\n"),
+            );
+        }
+        answer
+    }
+
+    fn write_verdicts(&self, output: &mut String, text: &str, game: &dyn Game, solved: &Solved) {
+        let _ = write!(
+            output,
+            "{text}\t{}",
+            verdict(solved.position, self.goal.weak)
+        );
+        if self.boards {
+            let _ = write!(output, "\t{}", game.fen());
+        }
         for (mv, solution) in &solved.moves {
-            text += &format!("\t{mv}={}", verdict(*solution, self.goal.weak));
+            let _ = write!(output, "\t{mv}={}", verdict(*solution, self.goal.weak));
         }
-        text
     }
 
-    fn scores(&self, game: &dyn Game, solved: &Solved) -> String {
+    fn object(&self, record: &Record, game: &dyn Game, solved: &Solved) -> Object {
+        let verdict = |solution| verdict(solution, self.goal.weak);
+        let mut object = Object::about(record).text("verdict", &verdict(solved.position));
+        if self.boards {
+            object = object.text("board", &game.fen());
+        }
+        if self.goal.every_move {
+            let add = |moves: Object, (mv, solution): &(String, Solution)| {
+                moves.text(mv, &verdict(*solution))
+            };
+            object = object.json("moves", solved.moves.iter().fold(Object::default(), add));
+        }
+        object
+    }
+
+    fn write_scores(&self, output: &mut String, text: &str, game: &dyn Game, solved: &Solved) {
         let empty = game.plies_left().unwrap_or(0);
         let score = |solution: Option<Solution>| {
             let score = solution.and_then(|solution| pons_score(solution, self.goal.weak, empty));
             score.unwrap_or(FULL_COLUMN)
         };
+        output.push_str(text);
         if !self.goal.every_move {
-            return format!(" {}", score(Some(solved.position)));
+            let _ = write!(output, " {}", score(Some(solved.position)));
+            return;
         }
-        let legal = game.legal_moves(&self.settings);
-        let of_column = |column| {
-            let index = legal.iter().position(|mv| usize::from(mv.0) == column)?;
-            Some(solved.moves.get(index)?.1)
-        };
-        (0..self.columns.unwrap_or(0))
-            .map(|column| format!(" {}", score(of_column(column))))
-            .collect()
+        let legal = game.legal_moves(&Settings::default());
+        for column in 0..game.grid().columns {
+            let index = legal.iter().position(|mv| u32::from(mv.0) == column);
+            let solution = index.and_then(|index| Some(solved.moves.get(index)?.1));
+            let _ = write!(output, " {}", score(solution));
+        }
     }
 }
 
-/// `BOARD SIDE`, if `position` starts with that, and the moves after it.
-fn split_board(position: &str, has_one_row: bool) -> (Option<&str>, &str) {
-    let mut board = recognize((word, opt(word)));
-    let Ok((moves, board)) = board.parse(position) else {
-        return (None, position);
-    };
-    // A board of one row has no slash, so its side must tell it from moves.
-    let is_side = |side: &str| {
-        has_one_row
-            && ["X", "O"]
-                .iter()
-                .any(|name| side.eq_ignore_ascii_case(name))
-    };
-    if board.contains('/') || words(board).nth(1).is_some_and(is_side) {
-        (Some(board), moves)
-    } else {
-        (None, position)
-    }
+fn is_won(position: &Position) -> bool {
+    let ending = position.game.ending(&Settings::default());
+    ending.is_some_and(|ending| ending.outcome != Outcome::Draw)
 }
 
 /// 1 for a win with the winner's last disc, and one more for each disc that it has to spare.

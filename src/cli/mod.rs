@@ -4,7 +4,10 @@ pub(crate) mod batch;
 mod book;
 #[cfg(feature = "train")]
 mod fit;
+mod input;
+mod output;
 mod progress;
+mod read;
 mod solve;
 mod tables;
 
@@ -31,8 +34,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Solve one position for each line of a file, or of stdin
+    /// Solve each position of a file, or of stdin
     Solve(solve::Arguments),
+    /// Print each position of a file, or of stdin, as a line of JSON
+    Read(read::Arguments),
     /// Build or verify the Connect Four opening book
     Book(book::Arguments),
     /// Run a fixed search, and print its speed and node count
@@ -64,6 +69,7 @@ fn dispatch(command: Option<Command>) -> Outcome {
     match command {
         None => protocol::serve()?,
         Some(Command::Solve(arguments)) => return solve::run(&arguments),
+        Some(Command::Read(arguments)) => return read::run(&arguments),
         Some(Command::Book(arguments)) => return book::run(&arguments),
         Some(Command::Bench) => protocol::run_once("bench")?,
         Some(Command::Tables(arguments)) => return Ok(tables::run(&arguments)?),
@@ -71,6 +77,14 @@ fn dispatch(command: Option<Command>) -> Outcome {
         Some(Command::Fit(model)) => fit::run(&model)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The end of a command that answers its input. Nobody is left to tell of a closed pipe.
+fn exit_code(printed: io::Result<()>, has_refused: bool) -> Outcome {
+    match printed {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::from(u8::from(has_refused))),
+    }
 }
 
 /// Prints a line. A closed pipe must not end a long job, so a failure is ignored.

@@ -1,30 +1,28 @@
-//! `plyline solve`: one answer for each line of positions, in order, as they come.
+//! `plyline solve`: one answer for each position, in order, as they come.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use clap::Args;
 use indicatif::ProgressBar;
 
-use super::batch::{Batch, Format};
-use super::{Outcome, complain, progress};
-use crate::engine::options::NOTATIONS;
+use super::batch::{Answer, Batch, Style};
+use super::input::Input;
+use super::output::Output;
+use super::{Outcome, exit_code, progress};
 use crate::engine::{Engine, Limit, Limits, Progress, Solved};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::play::{Game, Goal};
-use crate::protocol::input::{Line, lines};
-use crate::text::choice;
+use crate::reader::{Format, Reader, Record};
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// One position a line: moves, 'BOARD SIDE' or 'startpos' [default: stdin]
-    file: Option<PathBuf>,
+    #[command(flatten)]
+    input: Input,
     /// The game, like 'connect4 9x5' or 'checkers 4'
     #[arg(long, default_value = "connect4")]
     game: String,
@@ -34,6 +32,12 @@ pub(super) struct Arguments {
     /// Solve every move too
     #[arg(long, short)]
     all: bool,
+    /// Add each position's board, as BOARD SIDE
+    #[arg(long)]
+    boards: bool,
+    /// Print answers, errors and warnings on stdout, as a line of JSON each
+    #[arg(long)]
+    json: bool,
     /// The size of the hash table
     #[arg(long, value_name = "MB", default_value = "64")]
     hash: NonZero<usize>,
@@ -43,12 +47,15 @@ pub(super) struct Arguments {
     /// Do without the opening book
     #[arg(long)]
     no_book: bool,
+    /// Where the checkers tables are
+    #[arg(long, value_name = "DIR")]
+    tables: Option<String>,
     /// Read packed columns from 1 and print scores, as Pascal Pons's solver does
-    #[arg(long, conflicts_with_all = ["notation", "nodes", "movetime"])]
+    #[arg(long, conflicts_with_all = ["notation", "nodes", "movetime", "boards", "json"])]
     pons: bool,
-    /// How columns are written: zero, one or letter [default: zero]
-    #[arg(long)]
-    notation: Option<String>,
+    /// With --pons, his solver's book, which is not needed and not read
+    #[arg(short = 'b', value_name = "FILE", requires = "pons")]
+    pons_book: Option<PathBuf>,
     /// Answer 'unknown' after this many nodes on a position
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
@@ -58,123 +65,157 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
-    let mut engine = Engine::new(&arguments.game)?;
-    if let Some(notation) = &arguments.notation {
-        choice("--notation", notation, NOTATIONS)?;
-        engine.set_option("Notation", notation)?;
+    let batch = Batch {
+        style: match (arguments.pons, arguments.json) {
+            (true, _) => Style::Pons,
+            (_, true) => Style::Json,
+            _ => Style::Verdicts,
+        },
+        goal: Goal {
+            weak: arguments.weak,
+            every_move: arguments.all,
+        },
+        boards: arguments.boards,
+    };
+    let printer = Printer {
+        output: Output::new()?,
+        bar: bar(&arguments.input),
+    };
+    if let Some(book) = &arguments.pons_book {
+        let book = book.display();
+        printer.print(&batch.warning(format_args!(
+            "{book} is not read; a book changes no score, and 7x6 has one built in"
+        )))?;
     }
+    let (printed, has_refused) = match prepare(arguments) {
+        Ok((engine, reader)) => solve(engine, reader, batch, &limits(arguments), &printer),
+        Err(error) => (printer.print(&batch.refusal(&error)), true),
+    };
+    printer.bar.finish_and_clear();
+    exit_code(printed.and_then(|()| printer.output.flush()), has_refused)
+}
+
+fn prepare(arguments: &Arguments) -> Result<(Engine, Reader<'static>)> {
+    let usual = if arguments.pons {
+        Format::Pons
+    } else {
+        Format::Auto
+    };
+    let mut options = arguments.input.options(usual)?;
+    let mut engine = Engine::new(&arguments.game)?;
+    if arguments.pons && !engine.game().moves_are_columns() {
+        return Err(Error::syntax("--pons is a format for Connect Four alone"));
+    }
+    let notation = arguments
+        .pons
+        .then_some("one")
+        .or(arguments.input.notation.as_deref());
+    for (name, value) in [
+        ("Notation", notation),
+        ("TablePath", arguments.tables.as_deref()),
+    ] {
+        value.map_or(Ok(()), |value| engine.set_option(name, value))?;
+    }
+    options.notation = notation.map(|_| engine.settings().notation);
     engine.set_option("Book", &(!arguments.no_book).to_string())?;
     // The first table goes before the second comes, so that they need not fit together.
     engine.set_option("Hash", "1")?;
     engine.set_option("Threads", &arguments.threads.to_string())?;
     engine.set_option("Hash", &arguments.hash.to_string())?;
-    let format = if arguments.pons {
-        Format::Pons
-    } else {
-        Format::Verdicts
-    };
-    let goal = Goal {
-        weak: arguments.weak,
-        every_move: arguments.all,
-    };
+    let reader = arguments
+        .input
+        .open(engine.game(), engine.settings(), &options)?;
+    Ok((engine, reader))
+}
+
+fn limits(arguments: &Arguments) -> Limits {
     let time = arguments
         .movetime
         .map(|millis| Limit::Time(Duration::from_millis(millis)));
     let limits = arguments.nodes.map(Limit::Nodes).into_iter().chain(time);
-    let limits = limits.fold(Limits::default(), Limits::and);
-    let batch = Batch::new(&engine, format, goal)?;
+    limits.fold(Limits::default(), Limits::and)
+}
 
-    let (input, bar) = open(arguments)?;
+/// How the printing went, and whether anything was refused.
+fn solve(
+    mut engine: Engine,
+    mut reader: Reader,
+    batch: Batch,
+    limits: &Limits,
+    printer: &Printer,
+) -> (io::Result<()>, bool) {
     let nodes = AtomicU64::new(0);
     let on_progress = |progress: Progress| match progress {
-        Progress::Note(text) => complain(text),
-        Progress::Warning(error) => complain(error),
+        Progress::Note(text) => drop(printer.print(&batch.warning(text))),
+        Progress::Warning(error) => drop(printer.print(&batch.warning(error))),
         _ => {}
     };
-    let answer = |line: Line, solve: &dyn Fn(&dyn Game) -> Solved| {
+    let records = std::iter::from_fn(|| Some((reader.next()?, reader.has_arrived())));
+    let answer = |(record, is_followed): (Result<Record>, bool),
+                  solve: &dyn Fn(&dyn Game) -> Solved| {
         let counted = |game: &dyn Game| {
             let solved = solve(game);
             nodes.fetch_add(solved.stats.nodes, Relaxed);
             solved
         };
-        let answer = line
-            .fault
-            .map_or_else(|| batch.answer(&line.text, &counted), Err);
-        (answer, line.text.len() as u64 + 1)
+        match record {
+            Ok(record) => (
+                batch.answer(&record, &counted),
+                Some((record.line, record.offset)),
+                is_followed,
+            ),
+            Err(error) => (batch.refusal(&error), None, false),
+        }
     };
-    let (mut output, mut result) = (Output::default(), Ok(()));
-    let deliver = |(answer, size)| {
-        result = if bar.is_hidden() {
-            output.print(answer)
-        } else {
-            bar.inc(size);
-            bar.set_message(format!("line {}", output.lines + 1));
-            bar.suspend(|| output.print(answer))
-        };
-        result
+    let (mut printed, mut has_refused, shows_bar) = (Ok(()), false, !printer.bar.is_hidden());
+    let deliver = |(answer, place, is_followed): (Answer, Option<(usize, u64)>, bool)| {
+        has_refused |= answer.is_refusal;
+        if let Some((line, offset)) = place.filter(|_| shows_bar) {
+            printer.bar.set_position(offset);
+            printer.bar.set_message(format!("line {line}"));
+        }
+        printed = printer.print(&answer);
+        // Whoever writes the input may be waiting for this answer.
+        if printed.is_ok() && !is_followed {
+            printed = printer.output.flush();
+        }
+        printed
             .as_ref()
             .map_or(ControlFlow::Break(()), |()| ControlFlow::Continue(()))
     };
-    engine.solve_each(lines(input), goal, &limits, &on_progress, answer, deliver);
-    bar.finish_and_clear();
+    engine.solve_each(records, batch.goal, limits, &on_progress, answer, deliver);
     log::info!("nodes {}", nodes.load(Relaxed));
-    match result {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(ExitCode::from(u8::from(output.has_refused))),
+    (printed, has_refused)
+}
+
+/// Measures a file in bytes.
+fn bar(input: &Input) -> ProgressBar {
+    match input
+        .path()
+        .map(|path| path.metadata().map_or(0, |found| found.len()))
+    {
+        None if io::stdin().is_terminal() => ProgressBar::hidden(),
+        None | Some(0) => progress::spinner(),
+        Some(size) => progress::bar(size),
     }
 }
 
-/// The input, and a bar that measures it in bytes. The bar stays out of the way of answers.
-fn open(arguments: &Arguments) -> Result<(Box<dyn BufRead + Send>, ProgressBar), String> {
-    let Some(path) = arguments
-        .file
-        .as_ref()
-        .filter(|path| path.as_os_str() != "-")
-    else {
-        let typed = io::stdin().is_terminal();
-        let bar = if typed {
-            ProgressBar::hidden()
-        } else {
-            progress::spinner()
-        };
-        return Ok((Box::new(BufReader::new(io::stdin())), bar));
-    };
-    let readable = || {
-        let file = File::open(path)?;
-        let size = file.metadata()?.len();
-        let mut reader = BufReader::new(file);
-        reader.fill_buf()?;
-        io::Result::Ok((reader, size))
-    };
-    let (reader, size) = readable().map_err(|error| format!("{}: {error}", path.display()))?;
-    Ok((
-        Box::new(reader),
-        if size > 0 {
-            progress::bar(size)
-        } else {
-            progress::spinner()
-        },
-    ))
+/// Keeps answers, messages and the bar out of each other's way.
+struct Printer {
+    output: Output,
+    bar: ProgressBar,
 }
 
-#[derive(Default)]
-struct Output {
-    lines: usize,
-    has_refused: bool,
-}
-
-impl Output {
-    /// An answer of `None` is for a line that holds no position.
-    fn print(&mut self, answer: Result<Option<String>, Error>) -> io::Result<()> {
-        self.lines += 1;
-        match answer {
-            Ok(None) => Ok(()),
-            Ok(Some(text)) => io::stdout().write_all((text + "\n").as_bytes()),
-            Err(error) => {
-                self.has_refused = true;
-                complain(format_args!("line {}: {error}", self.lines));
-                writeln!(io::stdout())
-            }
+impl Printer {
+    fn print(&self, answer: &Answer) -> io::Result<()> {
+        if answer.messages.is_empty() && self.bar.is_hidden() {
+            return self.output.write(&answer.output);
         }
+        self.bar.suspend(|| {
+            self.output.flush()?;
+            let _ = io::stderr().write_all(answer.messages.as_bytes());
+            self.output.write(&answer.output)?;
+            self.output.flush()
+        })
     }
 }

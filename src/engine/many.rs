@@ -3,15 +3,12 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use nom::Parser;
-use nom::combinator::{recognize, verify};
-
 use super::{Engine, Limits, Progress, Solved};
 use crate::error::Result;
 use crate::platform::memory::Bucket;
-use crate::play::{Game, Goal, Settings};
+use crate::play::{Game, Goal};
+use crate::reader::Judge;
 use crate::search::{self, Job, Monitor, Table};
-use crate::text::word;
 
 /// Positions share the table, so even short ones are given the memory for this long.
 const SHORTEST: Duration = Duration::from_millis(500);
@@ -44,14 +41,17 @@ impl Engine {
         limits: impl Into<Limits>,
         mut on_answer: impl FnMut(T, Result<Solved>) -> ControlFlow<()> + Send,
     ) {
-        let (start, settings) = (self.game.fork(), self.settings.clone());
+        let judge = Judge::new(self.game(), &self.settings, &Default::default());
         self.solve_each(
             positions.into_iter(),
             goal,
             &limits.into(),
             &|_| {},
             |text, solve| {
-                let solved = set_up(&*start, text.as_ref(), &settings).map(|game| solve(&*game));
+                let solved = judge
+                    .read(text.as_ref())
+                    .position
+                    .map(|position| solve(&*position.game));
                 (text, solved)
             },
             |(text, solved)| on_answer(text, solved),
@@ -111,13 +111,4 @@ impl Engine {
         pool.stream(items, |item| answer(item, &solve), deliver);
         self.memory.clear();
     }
-}
-
-fn set_up(start: &dyn Game, text: &str, settings: &Settings) -> Result<Box<dyn Game>> {
-    let mut board = recognize((verify(word, |rows: &str| rows.contains('/')), word));
-    let (moves, board) = board
-        .parse(text)
-        .map_or((text, None), |(moves, board)| (moves, Some(board)));
-    let mut game = start.fork();
-    game.set_position(board, moves, settings).map(|()| game)
 }

@@ -19,6 +19,7 @@ use crate::error::Result;
 use crate::games;
 use crate::platform::threads::Pool;
 use crate::play::{Game, Settings};
+use crate::reader::Reader;
 use crate::rules::Verdict;
 use crate::search::Report;
 
@@ -83,6 +84,23 @@ impl Engine {
         self.set_up(board, "")
     }
 
+    /// Sets the one position that `text` holds, in any of the formats that protocol.md lists.
+    /// If the text can also be read in another way, the answer says so.
+    ///
+    /// ```
+    /// let mut engine = plyline::Engine::new("connect4")?;
+    /// assert_eq!(engine.read_position("1. d1 d2 2. e1 e2 1-0")?, None);
+    /// assert_eq!(engine.fen(), "7/7/7/7/3OO2/3XX2 X");
+    /// assert!(engine.read_position("3344 1")?.is_some_and(|doubt| doubt.contains("score")));
+    /// # Ok::<(), plyline::Error>(())
+    /// ```
+    pub fn read_position(&mut self, text: &str) -> Result<Option<String>> {
+        let record =
+            Reader::of_text(self.game(), &self.settings, &Default::default(), text)?.only()?;
+        self.game = record.position?.game;
+        Ok(record.doubt.map(|doubt| doubt.text))
+    }
+
     /// [`Engine::set_position`] and [`Engine::play`], of which both or neither take effect.
     pub(crate) fn set_up(&mut self, board: Option<&str>, moves: &str) -> Result<()> {
         self.game.set_position(board, moves, &self.settings)
@@ -90,7 +108,7 @@ impl Engine {
 
     /// Plays one or more moves, separated by blanks.
     pub fn play(&mut self, moves: &str) -> Result<()> {
-        self.game.play(moves, &self.settings)
+        self.game.play(moves, &self.settings).map(drop)
     }
 
     /// Takes one ply back.

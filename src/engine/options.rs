@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Result, quote};
 use crate::games::FIRST_GAME;
 use crate::platform::threads::Pool;
 use crate::play::{FULL_STRENGTH, Player, Settings, Tiebreak};
-use crate::rules::notated::Notation;
+use crate::rules::notated::NOTATIONS;
 use crate::search::MAX_DEPTH;
 use crate::text::{choice, integer, integer_within};
 
@@ -34,11 +34,6 @@ pub(crate) const GAME: &str = "Game";
 const NO_SEED: &str = "random";
 const NO_PATH: &str = "<empty>";
 
-pub(crate) const NOTATIONS: &[(&str, Notation)] = &[
-    ("zero", Notation::Zero),
-    ("one", Notation::One),
-    ("letter", Notation::Letter),
-];
 const PLAYERS: &[(&str, Player)] = &[
     ("best", Player::Best),
     ("lookahead", Player::Lookahead),

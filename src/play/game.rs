@@ -8,7 +8,7 @@ use super::solving::{self, Goal, Solutions};
 use super::{Settings, Walk};
 use crate::error::{Error, Result, quote};
 use crate::platform::memory::Bucket;
-use crate::rules::grid::Square;
+use crate::rules::grid::{Grid, Square};
 use crate::rules::history::History;
 use crate::rules::notated::Notation;
 use crate::rules::{Ending, Move, MoveList, Outcome, Side};
@@ -21,13 +21,15 @@ const LONGEST_GAME: usize = 200_000;
 /// A method that fails changes nothing.
 pub(crate) trait Game: Send + Sync {
     fn name(&self) -> String;
+    fn grid(&self) -> Grid;
+    fn moves_are_columns(&self) -> bool;
     /// A copy for another thread.
     fn fork(&self) -> Box<dyn Game>;
 
     /// Starts from `board` (`BOARD SIDE`) or the start position, and plays `moves`.
     fn set_position(&mut self, board: Option<&str>, moves: &str, settings: &Settings)
     -> Result<()>;
-    fn play(&mut self, moves: &str, settings: &Settings) -> Result<()>;
+    fn play(&mut self, moves: &str, settings: &Settings) -> Result<Vec<Move>>;
     fn undo(&mut self) -> Result<()>;
 
     fn side(&self) -> Side;
@@ -80,24 +82,23 @@ pub(crate) fn start<G: Expert>(rules: G) -> Box<dyn Game> {
     Box::new(InProgress { rules, history })
 }
 
-/// The moves in `text`, which may be packed, each with its own spelling.
-fn read_moves<'a, G: Expert>(
-    rules: &'a G,
-    text: &'a str,
-    notation: Notation,
-) -> impl Iterator<Item = Result<(Move, &'a str)>> {
-    let (mut tokens, mut token) = (words(text), "");
-    std::iter::from_fn(move || {
-        let unread = if token.is_empty() {
-            tokens.next()?
-        } else {
-            std::mem::take(&mut token)
-        };
-        Some(rules.read_move(unread, notation).map(|(mv, rest)| {
-            token = rest;
-            (mv, &unread[..unread.len() - rest.len()])
-        }))
-    })
+/// Reads the first move of `token`, which may be packed, and leaves the rest there.
+fn take_legal<G: Expert>(
+    rules: &G,
+    history: &History<G>,
+    token: &mut &str,
+    settings: &Settings,
+) -> Result<Move> {
+    let (mv, rest) = rules.read_move(history.position(), token, settings.notation)?;
+    check(
+        rules,
+        history,
+        mv,
+        &token[..token.len() - rest.len()],
+        settings,
+    )?;
+    *token = rest;
+    Ok(mv)
 }
 
 fn check<G: Expert>(
@@ -128,22 +129,22 @@ fn extend<G: Expert>(
     history: &mut History<G>,
     moves: &str,
     settings: &Settings,
-) -> Result<()> {
-    for (number, read) in (1..).zip(read_moves(rules, moves, settings.notation)) {
-        let checked = read.and_then(|(mv, spelling)| {
-            if history.plies() >= LONGEST_GAME {
-                return Err(Error::range(format!(
+) -> Result<Vec<Move>> {
+    let mut played = Vec::with_capacity(moves.len().min(LONGEST_GAME));
+    for mut token in words(moves) {
+        while !token.is_empty() {
+            let mv = match history.plies() {
+                LONGEST_GAME.. => Err(Error::range(format!(
                     "a game has at most {LONGEST_GAME} moves"
-                )));
-            }
-            check(rules, history, mv, spelling, settings).map(|()| mv)
-        });
-        history.push(
-            rules,
-            checked.map_err(|error| error.at(format_args!("move {number}")))?,
-        );
+                ))),
+                _ => take_legal(rules, history, &mut token, settings),
+            };
+            let mv = mv.map_err(|error| error.at(format_args!("move {}", played.len() + 1)))?;
+            history.push(rules, mv);
+            played.push(mv);
+        }
     }
-    Ok(())
+    Ok(played)
 }
 
 impl<G: Expert> InProgress<G> {
@@ -159,6 +160,14 @@ impl<G: Expert> InProgress<G> {
 impl<G: Expert> Game for InProgress<G> {
     fn name(&self) -> String {
         self.rules.name()
+    }
+
+    fn grid(&self) -> Grid {
+        self.rules.grid()
+    }
+
+    fn moves_are_columns(&self) -> bool {
+        G::MOVES_ARE_COLUMNS
     }
 
     fn fork(&self) -> Box<dyn Game> {
@@ -180,7 +189,7 @@ impl<G: Expert> Game for InProgress<G> {
         Ok(())
     }
 
-    fn play(&mut self, moves: &str, settings: &Settings) -> Result<()> {
+    fn play(&mut self, moves: &str, settings: &Settings) -> Result<Vec<Move>> {
         let plies = self.history.plies();
         extend(&self.rules, &mut self.history, moves, settings)
             .inspect_err(|_| while self.history.plies() > plies && self.history.pop() {})
@@ -254,13 +263,18 @@ impl<G: Expert> Game for InProgress<G> {
     }
 
     fn read_alternatives(&self, moves: &str, settings: &Settings) -> Result<Vec<Move>> {
-        let legal = |read: Result<(Move, &str)>| {
-            let (mv, spelling) = read?;
-            check(&self.rules, &self.history, mv, spelling, settings).map(|()| mv)
-        };
-        read_moves(&self.rules, moves, settings.notation)
-            .map(legal)
-            .collect()
+        let mut read = Vec::new();
+        for mut token in words(moves) {
+            while !token.is_empty() {
+                read.push(take_legal(
+                    &self.rules,
+                    &self.history,
+                    &mut token,
+                    settings,
+                )?);
+            }
+        }
+        Ok(read)
     }
 
     fn write_move(&self, mv: Move, notation: Notation) -> String {

@@ -75,7 +75,12 @@ impl Notated for Nim {
     fn set_up(&self, setup: &Setup) -> Result<Self::Position> {
         Ok((setup.pieces.len() as u16, setup.side))
     }
-    fn read_move<'a>(&self, token: &'a str, _: Notation) -> Result<(Move, &'a str)> {
+    fn read_move<'a>(
+        &self,
+        _: &Self::Position,
+        token: &'a str,
+        _: Notation,
+    ) -> Result<(Move, &'a str)> {
         let stones = token.parse().map_err(|_| Error::syntax("not a number"))?;
         Ok((Move(stones), ""))
     }

@@ -9,6 +9,7 @@ use nom::multi::{many0, many0_count};
 use nom::sequence::preceded;
 
 use super::arguments::Arguments;
+use super::read::{self, Read};
 use super::refusals::Change;
 use crate::engine::options;
 use crate::error::{Error, Result, quote};
@@ -32,6 +33,7 @@ pub(crate) enum Command {
     Undo,
     Work(Work),
     Query(Query),
+    Read(Box<Read>),
     Display,
     Eval,
     Help,
@@ -86,6 +88,8 @@ pub(crate) enum Intent {
     Scores,
     Count,
     Query,
+    Read,
+    ReadPart,
     Other,
 }
 
@@ -112,6 +116,9 @@ const COMMANDS: &[(&str, Grammar)] = &[
     }),
     ("bench", |rest| bare(rest, Command::Work(Work::Bench))),
     ("query", query),
+    ("read", |rest| {
+        read::parse(rest).map(Box::new).map(Command::Read)
+    }),
     ("d", |rest| bare(rest, Command::Display)),
     ("eval", |rest| bare(rest, Command::Eval)),
     ("help", |_| Ok(Command::Help)),
@@ -161,6 +168,8 @@ pub(crate) fn unreadable(line: &str, error: Error) -> Command {
         keyword("solve").map(|_| Intent::Solve),
         keyword("scores").map(|_| Intent::Scores),
         keyword("query").map(|_| Intent::Query),
+        (keyword("read"), keyword("part")).map(|_| Intent::ReadPart),
+        keyword("read").map(|_| Intent::Read),
     ));
     Command::Refused(
         error,
@@ -171,6 +180,10 @@ pub(crate) fn unreadable(line: &str, error: Error) -> Command {
 }
 
 fn without_comment(line: &str) -> &str {
+    // Its string may hold a `#`, so it finds its comment itself.
+    if keyword("read").parse(line).is_ok() {
+        return line;
+    }
     // An option's value may be a path, in which `#` is an ordinary character.
     let kept: Parsed<&str> = if keyword("setoption").parse(line).is_ok() {
         let comment = (satisfy(char::is_whitespace), char('#'));

@@ -5,6 +5,8 @@ pub(crate) mod command;
 pub(crate) mod input;
 mod listener;
 mod queue;
+mod read;
+pub(crate) mod record;
 mod refusals;
 pub(crate) mod reply;
 mod session;

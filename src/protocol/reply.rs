@@ -29,6 +29,7 @@ solve [weak] [all] [movetime T] [nodes N]   find the result of best play
 scores N                      score each move 100, 50 or 0 by looking N plies ahead
 query Q                       p1turn, gameover, result, reason, moves, fen, game, line, removed M,
                               threats, progress, walk N [careless] DICE
+read text STRING              tell which positions a JSON string holds, in any format
 d                             draw the board
 eval                          give the static evaluation
 bench                         run a fixed search and count its nodes
@@ -62,7 +63,8 @@ pub(super) fn close_empty(intent: Intent) {
         Intent::Scores => "scores",
         Intent::Count => "Nodes searched: 0",
         Intent::Query => "response none",
-        Intent::Change(_) | Intent::Other => return,
+        Intent::Read => "readok",
+        Intent::Change(_) | Intent::ReadPart | Intent::Other => return,
     });
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::arguments::Arguments;
 use super::command::{Command, Dialect, Intent, Query, Work};
 use super::queue::Queue;
+use super::read::Parts;
 use super::refusals::{Change, Refusals};
 use super::reply::{self, list, say};
 use crate::engine::{Engine, Limits, Progress, StopHandle, options};
@@ -17,6 +18,7 @@ pub(super) struct Session<'a> {
     engine: Engine,
     queue: &'a Queue,
     refusals: Refusals,
+    parts: Parts,
     /// Whether the client has sent `ugi`, and so may be a referee that checks nothing itself.
     speaks_ugi: bool,
     /// Whether it has sent `uci`, and so expects a move from any `go`.
@@ -29,6 +31,7 @@ impl<'a> Session<'a> {
             engine: Engine::new(FIRST_GAME)?,
             queue,
             refusals: Refusals::default(),
+            parts: Parts::default(),
             speaks_ugi: false,
             speaks_uci: false,
         })
@@ -41,6 +44,7 @@ impl<'a> Session<'a> {
             Command::Work(Work::Scores(_)) => Intent::Scores,
             Command::Work(Work::Perft(_) | Work::Bench) => Intent::Count,
             Command::Query(_) => Intent::Query,
+            Command::Read(_) => Intent::Read,
             Command::Refused(_, intent) => intent,
             _ => Intent::Other,
         };
@@ -79,6 +83,7 @@ impl<'a> Session<'a> {
                 .and_then(|()| engine.undo())?,
             Command::Work(work) => self.work(work, control)?,
             Command::Query(query) => say(format_args!("response {}", self.respond(query)?)),
+            Command::Read(read) => self.parts.obey(*read, engine, |line| say(line))?,
             Command::Display => {
                 let game = engine.game();
                 let diagram = game.diagram(engine.settings().notation).join("\n");
@@ -92,8 +97,11 @@ impl<'a> Session<'a> {
             Command::Help => say(reply::HELP),
             Command::Stop | Command::PonderHit | Command::Quit => {}
             Command::Refused(error, intent) => {
-                if let Intent::Change(change) = intent {
-                    refusals.add(change);
+                match intent {
+                    Intent::Change(change) => refusals.add(change),
+                    Intent::ReadPart => self.parts.lose_one(),
+                    Intent::Read => self.parts = Parts::default(),
+                    _ => {}
                 }
                 return Err(error);
             }

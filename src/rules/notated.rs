@@ -12,7 +12,16 @@ pub(crate) enum Notation {
     Letter,
 }
 
+pub(crate) const NOTATIONS: &[(&str, Notation)] = &[
+    ("zero", Notation::Zero),
+    ("one", Notation::One),
+    ("letter", Notation::Letter),
+];
+
 pub(crate) trait Notated: Rules {
+    /// Whether a move is a column, whose number from 0 is then its code.
+    const MOVES_ARE_COLUMNS: bool = false;
+
     /// The name in full, as `newgame` takes it.
     fn name(&self) -> String;
     fn grid(&self) -> Grid;
@@ -21,7 +30,12 @@ pub(crate) trait Notated: Rules {
     fn set_up(&self, setup: &Setup) -> Result<Self::Position>;
 
     /// Reads the first move of `token`, legal or not, and returns it with the rest of the token.
-    fn read_move<'a>(&self, token: &'a str, notation: Notation) -> Result<(Move, &'a str)>;
+    fn read_move<'a>(
+        &self,
+        position: &Self::Position,
+        token: &'a str,
+        notation: Notation,
+    ) -> Result<(Move, &'a str)>;
     fn write_move(&self, mv: Move, notation: Notation) -> String;
     /// Why a move that could be read is not legal in an unfinished game.
     fn why_illegal(&self, position: &Self::Position, mv: Move) -> String;

@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 
 use crate::process::{exit_of, plyline};
 
-fn start(arguments: &[&str]) -> Child {
+pub fn start(arguments: &[&str]) -> Child {
     let mut command = plyline();
     command
         .arg("solve")
@@ -16,7 +16,7 @@ fn start(arguments: &[&str]) -> Child {
 }
 
 /// Stdout, stderr and the exit status.
-fn solve(arguments: &[&str], input: impl AsRef<[u8]>) -> (String, String, i32) {
+pub fn solve(arguments: &[&str], input: impl AsRef<[u8]>) -> (String, String, i32) {
     let mut child = start(arguments);
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
     std::thread::spawn(move || stdin.write_all(&input));
@@ -101,6 +101,72 @@ fn pons_format_gives_the_published_scores() {
         solve(&["--pons", "--game", "connect4 10x6"], "j1j1j1").0,
         "j1j1j1 27\n"
     );
+}
+
+#[test]
+fn pons_format_refuses_what_his_solver_refuses() {
+    let (answers, errors, status) = solve(&["--pons", "-b", "7x6.book"], "1212121\n448\n4455\n");
+    assert_eq!((&answers[..], status), ("\n\n4455 18\n", 1));
+    let his: Vec<_> = errors
+        .lines()
+        .filter(|line| line.starts_with("Line"))
+        .collect();
+    assert_eq!(
+        his,
+        [
+            "Line 1: Invalid move 7 \"1212121\"",
+            "Line 2: Invalid move 3 \"448\""
+        ]
+    );
+    assert!(errors.contains("7x6.book is not read"));
+    assert_eq!(
+        solve(&["--pons", "--game", "connect4 2x1"], "12").0,
+        "12 0\n"
+    );
+}
+
+#[test]
+fn pons_format_warns_once_of_moves_after_a_blank() {
+    let (answers, errors, status) = solve(&["--pons"], "4455 1\n4 4 5 5\n4 4\n");
+    assert_eq!((&answers[..], status), ("4455 18\n4 -1\n4 -1\n", 0));
+    assert!(
+        errors.lines().count() == 1
+            && errors.contains("line 2")
+            && errors.contains("--format moves"),
+        "{errors}"
+    );
+    assert_eq!(
+        solve(&["--pons", "--format", "moves"], "4 4 5 5").0,
+        "4 4 5 5 18\n"
+    );
+}
+
+#[test]
+fn json_keeps_everything_on_stdout() {
+    let flags = [
+        "--json",
+        "--boards",
+        "--all",
+        "--game",
+        "connect4 3x1 connect 2",
+    ];
+    let (output, errors, status) = solve(&flags, "1\n\"9\n");
+    let answers = r#"{"line":1,"position":"1","verdict":"loss 2","board":"1X1 O","moves":{"0":"loss 2","2":"loss 2"}}
+{"line":2,"position":"\"9","code":"range","error":"move 1: '9' is not a column; they are from 0 to 2"}
+"#;
+    assert_eq!((&output[..], &errors[..], status), (answers, "", 1));
+    assert!(
+        solve(&["--json"], "3344 1")
+            .0
+            .starts_with(r#"{"warning":"line 1"#)
+    );
+    assert!(
+        solve(&["--json"], "44\n47")
+            .0
+            .starts_with(r#"{"code":"range""#)
+    );
+    let each_alone = solve(&["--format", "protocol"], "3344\n47\nmoves\n3344 18\n");
+    assert_eq!(each_alone.0, "3344\twin 3\n\n\n\n");
 }
 
 #[test]

@@ -14,6 +14,8 @@ mod naive;
 mod order;
 mod process;
 mod random_dialogue;
+mod reader;
+mod round_trip;
 mod rules;
 mod search;
 mod solve;

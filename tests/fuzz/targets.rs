@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::cli::batch::{Batch, Format};
+use crate::cli::batch::{Batch, Style};
 use crate::engine::{Engine, Limit, Limits, StopHandle};
 use crate::games::checkers::tables::{self, Class};
 use crate::games::connect4::book::{Book, verify};
@@ -11,17 +11,20 @@ use crate::games::{self, FIRST_GAME};
 use crate::play::{Game, Goal, Settings};
 use crate::protocol::command::{self, Command, Work};
 use crate::protocol::input::lines;
+use crate::protocol::record;
+use crate::reader::{FORMATS, Format, Judge, Options, Reader};
 use crate::rules::notated::Notation;
 
 /// Panics if the engine mishandles the bytes.
 pub type Target = fn(&[u8]);
 
 /// Each target, by the name of its folder in `inputs/`.
-pub const TARGETS: [(&str, Target); 6] = [
+pub const TARGETS: [(&str, Target); 7] = [
     ("commands", commands),
     ("positions", positions),
     ("moves", moves),
     ("batch", batch),
+    ("reader", reader),
     ("table", table),
     ("book", book),
 ];
@@ -124,7 +127,7 @@ fn moves(bytes: &[u8]) {
     assert_eq!(game.fen(), start);
 }
 
-/// Lines for `plyline solve`, in both formats. An answer is one line.
+/// Lines for `plyline solve`, in each style. An answer is one line.
 fn batch(bytes: &[u8]) {
     let Some((game, settings, text)) = game_and_text(bytes) else {
         return;
@@ -136,21 +139,67 @@ fn batch(bytes: &[u8]) {
     }
     let (weak, every_move) = (text.len() & 1 == 1, text.len() & 2 == 2);
     let goal = Goal { weak, every_move };
-    for format in [Format::Verdicts, Format::Pons] {
-        let Ok(batch) = Batch::new(&engine, format, goal) else {
-            continue;
+    for style in [Style::Verdicts, Style::Pons, Style::Json] {
+        let (batch, options) = (
+            Batch {
+                style,
+                goal,
+                boards: weak,
+            },
+            Options::default(),
+        );
+        let Ok(reader) = Reader::of_text(engine.game(), engine.settings(), &options, text) else {
+            return;
         };
         engine.solve_each(
-            lines(text.as_bytes()).take(4),
+            reader.flatten().take(4),
             goal,
             &Limit::Nodes(20).into(),
             &|_| {},
-            |line, solve| batch.answer(&line.text, solve),
+            |record, solve| batch.answer(&record, solve).output,
             |answer| {
-                assert!(!answer.ok().flatten().unwrap_or_default().contains('\n'));
+                assert!(style == Style::Json || answer.matches('\n').count() == 1);
                 ControlFlow::Continue(())
             },
         );
+    }
+}
+
+/// Any bytes as a file, in each format. A position's text reads back as that position, and a
+/// record is one line of JSON.
+fn reader(bytes: &[u8]) {
+    let (name, file) = bytes.split_at(
+        bytes
+            .iter()
+            .position(|&byte| byte == b'\n')
+            .map_or(0, |end| end + 1),
+    );
+    let Some((game, settings, _)) = game_and_text(name) else {
+        return;
+    };
+    for (_, format) in FORMATS {
+        let options = Options {
+            format: *format,
+            column: [None, None, Some("2"), Some("x")][file.len() % 4].map(str::to_owned),
+            any_game: file.len() % 5 == 0,
+            ..Options::default()
+        };
+        let (beginning, rest) = file.split_at(file.len() * 2 / 3);
+        let reader = Reader::new(&*game, &settings, &options, beginning, Some(Box::new(rest)));
+        for record in reader.into_iter().flatten().flatten() {
+            let json = record::write(&record, settings.notation, true).to_string();
+            assert!(!json.contains(['\n', '\r']));
+            serde_json::from_str::<&serde_json::value::RawValue>(&json).unwrap();
+            match &record.position {
+                Err(error) => assert!(error.to_string().len() < 1000),
+                Ok(found) if *format == Format::Pons => assert!(found.board.is_none()),
+                Ok(found) => {
+                    let again =
+                        Judge::new(&*found.game, &settings, &Options::default()).read(&record.text);
+                    assert_eq!(again.position.unwrap().game.fen(), found.game.fen());
+                }
+            }
+        }
     }
 }
 

@@ -26,8 +26,8 @@ from plyline.client.positions import (
     column_names,
     parse_cell,
     respell,
-    split_moves,
 )
+from plyline.client.reader import read_text
 from plyline.client.spelling import Speller, speller
 from plyline.client.values import Limit, PlayResult, Result, Solution
 
@@ -167,6 +167,7 @@ class Engine:
     def set_position(self, position: Position = (), *, side: Move | None = None) -> None:
         """Sets up moves (`[3, 3]`, `"3 3"`), text (`"HHH/3/CCC H"`), or a grid with its `side`.
 
+        Text may be in any format that protocol.md lists; a doubt about it is told as a warning.
         A grid is rows from the top, whose cells are 0, 1 and 2 or -1, or `.` and the sides'
         letters. It may be an array, or PettingZoo's observation.
         """
@@ -174,7 +175,7 @@ class Engine:
 
     def move(self, *moves: Move) -> None:
         """Plays on from the current position. If one move is refused, none is played."""
-        self._enter(self._setup.after(*self._split(moves)))
+        self._enter(self._played(self._setup, moves))
 
     def undo(self) -> None:
         if not self.moves:
@@ -332,18 +333,22 @@ class Engine:
         self._game_command, self._setup, self._legal_moves = command, Setup(), None
         self._learn_game()
 
-    def _split(self, moves: Iterable[Any]) -> tuple[str, ...]:
-        """Unpacks strings such as `3342`. A number is always one move."""
-        game = self._game
-        split: list[str] = []
+    def _played(self, setup: Setup, moves: Iterable[Any]) -> Setup:
+        """`setup` and then `moves`. A string may hold several, and a number is always one."""
+        game, moves = self._game, list(moves)
+        words = " ".join(map(str, moves)).split()
+        if any("#" in word for word in words):
+            raise InputError(f"{' '.join(words)[:60]!r} is not a list of moves")
+        if game is None or not words:
+            return setup.after(*words)
         for move in moves:
-            if isinstance(move, str):
-                split += split_moves(move, game, self._notation)
-            elif game and game.connect and str(move) not in column_names(game, self._notation):
+            is_number = game.connect and not isinstance(move, str)
+            if is_number and str(move) not in column_names(game, self._notation):
                 raise EngineError("range", f"there is no column {move} on {game}")
-            else:
-                split.append(str(move))
-        return tuple(split)
+        if (usual := self._spelling().text(" ".join(words))) and not usual.board:
+            return setup.after(*usual.moves)
+        text = " ".join((setup.command(), "moves", *words))
+        return read_text(self._dialogue, text, form="protocol")
 
     def _read_position(self, position: Position, side: Move | None) -> Setup:
         if isinstance(position, Setup):
@@ -351,12 +356,9 @@ class Engine:
         if isinstance(position, Board):
             return Setup(str(position))
         if isinstance(position, str):
-            if self._game and (setup := self._spelling().text(position)):
-                return setup
-            if self._game is None and "/" in position:
-                board, _, moves = position.partition(" moves ")
-                return Setup(board, tuple(moves.split()))
-            return Setup.parse(position, self._game, self._notation)
+            if self._game is None:
+                return _for_other_engines(position)
+            return self._spelling().text(position) or read_text(self._dialogue, position, side)
         if isinstance(position, Mapping):
             return Setup(self._spelling().grids.read(position, plain(side)))
         if not isinstance(items := plain(position), Iterable):
@@ -368,7 +370,7 @@ class Engine:
             items = self._spelling().grids.in_rows(items)
         if items and is_row(items[0]):
             return Setup(self._spelling().grids.read(items, plain(side)))
-        return Setup(None, self._split(items))
+        return self._played(Setup(), items)
 
     def _enter(self, setup: Setup) -> None:
         self._legal_moves = None
@@ -411,6 +413,20 @@ class Engine:
             return parse(lines)
         except (ValueError, IndexError):
             raise dialogue.malformed(lines[-1]) from None
+
+
+def _for_other_engines(text: str) -> Setup:
+    """They have no reader to ask, so they take only the words of `position`."""
+    words = [word for word in text.split() if word not in ("position", "fen", "startpos")]
+    if "/" not in text:
+        return Setup(None, tuple(word for word in words if word != "moves"))
+    board, _, moves = " ".join(words).partition(" moves")
+    return Setup(board, tuple(moves.split()))
+
+
+def read_position(engine: Engine, position: Position) -> Setup:
+    """What `set_position` would set."""
+    return engine._read_position(position, None)
 
 
 def play_from(engine: Engine, setup: Setup, limit: Limit, timeout: float) -> str | None:

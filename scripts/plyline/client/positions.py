@@ -1,4 +1,4 @@
-"""Games, boards and move lists as text. Only spelling lives here; the engine holds the rules."""
+"""Games, boards and move lists as values. The rules and the grammar are the engine's."""
 
 from __future__ import annotations
 
@@ -17,9 +17,6 @@ Move = str | int
 
 EMPTY = "."
 NOTATIONS = ("zero", "one", "letter")
-_STEP = re.compile(r"(?<!\d)(\d+)\s*,\s*(\d+)\s*-\s*(\d+)\s*,\s*(\d+)")
-_BOARD_AND_SIDE = re.compile(r"(\w*[./][\w./]*|[\dxo]+(?=\s+[xo]\b))\s+([a-z])\b", re.I)
-_SEPARATORS = re.compile(r"[\s,;]+")
 
 
 @dataclass(frozen=True)
@@ -89,17 +86,6 @@ class Setup(NamedTuple):
     board: str | None = None
     moves: tuple[str, ...] = ()
 
-    @classmethod
-    def parse(cls, text: str, game: Game | None, notation: str = "zero") -> Setup:
-        """Reads moves, `BOARD SIDE` with or without moves, or the arguments of `position`."""
-        text = re.sub(r"(?i)^(position\b\s*)?(fen\b\s*)?(startpos\b\s*)?", "", text.strip())
-        board = None
-        if found := _BOARD_AND_SIDE.match(text):
-            board, text = f"{found[1]} {found[2]}".upper(), text[found.end() :]
-        elif "/" in text:
-            raise InputError(f"{text[:60]!r} needs a board, a blank and then the side to move")
-        return cls(board, split_moves(re.sub(r"(?i)^\s*moves\b", "", text), game, notation))
-
     def after(self, *moves: str) -> Setup:
         return Setup(self.board, self.moves + moves)
 
@@ -111,25 +97,6 @@ class Setup(NamedTuple):
         if self.board:
             return self.command().removeprefix("position fen ")
         return " ".join(self.moves) or "startpos"
-
-
-def split_moves(text: str, game: Game | None, notation: str = "zero") -> tuple[str, ...]:
-    """Splits a list of moves as people write it. Whether they are legal is the engine's to say."""
-    if "#" in text:
-        raise InputError(f"{text[:60]!r} is not a list of moves")
-    if game is None:
-        return tuple(text.split())
-    if game.is_checkers:
-        spaced = _STEP.sub(
-            lambda m: " {},{}-{},{} ".format(*(n.lstrip("0") or 0 for n in m.groups())), text
-        )
-        return tuple(filter(None, (word.strip(",;") for word in spaced.split())))
-    digits_pack = game.columns <= (9 if notation == "one" else 10)
-    moves: list[str] = []
-    for word in filter(None, _SEPARATORS.split(text.lower())):
-        packed = word.isalpha() or (digits_pack and word.isalnum())
-        moves += word if packed else [word]
-    return tuple(moves)
 
 
 @functools.lru_cache(maxsize=64)

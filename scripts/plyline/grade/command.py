@@ -24,6 +24,7 @@ from plyline.grade import (
 from plyline.grade.marks import Marks
 from plyline.grade.questions import Candidate, Oracle
 from plyline.jobs.executor import Executor, open_executor
+from plyline.jobs.inputs import Spelling
 from plyline.jobs.journal import VERSION, Record
 from plyline.players.player import distinct_names
 from plyline.players.submissions import gather
@@ -37,7 +38,11 @@ _TABLE_PROBE = Limit(nodes=10_000)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     number = arguments.whole_number
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a `match` file, or a game a line"
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="a `match` file, a Kaggle replay, or a game a line",
     )
     arguments.add_players(parser)
     parser.add_argument(
@@ -48,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     arguments.add_game(parser)
     parser.set_defaults(game=None)
-    arguments.add_notation(parser)
+    arguments.add_spelling(parser)
     parser.add_argument(
         "--positions",
         type=number(1, 10**6),
@@ -101,7 +106,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _grade_moves(options: argparse.Namespace) -> Record:
-    recorded_game = options.file and recorded.match_file_game(options.file)
+    recorded_game = options.file and recorded.game_of(options.file, Spelling.of(options))
     engine_options = arguments.solver_options(options)
     marks: dict[str, Marks] = defaultdict(lambda: Marks(options.blunders))
     with contextlib.ExitStack() as stack:
@@ -137,7 +142,7 @@ def _grade_games(
     executor: Executor,
     marks: dict[str, Marks],
 ) -> Record:
-    games = list(recorded.read_games(options.file, judge, options.notation))
+    games = list(recorded.read_games(options.file, judge, Spelling.of(options)))
     with progress("games", len(games)) as advance:
         for answers in executor.map(questions.review_game, ((oracle, game) for game in games)):
             for answer in answers:

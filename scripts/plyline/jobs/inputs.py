@@ -1,141 +1,90 @@
-"""Files of positions as people save them: one a line, with comments, in any common encoding."""
+"""Files of positions for the commands, by way of the engine's reader."""
 
-import codecs
-import contextlib
-import io
-import itertools
-import operator
+import argparse
 import re
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from plyline.client.engine import Engine
-from plyline.client.errors import EngineError, InputError
+from plyline.client.errors import InputError
 from plyline.client.positions import Game, Setup, respell
-from plyline.client.process import MAX_LINE
+from plyline.client.reader import Reading, read_file, setup_of
+from plyline.terminal import note
 
-Line = tuple[int, str]
+Entry = tuple[int, str, str, str | None, str | None]
+"""A line's number, its position as given and as the solver takes it, any error, and its board."""
 
-_LINES_TO_JUDGE_NOTATION = 1000
-_BLOCK = 1 << 16
-# Files that were joined together have a byte-order mark in the middle.
-_BLANKS = " \t\f\v\xa0\ufeff"
-
-
-def read_lines(path: Path, *, comments: bool = True) -> Iterator[Line]:
-    """The lines that hold something, with their numbers. `-` is stdin.
-
-    A line over the limit is cut to just over it, without being held in memory.
-    """
-    return itertools.chain.from_iterable(_read_blocks(path, comments))
+FORMATS = ("auto", "moves", "scored", "grid", "pons", "protocol")
+_PUNCTUATION = re.compile(r"""[\s,;"']+""")
 
 
-def _read_blocks(path: Path, comments: bool) -> Iterator[Iterable[Line]]:
-    """Works on many lines at a time, since `label` has about a microsecond for each."""
-    is_stdin = str(path) == "-"
-    with open(sys.stdin.fileno() if is_stdin else path, "rb", closefd=not is_stdin) as raw:
-        text = io.TextIOWrapper(raw, _encoding(raw.peek(4)[:4]), errors="replace")
-        number = 1
-        while block := text.read(_BLOCK):
-            block += text.readline(MAX_LINE + 1)
-            lines = block.removesuffix("\n").split("\n")
-            overlong = lines.pop()[: MAX_LINE + 1] if len(lines[-1]) > MAX_LINE else None
-            if comments and "#" in block:
-                lines = [line.partition("#")[0] for line in lines]
-            blanks = None if block.isascii() else _BLANKS
-            stripped = map(str.strip, lines, itertools.repeat(blanks))
-            yield filter(operator.itemgetter(1), enumerate(stripped, number))
-            number += len(lines)
-            if overlong:
-                while block and not block.endswith("\n"):
-                    block = text.readline(MAX_LINE)
-                yield [(number, overlong)]
-                number += 1
+@dataclass(frozen=True)
+class Spelling:
+    """What the user has said about a file, as the flags of `plyline read` would."""
+
+    notation: str | None = None
+    format: str | None = None
+    column: str | None = None
+
+    @classmethod
+    def of(cls, options: argparse.Namespace) -> "Spelling":
+        return cls(options.notation, options.format, options.column)
+
+    def arguments(self, game: Game | None) -> list[str]:
+        flags = asdict(self) | {"game": game}
+        return [f"--{name}={value}" for name, value in flags.items() if value is not None]
+
+    def from_zero(self, reading: Reading, game: Game) -> Setup:
+        board, moves = setup_of(reading)
+        return Setup(board, respell(moves, game, self.notation or "zero", "zero"))
 
 
-def _encoding(start: bytes) -> str:
-    if start in (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE):
-        return "utf-32"
-    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    if len(start) > 1 and 0 in start[:2]:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8"
+def readings(path: Path, game: Game, spelling: Spelling, *flags: str) -> Iterator[Reading]:
+    """The reader's records, whose doubt is told to the user."""
+    for reading in read_file(path, [*spelling.arguments(game), *flags]):
+        if doubt := reading.get("doubt"):
+            note(
+                f"{path}, line {reading['line']}: {doubt['text']}; --{doubt['option']} reads it so"
+            )
+        yield reading
 
 
-def read_positions(path: Path, game: Game, notation: str | None) -> Iterator[Line]:
-    """As `read_lines`, but with no `notation` given, refuses a file that counts from 1."""
-    lines = read_lines(path)
-    if notation is None and not game.is_checkers:
-        sample, size = [], 0
-        for line in itertools.islice(lines, _LINES_TO_JUDGE_NOTATION):
-            sample.append(line)
-            if (size := size + len(line[1])) > MAX_LINE:
-                break
-        _check_counts_from_zero(path, sample, game)
-        return itertools.chain(sample, lines)
-    return lines
+def read_positions(
+    path: Path, game: Game, spelling: Spelling, *, boards: bool = False
+) -> Iterator[Entry]:
+    """Each position or bad line. The moves are in the spelling's notation."""
+    for reading in readings(path, game, spelling, *["--boards"] * boards):
+        line, given = reading["line"], reading["position"]
+        if "error" in reading:
+            yield line, given, "", reading["error"], None
+        elif reading["start"] == "startpos":
+            yield line, given, reading["moves"] or "startpos", None, reading.get("board")
+        else:
+            yield line, given, str(setup_of(reading)), None, reading.get("board")
 
 
-def _check_counts_from_zero(path: Path, sample: list[Line], game: Game) -> None:
-    past_the_edge = []
-    for number, text in sample:
-        with contextlib.suppress(InputError):
-            moves = Setup.parse(text, game).moves
-            if "0" in moves:
-                return
-            if str(game.columns) in moves:
-                past_the_edge.append(number)
-    # One such line is as likely a slip, and gets a message of its own.
-    if len(past_the_edge) > 1:
-        raise InputError(
-            f"{path} seems to count columns from 1: lines {past_the_edge[0]} and "
-            f"{past_the_edge[1]} have column {game.columns}, and none has column 0. "
-            "Give --notation one, or --notation zero if they are mistakes."
-        )
+def load_positions(path: Path, judge: Engine, spelling: Spelling) -> Iterator[tuple[int, Setup]]:
+    """Each position, which `judge` is left at. A bad line ends the reading."""
+    for reading in readings(path, judge.game, spelling):
+        if "error" in reading:
+            raise refusal(path, reading)
+        judge.set_position(setup := spelling.from_zero(reading, judge.game))
+        yield reading["line"], setup
 
 
-def parse_position(text: str, game: Game, notation: str | None) -> Setup:
-    """One line as a position, with its columns counted from 0. It may yet be illegal."""
-    if len(text) > MAX_LINE:
-        raise InputError(f"the line is longer than {MAX_LINE >> 20} MiB")
-    if "\ufffd" in text or "\0" in text:
-        raise InputError("the line is not UTF-8 text")
-    notation = notation or "zero"
-    # Spreadsheets quote cells and pad rows; programs print lists in brackets.
-    setup = Setup.parse(re.sub(r"""["'\[\]]""", " ", text).strip(" \t,;"), game, notation)
-    # A heading such as `moves` would otherwise pass for the start position.
-    is_hollow = setup == Setup() and text.strip("[] ") and "startpos" not in text.lower()
-    if is_hollow or (not game.is_checkers and not setup.board and _is_prose(text, game)):
-        raise InputError(f"{text[:40]!r} is not a position (start a title or a remark with #)")
-    try:
-        return Setup(setup.board, respell(setup.moves, game, notation, "zero"))
-    except InputError as error:
-        if notation == "zero" and str(game.columns) in setup.moves:
-            raise InputError(f"{error} (if the file counts from 1, give --notation one)") from None
-        raise
+def refusal(path: Path, reading: Reading) -> InputError:
+    return InputError(f"{path}, line {reading['line']}: {reading['error']}")
 
 
-def _is_prose(text: str, game: Game) -> bool:
-    words = re.findall(r"[a-z]{2,}", text.lower())
-    plain = (word for word in words if word not in ("position", "fen", "startpos", "moves"))
-    return any(ord(max(word)) - ord("a") >= game.columns for word in plain)
+def count_positions(path: Path, game: Game, spelling: Spelling) -> int | None:
+    """How many entries `read_positions` will give, if the file can be read twice."""
+    return sum(1 for _ in read_file(path, spelling.arguments(game))) if path.is_file() else None
 
 
-def load_positions(path: Path, judge: Engine, notation: str | None) -> Iterator[tuple[int, Setup]]:
-    """Each line as a legal position, which `judge` is left at. A bad line ends the reading."""
-    for number, text in read_positions(path, judge.game, notation):
-        if not text.strip(',;"\t '):
-            continue  # A spreadsheet's empty row.
-        try:
-            setup = parse_position(text, judge.game, notation)
-            judge.set_position(setup)
-        except (InputError, EngineError) as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
-        yield number, setup
-
-
-def count_lines(path: Path) -> int | None:
-    """How many lines `read_lines` will give, if the file can be read twice."""
-    return sum(1 for _ in read_lines(path)) if path.is_file() else None
+def is_same_text(stored: str, given: str) -> bool:
+    """A `label` file may have kept the quotes and the empty cells around a position."""
+    return (
+        stored == given
+        or _PUNCTUATION.sub(" ", stored).split() == _PUNCTUATION.sub(" ", given).split()
+    )

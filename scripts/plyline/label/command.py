@@ -13,7 +13,7 @@ from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.positions import Game
 from plyline.jobs.executor import open_executor
-from plyline.jobs.inputs import Line, count_lines, read_positions
+from plyline.jobs.inputs import Entry, Spelling, count_positions, is_same_text, read_positions
 from plyline.jobs.journal import Journal, Record, line_prefix
 from plyline.jobs.sampling import typical_length
 from plyline.label.work import MAX_ECHO, Batch, Labels, Recipe, label_batch
@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     arguments.add_seed(parser)
     arguments.add_game(parser)
-    arguments.add_notation(parser)
+    arguments.add_spelling(parser)
     parser.add_argument(
         "--out", type=Path, metavar="FILE", help="resumed if it exists (default: stdout)"
     )
@@ -59,7 +59,8 @@ def run(options: argparse.Namespace) -> int:
     # Started as the workers' solvers will be, so that a wrong option is reported once and early.
     with Engine(options.game, options=dict(arguments.solver_options(options))) as engine:
         recipe, settings = _recipe(options, engine.game)
-    lines = read_positions(options.file, recipe.game, options.notation) if options.file else None
+    source = options.file, recipe.game, Spelling.of(options)
+    lines = read_positions(*source) if options.file else None
 
     with contextlib.ExitStack() as stack:
         journal = stack.enter_context(Journal(options.out, "label", settings))
@@ -69,7 +70,7 @@ def run(options: argparse.Namespace) -> int:
             batches = pace.generated(recipe, range(done + 1, options.generate + 1))
         else:
             batches = pace.listed(recipe, lines)
-        total = options.generate or (count_lines(options.file) if sys.stderr.isatty() else None)
+        total = options.generate or (count_positions(*source) if sys.stderr.isatty() else None)
         executor = stack.enter_context(open_executor(options.jobs, options.scheduler))
         shown: set[str] = set()
         with progress("positions", total, done) as advance:
@@ -94,7 +95,7 @@ def _recipe(options: argparse.Namespace, game: Game) -> tuple[Recipe, Record]:
     length = typical_length(game)
     plies = options.plies or (length // 3, length)
     chosen = {name: getattr(options, name) for name in ("weak", "all", "nodes", "movetime")}
-    words = ["--game", str(game), "--notation", notation]
+    words = ["--game", str(game), "--notation", notation, "--format", "protocol"]
     for name, value in (chosen | {"hash": options.hash}).items():
         if value:
             words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
@@ -124,12 +125,13 @@ def _plies(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2] or found[1])
 
 
-def _resume(journal: Journal, lines: Iterator[Line] | None) -> tuple[int, int]:
+def _resume(journal: Journal, lines: Iterator[Entry] | None) -> tuple[int, int]:
     """Skips the lines already labelled. Returns their number, and that of the bad ones."""
     done = bad = 0
     for done, record in enumerate(journal.recover(), 1):
-        number, text = next(lines, (None, "")) if lines else (done, record.get("position", ""))
-        if (number, text[:MAX_ECHO]) != (record.get("line"), record.get("position")):
+        stored = str(record.get("position"))
+        number, text, *_ = next(lines, (None, "")) if lines else (done, stored)
+        if number != record.get("line") or not is_same_text(stored, text[:MAX_ECHO]):
             raise journal.refusal(f"its record {done} is not the input's position {done}")
         bad += "error" in record
     if done:
@@ -152,12 +154,12 @@ class _Pace:
             numbers = numbers[len(taken) :]
             yield Batch(recipe, taken)
 
-    def listed(self, recipe: Recipe, lines: Iterator[Line]) -> Iterator[Batch]:
+    def listed(self, recipe: Recipe, lines: Iterator[Entry]) -> Iterator[Batch]:
         while True:
             taken, room = [], _MOST_TEXT_A_BATCH
             for line in itertools.islice(lines, self._size):
                 taken.append(line)
-                if (room := room - len(line[1])) < 0:
+                if (room := room - len(line[2])) < 0:
                     break
             if not taken:
                 return

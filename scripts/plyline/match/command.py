@@ -16,6 +16,7 @@ from plyline.client.positions import Game, Setup
 from plyline.client.values import Limit
 from plyline.client.view import start_judge
 from plyline.jobs.executor import open_executor
+from plyline.jobs.inputs import Spelling
 from plyline.jobs.journal import VERSION, Journal, Record, encode
 from plyline.match import html_report, schedule
 from plyline.match.forfeits import forfeits_of
@@ -68,7 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="the length of random openings (default: 4)",
     )
-    arguments.add_notation(parser)
+    arguments.add_spelling(parser)
     arguments.add_seed(parser)
     parser.add_argument(
         "--sprt",
@@ -182,7 +183,7 @@ def _openings(options: argparse.Namespace, judge: Engine) -> tuple[Iterator[Setu
     if options.openings is None:
         plies = options.opening_plies
         return schedule.random_openings(judge, plies, options.seed), f"random, {plies} plies"
-    listed = schedule.read_openings(options.openings, judge, options.notation)
+    listed = schedule.read_openings(options.openings, judge, Spelling.of(options))
     digest = hashlib.sha256("\n".join(map(str, listed)).encode()).hexdigest()[:12]
     return itertools.cycle(listed), f"{len(listed)} from a file, {digest}"
 

@@ -8,7 +8,7 @@ from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.positions import Board, Setup
 from plyline.jobs.executor import MOST_PLAYERS_KEPT
-from plyline.jobs.inputs import load_positions
+from plyline.jobs.inputs import Spelling, load_positions
 from plyline.jobs.sampling import Walk, seeded, take_walks
 from plyline.match.referee import Conditions, Fixture
 from plyline.players.player import Player
@@ -20,9 +20,9 @@ _WALKS_AT_ONCE = 32
 _REPEATS_BEFORE_STARTING_OVER = 400
 
 
-def read_openings(path: Path, judge: Engine, notation: str | None) -> list[Setup]:
+def read_openings(path: Path, judge: Engine, spelling: Spelling) -> list[Setup]:
     openings = []
-    for number, setup in load_positions(path, judge, notation):
+    for number, setup in load_positions(path, judge, spelling):
         if not judge.legal_moves():
             raise InputError(f"{path}, line {number}: the game is already over")
         openings.append(setup)

@@ -5,12 +5,11 @@ import contextlib
 import shlex
 
 from plyline import arguments
-from plyline.client.engine import Engine
+from plyline.client.engine import Engine, read_position
 from plyline.client.errors import EngineDied, EngineError, InputError
 from plyline.client.positions import Setup
 from plyline.client.values import Limit
 from plyline.jobs.executor import Kit
-from plyline.jobs.inputs import parse_position
 from plyline.play.session import Quit, Session, Side
 from plyline.players.player import Player
 from plyline.players.seat import Forfeit
@@ -43,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
     with contextlib.ExitStack() as stack:
         judge = stack.enter_context(Engine(options.game))
         try:
-            start = parse_position(options.moves, judge.game, "zero")
+            start = read_position(judge, options.moves)
             judge.set_position(start)
         except (InputError, EngineError) as error:
             raise InputError(f"--moves: {error}") from None

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from plyline.client.engine import Engine
 from plyline.client.errors import EngineError, InputError
-from plyline.client.positions import Board, Cell, Setup, parse_cell, respell, split_moves
+from plyline.client.positions import Board, Cell, Setup, parse_cell, respell
 from plyline.client.values import Limit, Score
 from plyline.client.view import View
 from plyline.play.display import draw, side_text
@@ -165,7 +165,7 @@ class Session:
     def _read_column(self, entry: str) -> str:
         if len(entry.split()) > 1:
             raise InputError("Enter one column at a time.")
-        if not entry.isalpha() and len(split_moves(entry, self._game)) > 1:
+        if entry.isdigit():
             entry = entry.lstrip("0") or "0"
         return respell([entry], self._game, "zero", "zero")[0]
 

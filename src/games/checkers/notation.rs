@@ -112,7 +112,12 @@ impl<W: Word> Notated for Checkers<W> {
         })
     }
 
-    fn read_move<'a>(&self, token: &'a str, _: Notation) -> Result<(Move, &'a str)> {
+    fn read_move<'a>(
+        &self,
+        _: &Position<W>,
+        token: &'a str,
+        _: Notation,
+    ) -> Result<(Move, &'a str)> {
         let (from, to) =
             whole(separated_pair(square, char('-'), square), token).ok_or_else(|| {
                 Error::syntax(format!(

@@ -1,8 +1,9 @@
 //! Connect Four as text: sizes, columns and boards.
 
 use nom::Parser;
+use nom::branch::alt;
 use nom::bytes::complete::{tag_no_case, take_while_m_n};
-use nom::character::complete::{one_of, satisfy};
+use nom::character::complete::{char, digit1, one_of, satisfy};
 use nom::combinator::opt;
 use nom::sequence::{preceded, separated_pair};
 
@@ -13,8 +14,8 @@ use crate::platform::bits::{Bits, Word};
 use crate::rules::grid::{Grid, Setup, Square};
 use crate::rules::notated::Notated;
 use crate::rules::notated::Notation;
-use crate::rules::{Move, Side};
-use crate::text::{Parsed, blanks, signed, unsigned, whole};
+use crate::rules::{Move, Rules, Side};
+use crate::text::{Parsed, blanks, unsigned, whole};
 
 /// Reads `[COLUMNSxROWS] [connect RUN]`.
 pub(super) fn read_size(text: &str) -> Result<[u32; 3]> {
@@ -48,13 +49,35 @@ fn letter(input: &str) -> Parsed<'_, i64> {
         .parse(input)
 }
 
-fn digit(input: &str) -> Parsed<'_, i64> {
-    take_while_m_n(1, 1, |digit: char| digit.is_ascii_digit())
-        .and_then(signed)
-        .parse(input)
+/// One digit if columns are `packed`. No column has a sign, so any with a minus is out of range.
+fn number(input: &str, packed: bool) -> Parsed<'_, i64> {
+    let most = if packed { 1 } else { usize::MAX };
+    let digits = take_while_m_n(1, most, |digit: char| digit.is_ascii_digit());
+    let negative = (char('-'), digit1).map(|_| -1);
+    alt((digits.and_then(unsigned).map(i64::from), negative)).parse(input)
 }
 
 impl<S: Shape> Connect4<S> {
+    /// A square such as `d2`, whose `row` counts from 1 at the bottom, must be where the disc lands.
+    fn check_landing(
+        &self,
+        position: &<Self as Rules>::Position,
+        column: u32,
+        row: u32,
+        spelling: &str,
+    ) -> Result<()> {
+        let height = ((position.mover | position.other) & self.shape.column(column)).count();
+        // A full column is refused as any move there is.
+        if row == height + 1 || height == self.shape.rows() {
+            return Ok(());
+        }
+        let (name, lands) = (self.column_name(column, Notation::Letter), height + 1);
+        Err(Error::illegal(format!(
+            "{} cannot be played: the disc lands on {name}{lands}",
+            quote(spelling)
+        )))
+    }
+
     fn cell(&self, square: Square) -> S::Word {
         self.shape
             .cell(square.column, self.shape.rows() - 1 - square.row)
@@ -69,6 +92,8 @@ impl<S: Shape> Connect4<S> {
 }
 
 impl<S: Shape> Notated for Connect4<S> {
+    const MOVES_ARE_COLUMNS: bool = true;
+
     fn name(&self) -> String {
         let shape = &self.shape;
         format!(
@@ -114,18 +139,19 @@ impl<S: Shape> Notated for Connect4<S> {
         Ok(self.position(mover, other, setup.side))
     }
 
-    fn read_move<'a>(&self, token: &'a str, notation: Notation) -> Result<(Move, &'a str)> {
+    fn read_move<'a>(
+        &self,
+        position: &Self::Position,
+        token: &'a str,
+        notation: Notation,
+    ) -> Result<(Move, &'a str)> {
         let columns = self.shape.columns();
         let first = i64::from(notation == Notation::One);
         let packs = i64::from(columns) + first <= 10;
-        let read = letter(token).ok().or_else(|| {
-            let number = digit(token)
-                .ok()
-                .filter(|_| packs)
-                .or_else(|| signed(token).ok());
-            number
-                .filter(|_| notation != Notation::Letter)
-                .map(|(rest, number)| (rest, number.saturating_sub(first)))
+        let square = (letter, opt(unsigned)).parse(token).ok();
+        let read = square.or_else(|| {
+            let (rest, number) = number(token, packs).ok()?;
+            (notation != Notation::Letter).then_some((rest, (number - first, None)))
         });
         let refusal = |spelling| {
             let (first, last) = (
@@ -137,13 +163,15 @@ impl<S: Shape> Notated for Connect4<S> {
                 quote(spelling)
             )
         };
-        match read {
-            Some((rest, column)) if (0..i64::from(columns)).contains(&column) => {
-                Ok((Move(column as u16), rest))
-            }
-            Some((rest, _)) => Err(Error::range(refusal(&token[..token.len() - rest.len()]))),
-            None => Err(Error::syntax(refusal(token))),
+        let (rest, (column, row)) = read.ok_or_else(|| Error::syntax(refusal(token)))?;
+        let spelling = &token[..token.len() - rest.len()];
+        if !(0..i64::from(columns)).contains(&column) {
+            return Err(Error::range(refusal(spelling)));
         }
+        if let Some(row) = row {
+            self.check_landing(position, column as u32, row, spelling)?;
+        }
+        Ok((Move(column as u16), rest))
     }
 
     fn write_move(&self, mv: Move, notation: Notation) -> String {
