@@ -262,15 +262,27 @@ def test_scores_finds_each_classic_fault_on_a_small_board():
     assert fault["expected"] == dict.fromkeys("0123", -1) | expected != fault["given"]
 
 
-def test_a_report_of_the_first_format_version_has_the_same_fields_today():
-    kept = json.loads((HERE.parent / "data" / "scores-v1.json").read_text())
+def fields(value, path=""):
+    if isinstance(value, dict):
+        return {field for key, x in value.items() for field in fields(x, f"{path}/{key}")}
+    return {path} | (fields(value[0], path) if isinstance(value, list) and value else set())
+
+
+@pytest.mark.parametrize(
+    ("kind", "line"),
+    [
+        ("standings", "match --games 2 --opening-plies 0 --player py:player.py:move"),
+        ("grade", "grade --positions 6 --depth 0"),
+        ("scores", "grade --positions 8 --scores 2"),
+    ],
+)
+def test_a_report_still_has_the_fields_of_its_first_format_version(kind, line):
+    kept = json.loads((HERE.parent / "data" / f"{kind}-v1.json").read_text())
     run("starter python .")
-    line = f"grade --game '{naive.Small.GAME}' --scores 2 --positions 8 --json r"
-    run(f"{line} --player py:player.py:move")
+    run(f"{line} --player py:player.py:move --game '{naive.Small.GAME}' --json r")
     now = json.loads(Path("r").read_text())
     assert (now["format"], now["version"]) == (kept["format"], kept["version"])
-    for part in (lambda x: x, lambda x: x["levels"][0], lambda x: x["differences"][0]):
-        assert part(kept["players"][0]).keys() <= part(now["players"][0]).keys()
+    assert fields(kept) <= fields(now)
 
 
 @pytest.mark.parametrize("language", ["python", pytest.param("java", marks=pytest.mark.slow)])

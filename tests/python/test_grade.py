@@ -93,6 +93,6 @@ def test_the_html_report_stands_alone_and_keeps_names_and_output_as_text():
 
 def test_a_share_is_rounded_once():
     marks = Marks(0)
-    # 6 of 11 is 54.545%, which becomes 54.6% by way of 0.5455.
-    marks._counts["all"].update(graded=11, best=6, kept=11)
-    assert next(phase_rows(marks.report()))[2:4] == ["54.5% (28-79)", "100.0% (74-100)"]
+    # 14 of 17 is 82.353%, which becomes 82.3% by way of 0.8235.
+    marks._counts["all"].update(graded=17, best=14, kept=17)
+    assert next(phase_rows(marks.report()))[2:4] == ["82.4% (59-94)", "100.0% (82-100)"]

@@ -20,8 +20,10 @@ _TERMS = {
     "Ply": "One player's move. Each opening is played twice, with the colours swapped.",
 }
 # Rows of fixed cells, and not a table's layout, so a browser lays out only those in sight.
+# The frame is the last child only while it loads, when drawing it again and again would be slow.
 _STYLE = """
 .frame { max-height: 85vh; width: fit-content; max-width: 100% }
+.frame:last-child { display: none }
 .cross, .cross tbody { display: block; width: max-content; font-size: 13px; line-height: 1.5rem }
 .cross tr { display: flex; height: 1.5rem; content-visibility: auto }
 .cross tr:first-child { position: sticky; top: 0; z-index: 1; content-visibility: visible }
@@ -63,7 +65,8 @@ def _add_crosstable(body: Element, standings: Standings) -> None:
     add(body, "p", legend, class_="soft")
     names, order = standings.names, [seat for _, seat in standings.ranking()]
     digits = max(len(points(standings.tally(a, b))) for a in order for b in order)
-    widths = f"--cell: {max(digits, 3) + 0.5}ch; --name: {min(max(map(len, names)), 24) + 5}ch"
+    letters = min(max(map(len, names)), 24)
+    widths = f"--cell: {9 * max(digits, 3) + 3}px; --name: {9 * letters + 45}px"
     table = add(add(body, "div", class_="scroll frame"), "table", class_="cross", style=widths)
     heading = add(table, "tr")
     add(heading, "th")
