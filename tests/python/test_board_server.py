@@ -56,6 +56,7 @@ def test_a_page_can_name_no_file_and_send_nothing_huge(board):
             ("isready\nsetoption name TablePath value here", 1008),
             ("go \rsetoption name TablePath value here", 1008),
             ("setoption name Hash value 4096", 1008),
+            ('read text "3"\nsetoption name TablePath value here', 1008),
             ("position " + "0" * MAX_MESSAGE, 1009),
         ]:
             async with open_tab(client, board) as tab:

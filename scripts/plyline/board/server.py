@@ -14,6 +14,8 @@ from plyline.client.binary import engine_path
 
 MAX_ENGINES = 8
 MAX_MESSAGE = 256 << 10
+# A reply to `read` repeats the text that it was given.
+_LONGEST_REPLY = 16 << 20
 _HEARTBEAT_SECONDS = 20
 _WRITE_SECONDS = 10
 _CONTENT_TYPES = {
@@ -25,7 +27,7 @@ _CONTENT_TYPES = {
 
 # What a page may say. No option that names a file, or takes memory or threads, is among it.
 _ALLOWED = re.compile(
-    r"(isready|newgame|position|move|undo|go|stop|solve|scores|query)( [ -~]*)?"
+    r"(isready|newgame|position|move|undo|go|stop|solve|scores|query|read)( [ -~]*)?"
     r"|setoption name (Level|MultiPV) value [0-9]{1,3}"
 )
 
@@ -109,7 +111,7 @@ async def _converse(tab: web.WebSocketResponse) -> None:
     """Runs an engine until it or the tab ends."""
     pipe = asyncio.subprocess.PIPE
     engine = await asyncio.create_subprocess_exec(
-        engine_path(), stdin=pipe, stdout=pipe, start_new_session=True
+        engine_path(), stdin=pipe, stdout=pipe, limit=_LONGEST_REPLY, start_new_session=True
     )
     assert engine.stdin and engine.stdout
     directions = [

@@ -1,169 +1,129 @@
-// Draws a frame, and turns clicks and keys into moves.
+// Draws a scene. Only `game` and `rows` are required:
+//
+//   game, rows     the game, and a string for each row
+//   side           who is to move
+//   last           the move that led here, as `{from, to, removed}`; `isArriving` animates it
+//   line           the squares of the winning line
+//   choices        the moves that a click can make; `selected` is the piece in hand
+//   chips          `{move, kind, short, long, isBest}`: a value, drawn where its move goes
+//   ghosts         `{move, side, label}`: the moves of a line to come
+//   better         a move that was better than the last one
+//   threats        `{side, square}`
+//   flagged        squares that make the position illegal; `goal`, those of a line to come
+//   onSquare       takes clicks, and so makes the squares buttons; `cursor` is the one that Tab finds
 
-import { describe, worth } from "./analysis.js";
-import { element, withVariables } from "./dom.js";
+import { classes, html } from "./dom.js";
+import { coordinates } from "./frames.js";
+import { columnName, moveName, squareName } from "./names.js";
 
-const ARROW_KEYS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const coordinates = (square) => square.split(",").map(Number);
+export function drawBoard(scene) {
+  const { game, side = 0, line = [], chips = [], ghosts = [], better } = scene;
+  const { kind, columns, rows } = game;
+  const range = (length) => Array.from({ length }, (_, index) => index);
+  const label = (text, x, y) => html("span", { class: "coordinate", variables: { x, y } }, text);
+  const labels = [
+    range(columns).map((column) => label(columnName(game, column, scene.numbering), column + 0.5, rows + 0.27)),
+    game.isCheckers && range(rows).map((row) => label(String(row), -0.24, row + 0.5)),
+  ];
+  const cells = range(rows).map((row) => range(columns).map((column) => drawCell(scene, row, column)));
+  const marks = [ghosts.map(drawGhost), chips.map((chip) => drawChip(game, chip)), better && drawBetter(better)];
+  const frame = html(
+    "div",
+    { class: "frame" },
+    html("div", { class: "cells" }, cells),
+    html("div", { class: "overlay", "aria-hidden": "true" }, labels, line.length > 0 && drawStroke(line)),
+    html("div", { class: "overlay top" }, marks),
+  );
+  return html("div", { class: `board ${kind}`, variables: { columns, rows, mover: `var(--p${side + 1})` } }, frame);
+}
 
-export class BoardView {
-  #root;
-  #onMove;
-  #cells = new Map();
-  #marks = element("div", "overlay");
-  #values = element("div", "overlay");
-  #shown = {};
-  #selected = null;
+/** The move that a click on a square would make. */
+export function moveAt({ game, choices = [], selected }, square) {
+  if (!game.isCheckers) return choices.find(({ name }) => name === square.split(",")[1]);
+  return choices.find(({ from, to }) => from === selected && to === square);
+}
 
-  constructor(root, onMove) {
-    this.#root = root;
-    this.#onMove = onMove;
-    root.addEventListener("keydown", (event) => this.#press(event));
-    root.addEventListener("pointerleave", () => this.#aim(null));
-  }
+function drawCell(scene, row, column) {
+  const { game, rows, last, line = [], choices = [], threats = [], flagged = [], goal = [], onSquare } = scene;
+  const square = `${row},${column}`;
+  const side = game.sides.indexOf(rows[row][column]);
+  const move = moveAt(scene, square);
+  const isTarget = move?.to === square;
+  const threatened = threats.filter((threat) => threat.square === square);
+  const is = {
+    cell: true,
+    odd: (row + column) % 2,
+    last: square === last?.to || square === last?.from,
+    winning: line.includes(square),
+    goal: goal.includes(square),
+    flagged: flagged.includes(square),
+    selected: square === scene.selected,
+    playable: move || choices.some(({ from }) => from === square),
+    target: isTarget,
+    aimed: isTarget && !game.isCheckers && move.name === scene.aim,
+    doomed: isTarget && move.removed === square,
+    takes: isTarget && move.removed && move.removed !== square,
+  };
+  const notes = [
+    side >= 0 ? game.sides[side] : "empty",
+    is.selected && "selected",
+    square === last?.to && "last move",
+    square === last?.removed && "a piece was removed here",
+    is.winning && "in the winning line",
+    isTarget && "legal move",
+    is.doomed && "the piece would be lost here",
+    is.takes && `removes the piece on ${move.removed}`,
+    ...threatened.map(
+      (threat) => `${game.sides[threat.side]} threatens to ${game.isCheckers ? "take it" : "win here"}`,
+    ),
+  ];
+  const description = `${squareName(game, square)}: ${notes.filter(Boolean).join(", ")}`;
+  const attributes = onSquare
+    ? { "data-square": square, tabindex: square === scene.cursor ? 0 : -1, onclick: (event) => onSquare(square, event) }
+    : { role: "img" };
+  return html(
+    onSquare ? "button" : "div",
+    { class: classes(is), "aria-label": description, title: game.isCheckers && description, ...attributes },
+    side >= 0 && drawPiece(scene, side, row, column),
+    square === last?.removed && drawRemoved(scene),
+    threatened.map((threat) => html("i", { class: `threat p${threat.side + 1}` }, "!")),
+  );
+}
 
-  /** `last` is the move that led to the frame. A person may move if `canMove`. */
-  show(game, frame, last, canMove, animate) {
-    if (game.name !== this.#shown.game?.name) this.#build(game);
-    if (frame !== this.#shown.frame || !canMove) this.#selected = null;
-    this.#shown = { game, frame, last, choices: canMove ? frame.moves : [] };
-    withVariables(this.#root, { mover: `var(--p${frame.side + 1})` });
-    this.#paint(animate);
-    this.#marks.replaceChildren(...(frame.line.length ? [stroke(frame.line)] : []));
-  }
+function drawPiece({ game, last, isArriving }, side, row, column) {
+  if (!isArriving || last?.to !== `${row},${column}`)
+    return html("span", { class: `piece p${side + 1}` }, game.sides[side]);
+  const [fromRow, fromColumn] = last.from ? coordinates(last.from) : [0, column];
+  const variables = { x: fromColumn - column, y: fromRow - row };
+  return html("span", { class: `piece p${side + 1} arriving`, variables }, game.sides[side]);
+}
 
-  /** Puts each move's value where its disc would land, or on the edge that its piece would cross. */
-  showValues(isOn) {
-    const { frame } = this.#shown;
-    const chips = (isOn ? frame.moves : []).flatMap((move) => {
-      const value = frame.values.get(move.name);
-      if (!value) return [];
-      const { kind, short, long } = describe(value);
-      const isBest = worth(value) === worth(frame.best);
-      const chip = element("span", `value ${kind}${isBest ? " best" : ""}`, short);
-      chip.dataset.move = move.name;
-      chip.role = "img";
-      chip.ariaLabel = `${move.name}: ${long}`;
-      return withVariables(chip, midpoint(move.from ?? move.to, move.to));
-    });
-    this.#values.replaceChildren(...chips);
-  }
+/** The removed piece was the mover's own if it stood where the move ended. */
+function drawRemoved({ game, last, side }) {
+  const owner = last.removed === last.to ? 1 - side : side;
+  return html("span", { class: `removed p${owner + 1}` }, game.sides[owner]);
+}
 
-  #build({ kind, columns, rows, isCheckers }) {
-    const coordinate = (text, x, y) => withVariables(element("span", "coordinate", text), { x, y });
-    const labels = element("div", "overlay");
-    labels.ariaHidden = true;
-    this.#cells.clear();
-    for (let row = 0; row < rows; row++) {
-      if (isCheckers) labels.append(coordinate(row, -0.26, row + 0.5));
-      for (let column = 0; column < columns; column++) {
-        if (row === 0) labels.append(coordinate(column, column + 0.5, rows + 0.28));
-        const square = `${row},${column}`;
-        const cell = element("button");
-        cell.dataset.square = square;
-        cell.tabIndex = this.#cells.size ? -1 : 0;
-        cell.onclick = () => this.#choose(square);
-        cell.onpointerenter = ({ pointerType }) => pointerType === "mouse" && this.#aim(square);
-        cell.onfocus = () => this.#focus(cell, square);
-        this.#cells.set(square, cell);
-      }
-    }
-    const cells = element("div", "cells", ...this.#cells.values());
-    this.#root.className = kind;
-    this.#root.replaceChildren(element("div", "frame", cells, labels, this.#marks, this.#values));
-    withVariables(this.#root, { columns, rows });
-  }
+function drawChip(game, { move, kind, short, long, isBest }) {
+  const attributes = {
+    class: classes({ value: true, [kind]: true, best: isBest }),
+    role: "img",
+    "aria-label": `${moveName(game, move.name)}: ${long}`,
+    "data-move": move.name,
+    variables: midpoint(move.from ?? move.to, move.to),
+  };
+  return html("span", attributes, short);
+}
 
-  #paint(animate) {
-    const { game, frame, last, choices } = this.#shown;
-    for (const [square, cell] of this.#cells) {
-      const [row, column] = coordinates(square);
-      const side = game.sides.indexOf(frame.rows[row][column]);
-      const move = this.#moveAt(square);
-      const isTarget = move?.to === square;
-      const states = {
-        odd: (row + column) % 2,
-        last: square === last?.to || square === last?.from,
-        winning: frame.line.includes(square),
-        selected: square === this.#selected,
-        playable: move || choices.some(({ from }) => from === square),
-        target: isTarget,
-        doomed: isTarget && move.removed === square,
-        takes: isTarget && move.removed && move.removed !== square,
-      };
-      cell.className = ["cell", ...Object.keys(states).filter((name) => states[name])].join(" ");
+/** A disc where it would land, or an arrow across the edge that a piece would cross. */
+function drawGhost({ move: { from, to }, side, label }) {
+  const variables = { ...midpoint(from ?? to, to), angle: from ? span(from, to).angle : 0 };
+  return html("span", { class: `ghost side${side + 1}`, "data-to": to, variables }, label);
+}
 
-      const notes = [
-        side >= 0 ? game.sides[side] : "empty",
-        states.selected && "selected",
-        square === last?.to && "last move",
-        square === last?.removed && "a piece was removed here",
-        states.winning && "in the winning line",
-        isTarget && "legal move",
-        states.doomed && "the piece would be lost here",
-        states.takes && `removes the piece on ${move.removed}`,
-      ];
-      cell.ariaLabel = `${square}: ${notes.filter(Boolean).join(", ")}`;
-      cell.title = game.isCheckers ? cell.ariaLabel : "";
-
-      cell.replaceChildren();
-      if (square === last?.removed) cell.append(element("span", "removed", "!"));
-      if (side < 0) continue;
-      const piece = cell.appendChild(element("span", `piece p${side + 1}`, game.sides[side]));
-      if (animate && square === last?.to) {
-        const [fromRow, fromColumn] = last.from ? coordinates(last.from) : [0, column];
-        withVariables(piece, { x: fromColumn - column, y: fromRow - row }).classList.add("arriving");
-      }
-    }
-  }
-
-  /** The move that a click on a square would make. */
-  #moveAt(square) {
-    const { game, choices } = this.#shown;
-    if (!game.isCheckers) return choices.find(({ name }) => name === square.split(",")[1]);
-    return choices.find(({ from, to }) => from === this.#selected && to === square);
-  }
-
-  #choose(square) {
-    const move = this.#moveAt(square);
-    if (move) {
-      this.#shown.choices = []; // A double click must not play twice.
-      this.#onMove(move.name);
-      return;
-    }
-    const canGo = this.#shown.choices.some(({ from }) => from === square);
-    this.#selected = canGo && square !== this.#selected ? square : null;
-    this.#paint(false);
-  }
-
-  #aim(square) {
-    this.#root.querySelector(".aimed")?.classList.remove("aimed");
-    const move = square && !this.#shown.game.isCheckers && this.#moveAt(square);
-    if (move) this.#cells.get(move.to).classList.add("aimed");
-  }
-
-  /** The board is one stop for the Tab key, and the arrows move within it. */
-  #focus(focused, square) {
-    for (const cell of this.#cells.values()) cell.tabIndex = cell === focused ? 0 : -1;
-    this.#aim(square);
-  }
-
-  #press(event) {
-    if (event.key in ARROW_KEYS) {
-      const [row, column] = coordinates(event.target.dataset.square);
-      const [down, right] = ARROW_KEYS[event.key];
-      this.#cells.get(`${row + down},${column + right}`)?.focus();
-      event.preventDefault();
-    } else if (event.key === "Escape") {
-      this.#selected = null;
-      this.#paint(false);
-    }
-  }
-
-  /** Drops a disc in a column, if a person may. */
-  drop(column) {
-    if (this.#shown.game?.isCheckers === false) this.#choose(`0,${column}`);
-  }
+function drawBetter({ from, to }) {
+  const variables = midpoint(from ?? to, to);
+  return html("span", { class: "better", role: "img", "aria-label": "the better move", "data-to": to, variables }, "★");
 }
 
 function midpoint(first, second) {
@@ -171,16 +131,20 @@ function midpoint(first, second) {
   return { x: (column + otherColumn + 1) / 2, y: (row + otherRow + 1) / 2 };
 }
 
-/** A bar through the winning cells. One move can make several lines, which keep only their rings. */
-function stroke(squares) {
-  const cells = squares.map(coordinates).sort((a, b) => a[1] - b[1] || a[0] - b[0]);
-  const [down, right] = [0, 1].map((axis) => cells.at(-1)[axis] - cells[0][axis]);
-  const isStraight = cells.every(([r, c]) => (r - cells[0][0]) * right === (c - cells[0][1]) * down);
-  const bar = element("span", "stroke");
-  bar.hidden = !isStraight;
-  return withVariables(bar, {
-    ...midpoint(cells[0].join(), cells.at(-1).join()),
-    length: Math.hypot(down, right),
-    angle: `${Math.atan2(down, right)}rad`,
-  });
+function span(first, second) {
+  const [down, right] = [0, 1].map((axis) => coordinates(second)[axis] - coordinates(first)[axis]);
+  return { down, right, length: Math.hypot(down, right), angle: `${Math.atan2(down, right)}rad` };
 }
+
+/** A bar through the winning cells. One move can make several lines, which keep only their rings. */
+function drawStroke(squares) {
+  const cells = squares.map(coordinates).sort((a, b) => a[1] - b[1] || a[0] - b[0]);
+  const ends = [cells[0].join(), cells.at(-1).join()];
+  const { down, right, length, angle } = span(...ends);
+  const isStraight = cells.every(([r, c]) => (r - cells[0][0]) * right === (c - cells[0][1]) * down);
+  return isStraight && html("span", { class: "stroke", variables: { ...midpoint(...ends), length, angle } });
+}
+
+/** A small picture of a node's position. Its frame must be known. */
+export const drawSmall = ({ game, frame }, numbering) =>
+  html("div", { class: "small", "aria-hidden": "true" }, drawBoard({ game, rows: frame.rows, numbering }));

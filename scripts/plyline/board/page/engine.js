@@ -1,72 +1,68 @@
-// The protocol over a WebSocket, one line a message. Commands take effect in the order sent and
-// every request ends with a known closing line, so a queue is all that pairs them up.
+// The protocol as promises. Commands take effect in the order sent and every request ends with a
+// known closing line, so a queue is all that pairs them up.
 
-/** The engine refused a command, and carries on. */
+import { connect } from "./transport.js";
+
+/** Something that was asked for can't be done. The message is for the user. */
 export class Refusal extends Error {}
 
-/** The engine is gone. */
-export class Disconnection extends Error {}
+/** The answer will not come, or is no longer wanted. */
+export class Interruption extends Error {}
 
 export class Engine {
-  #socket;
-  #opened;
+  isAlive = true;
+  #send;
   #onLine;
   #waiting = [];
-  #searches = 0;
+  #game = null;
+  #task = null;
 
   /** `onLine(text, wasSent)` sees all traffic. `onEnd(reason)` is called when the engine is lost. */
   constructor(onLine, onEnd) {
     this.#onLine = onLine;
-    this.#socket = new WebSocket(`ws://${location.host}/engine`);
-    this.#opened = new Promise((resolve) => (this.#socket.onopen = resolve));
-    this.#socket.onmessage = ({ data }) => this.#receive(data);
-    this.#socket.onclose = ({ reason }) => {
-      for (const request of this.#waiting.splice(0)) request.reject(new Disconnection());
-      onEnd(reason || "The connection to the engine is lost.");
-    };
+    this.#send = connect(
+      (line) => this.#receive(line),
+      (reason) => {
+        this.isAlive = false;
+        for (const request of this.#waiting.splice(0)) request.reject(new Interruption());
+        onEnd(reason);
+      },
+    );
   }
 
-  get isAlive() {
-    return this.#socket.readyState <= WebSocket.OPEN;
-  }
-
-  /** Sends commands, and resolves to the lines up to the one that starts with `closing`. */
-  request(commands, closing, onInfo = () => {}) {
+  /** Sends commands about `game`, and resolves to the lines up to one that starts with `closing`. */
+  request(game, commands, closing, onInfo = () => {}) {
     return new Promise((resolve, reject) => {
-      if (!this.isAlive) return reject(new Disconnection());
+      if (!this.isAlive) return reject(new Interruption());
       this.#waiting.push({ closing, onInfo, resolve, reject, lines: [], refusal: null });
-      commands.forEach((command) => this.#send(command));
+      if (game !== this.#game) this.#say(`newgame ${game}`);
+      this.#game = game;
+      for (const command of commands) this.#say(command);
     });
   }
 
   /** The words of the answer to a query, asked after the commands `before`. */
-  async query(question, ...before) {
-    const lines = await this.request([...before, `query ${question}`], "response");
+  async query(game, question, ...before) {
+    const lines = await this.request(game, [...before, `query ${question}`], "response");
     const words = lines.at(-1).split(" ").slice(1);
     return words[0] === "none" ? [] : words;
   }
 
-  /** A request that takes thought, and that `stop` cuts short. */
-  async work(commands, closing, onInfo) {
-    this.#searches++;
-    try {
-      return await this.request(commands, closing, onInfo);
-    } finally {
-      this.#searches--;
-    }
+  /** Ends the task in hand, and begins the next. */
+  begin() {
+    if (this.#task?.end()) this.stop();
+    return (this.#task = new Task(this));
   }
 
   stop() {
-    if (this.#searches > 0) this.#send("stop");
+    if (this.isAlive) this.#say("stop");
   }
 
-  async #send(command) {
-    // Text from an address or a file can't start a second command, or hide the rest of this one.
-    const line = command.replace(/\s+/g, " ").replace(/[^ -~]|#/g, "?").trim();
-    await this.#opened;
-    if (!this.isAlive) return;
+  #say(command) {
+    // Text from an address can't start a second command, or hide the rest of this one.
+    const line = command.replace(/[^ -~]|#/g, "?");
     this.#onLine(line, true);
-    this.#socket.send(line);
+    this.#send(line);
   }
 
   #receive(line) {
@@ -77,10 +73,46 @@ export class Engine {
     if (error) request.refusal ??= new Refusal(error[1]);
     else if (line.startsWith("info ")) request.onInfo(line);
     else request.lines.push(line);
-    if (line.startsWith(request.closing)) {
-      this.#waiting.shift();
-      if (request.refusal) request.reject(request.refusal);
-      else request.resolve(request.lines);
-    }
+    if (!line.startsWith(request.closing)) return;
+    this.#waiting.shift();
+    if (!request.refusal) return request.resolve(request.lines);
+    // It may be the game that was refused, and the engine does no work until it has accepted one.
+    this.#game = null;
+    request.reject(request.refusal);
+  }
+}
+
+/** A run of thinking. Once it has ended, whatever it awaits throws, so it needs no checks of its own. */
+class Task {
+  #engine;
+  #hasEnded = false;
+  #searches = 0;
+
+  constructor(engine) {
+    this.#engine = engine;
+  }
+
+  /** Tells whether the engine is still at work for it. */
+  end() {
+    this.#hasEnded = true;
+    return this.#searches > 0;
+  }
+
+  async wait(promise) {
+    const result = await promise;
+    if (this.#hasEnded) throw new Interruption();
+    return result;
+  }
+
+  sleep(milliseconds) {
+    return this.wait(new Promise((resolve) => setTimeout(resolve, milliseconds)));
+  }
+
+  /** A request about a node's position that `stop` cuts short. */
+  async work(node, commands, closing, onInfo) {
+    if (this.#hasEnded) throw new Interruption();
+    this.#searches++;
+    const reply = this.#engine.request(node.game.name, [node.position, ...commands], closing, onInfo);
+    return this.wait(reply.finally(() => this.#searches--));
   }
 }

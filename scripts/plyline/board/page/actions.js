@@ -1,0 +1,69 @@
+// Moving in the game: making a move, and going to another position.
+
+import { describe, effectOf } from "./frames.js";
+import { forgetReplaced } from "./history.js";
+import { attempt, refresh } from "./loop.js";
+import { HUMAN, isEnginesTurn, isWatching, shownNode, state } from "./state.js";
+
+let earlierMoves = Promise.resolve();
+
+/** Whether a person may move now. While the engine waits, that includes moving for it. */
+export function canMove() {
+  const { engine, game, node, isLive, preview } = state;
+  if (!engine.isAlive) return false;
+  if (game.puzzle) return !preview && !game.tried && node.side === game.root.side && !node.children.length;
+  return !(isLive && isEnginesTurn());
+}
+
+/** A person's move. Keys can come faster than the engine describes positions, so they queue. */
+export function play(move) {
+  const { game } = state;
+  const inTurn = async () => {
+    const node = shownNode();
+    await describe(state.engine, node);
+    if (game !== state.game || node !== shownNode() || !canMove() || !effectOf(node, move)) return;
+    if (game.puzzle) game.tried = node.after(move);
+    else advance(node.after(move));
+    state.isLive = !isWatching();
+    refresh();
+  };
+  earlierMoves = earlierMoves.then(() => attempt(inTurn));
+}
+
+/** Adds a move to the game, and goes there. Its parent's frame must be known. */
+export function advance(node) {
+  keep(node);
+  Object.assign(state, { node, arrived: node, preview: null });
+  forgetReplaced();
+}
+
+/** Adds the moves up to `node` to the game. */
+export function keep(node) {
+  for (const made of node.attach().path.slice(1)) made.removed ??= effectOf(made.parent, made.move)?.removed;
+}
+
+export function goTo(node) {
+  Object.assign(state, { node, isLive: false, arrived: null, preview: null });
+  refresh();
+}
+
+/** Goes so many plies along the line on the board, as far as it leads. */
+export function step(plies) {
+  const { preview, node } = state;
+  const within = (nodes, index) => Math.max(0, Math.min(nodes.length - 1, index + plies));
+  if (!preview) {
+    const line = node.end.path;
+    const target = line[within(line, node.ply)];
+    if (target !== node) goTo(target);
+    return;
+  }
+  preview.at = within(preview.nodes, preview.at);
+  refresh();
+}
+
+/** Against the engine, undo and redo go from one of the person's turns to the next. */
+export function stepTurn(direction) {
+  const { players, node, preview } = state;
+  const skipsEngine = !preview && players[node.side] === HUMAN && players[1 - node.side] !== HUMAN;
+  step(direction * (skipsEngine ? 2 : 1));
+}

@@ -1,0 +1,83 @@
+// A game as the text after the `#` of the page's address. scripts/README.md lists the fields.
+
+import { Refusal } from "./engine.js";
+import { checkMoves, createGame } from "./frames.js";
+import { readMoves } from "./reader.js";
+import { HUMAN } from "./state.js";
+import { nodesOf, score } from "./tree.js";
+
+const VERSION = "2";
+const MOST_CHARACTERS = 100_000;
+const DEEPEST_LINE = 500;
+export const LONGEST_PUZZLE = 7;
+
+export function writeAddress({ game, node, players: [p1, p2], analysis }) {
+  const write = (items) => items.map((item) => (Array.isArray(item) ? `(${write(item)})` : item.move)).join(" ");
+  const { start, root, names, forfeit, puzzle } = game;
+  const nodes = nodesOf(game);
+  const fields = {
+    v: VERSION,
+    game: game.name,
+    p1,
+    p2,
+    start: start !== "startpos" && start,
+    moves: write(score(root)),
+    at: node !== root.end && String(nodes.indexOf(node)),
+    analysis: analysis !== "off" && analysis,
+    puzzle,
+    name1: names?.[0],
+    name2: names?.[1],
+    ...(nodes.includes(forfeit?.node) && {
+      end: String(nodes.indexOf(forfeit.node)),
+      result: forfeit.result,
+      why: forfeit.why,
+    }),
+  };
+  const text = new URLSearchParams(Object.entries(fields).filter(([, value]) => value)).toString();
+  return text.replace(/%2[89CF]/g, decodeURIComponent);
+}
+
+/** Resolves to `{game, node, players, analysis}`, once the engine has accepted all of it. */
+export async function readAddress(engine, address) {
+  if (address.length > MOST_CHARACTERS) throw new Refusal(`it has over ${MOST_CHARACTERS} characters`);
+  const fields = Object.fromEntries(new URLSearchParams(address));
+  if (fields.v && fields.v !== VERSION) throw new Refusal(`it has version ${fields.v}, which this page doesn't know`);
+
+  const game = await createGame(engine, fields.game || "connect4", fields.start || "startpos");
+  const moves = fields.moves ?? "";
+  // Without a version there are no side lines, but the moves may have been typed in any spelling.
+  growTree(game, fields.v ? (moves.match(/[()]|[^\s()]+/g) ?? []) : await readMoves(engine, game, moves));
+  await checkMoves(engine, game);
+
+  const nodes = nodesOf(game);
+  const nodeAt = (text) => (/^\d+$/.test(text) ? nodes[Number(text)] : undefined);
+  const among = (text, pattern, usual) => (pattern.test(text) ? text : usual);
+  if (fields.name1 || fields.name2) game.names = [fields.name1 ?? "", fields.name2 ?? ""];
+  if (nodeAt(fields.end) && /^p[12]win$/.test(fields.result)) {
+    game.forfeit = { node: nodeAt(fields.end), result: fields.result, why: fields.why ?? "" };
+  }
+  game.puzzle = Math.min(LONGEST_PUZZLE, Number(among(fields.puzzle, /^\d+$/, 0)));
+  const player = /^(human|[1-9]|10)$/;
+  return {
+    game,
+    node: nodeAt(fields.at ?? fields.ply) ?? game.root.end,
+    players: game.puzzle ? [HUMAN, HUMAN] : [among(fields.p1, player, HUMAN), among(fields.p2, player, "5")],
+    analysis: among(fields.analysis, /^(on|review)$/, "off"),
+  };
+}
+
+/** A line in brackets stands for the move before it, as in a chess score. */
+function growTree(game, words) {
+  const move = game.isCheckers ? /^(1?\d),(1?\d)-(1?\d),(1?\d)$/ : /^1?\d$/;
+  const outer = [];
+  let node = game.root;
+  for (const word of words) {
+    if (word === "(" && node.parent && outer.length < DEEPEST_LINE) {
+      outer.push(node);
+      node = node.parent;
+    } else if (word === ")" && outer.length) node = outer.pop();
+    else if (move.test(word)) node = node.after(word).attach();
+    else throw new Refusal(`'${word.slice(0, 20)}' is out of place among its moves`);
+  }
+  if (outer.length) throw new Refusal("it ends inside a side line, so it may have been cut short");
+}

@@ -1,0 +1,144 @@
+// The main board: the scene of the position, and the clicks and keys that become moves.
+
+import { canMove, goTo, play, step, stepTurn } from "./actions.js";
+import { drawBoard, moveAt } from "./board.js";
+import { byId, show } from "./dom.js";
+import { coordinates, effectOf } from "./frames.js";
+import { draw as drawPage, on } from "./loop.js";
+import { columnName } from "./names.js";
+import { shownNode, state } from "./state.js";
+
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+const DOUBLE_TAP_MS = 350;
+
+const root = byId("board");
+let drawn = null;
+/** The piece in hand, as `{node, square}`. */
+let held = {};
+/** The first digit of a column. It outlasts a move, or the second digit would be taken for a column. */
+let digit = "";
+let cursor = "0,0";
+let aim = null;
+let lastClick = {};
+
+export function decorate(scene) {
+  const node = shownNode();
+  const { game, frame } = node;
+  const choices = canMove() ? frame.moves : [];
+  if (held.node !== node || !choices.length) held = { node, square: null };
+  if (game !== drawn?.game) digit = "";
+  const [row, column] = coordinates(cursor);
+  if (row >= game.rows || column >= game.columns) cursor = "0,0";
+  const { rows, side, line } = frame;
+  const last = effectOf(node.parent, node.move);
+  const isArriving = node === state.arrived;
+  Object.assign(scene, {
+    game,
+    rows,
+    side,
+    line,
+    last,
+    isArriving,
+    choices,
+    cursor,
+    aim,
+    selected: held.square,
+    choose,
+  });
+}
+
+export function draw(scene) {
+  drawn = scene;
+  show("board", drawBoard({ ...scene, onSquare: click }));
+  byId("typing").textContent = digit && `Column ${digit}…  Type its second digit, or press Enter for ${digit}.`;
+}
+
+/** The second half of a double click or tap does nothing. */
+function click(square, { detail, pointerType, timeStamp }) {
+  const isDoubleTap = pointerType === "touch" && timeStamp - lastClick.timeStamp < DOUBLE_TAP_MS;
+  const isRepeat = square === lastClick.square && (detail > 1 || isDoubleTap);
+  lastClick = { square, timeStamp };
+  digit = "";
+  if (!isRepeat) drawn.choose(square);
+}
+
+function choose(square) {
+  if (!state.game.isCheckers) return play(square.split(",")[1]);
+  const move = moveAt(drawn, square);
+  if (move) return play(move.name);
+  const canGo = drawn.choices.some(({ from }) => from === square);
+  held.square = canGo && square !== held.square ? square : null;
+  drawPage();
+}
+
+/** Tells whether the key named a column, or a part of one. There is no timer to guess for a slow typist. */
+function typeColumn(key) {
+  const { game } = state;
+  if (game.isCheckers) return false;
+  const names = Array.from({ length: game.columns }, (_, column) => columnName(game, column));
+  const typed = key === "Enter" ? digit : digit + key.toLowerCase();
+  const fitting = names.filter((name) => (key === "Enter" ? name === typed : name.startsWith(typed)));
+  const wasWaiting = Boolean(digit);
+  digit = fitting.length > 1 ? typed : "";
+  if (fitting.length === 1) play(String(names.indexOf(fitting[0])));
+  if (wasWaiting || digit) drawPage();
+  return fitting.length > 0 || (wasWaiting && /^\d$/.test(key));
+}
+
+/** Tells whether the key was used. */
+function press({ key, target, repeat }) {
+  const square = target.dataset.square;
+  if (square && key in ARROWS) {
+    const next = coordinates(square).map((at, axis) => at + ARROWS[key][axis]);
+    root.querySelector(`[data-square="${next}"]`)?.focus();
+  } else if (drawn.choose !== choose)
+    return repeat && key === "Enter"; // In the editor, a step would lose the draft.
+  else if (key in STEP_KEYS) step(STEP_KEYS[key]);
+  else if (key === "Escape") {
+    [held, digit] = [{}, ""];
+    if (state.preview) goTo(state.node);
+    else drawPage();
+  } else if (repeat && (square ? key !== "Tab" : /^[^ur ]$/i.test(key))) return true;
+  else if (key !== "Shift" && typeColumn(key)) return true;
+  else if (/^[ur]$/i.test(key)) stepTurn(key.toLowerCase() === "u" ? -1 : 1);
+  else return false;
+  return true;
+}
+
+function aimAt(square) {
+  const column = square?.split(",")[1] ?? null;
+  if (column === aim) return;
+  aim = column;
+  if (drawn && !drawn.game.isCheckers) drawPage();
+}
+
+addEventListener("keydown", (event) => {
+  const { ctrlKey, metaKey, altKey, target, key, defaultPrevented } = event;
+  if (!drawn || ctrlKey || metaKey || altKey || defaultPrevented) return;
+  if (target.matches("select, textarea, #log, input:not([type=checkbox])")) return;
+  if (key === "Tab" || !press(event)) return;
+  event.preventDefault();
+});
+on(
+  "board",
+  "pointerover",
+  ({ target, pointerType }) => pointerType === "mouse" && aimAt(target.closest("button")?.dataset.square),
+);
+on("board", "pointerleave", () => aimAt(null));
+// A click leaves the focus on the board as a whole, where the arrows walk through the game.
+on("board", "mousedown", (event) => {
+  event.preventDefault();
+  root.focus({ preventScroll: true });
+});
+// The squares are one stop for the Tab key, and the arrows move among them.
+on("board", "focusin", ({ target }) => {
+  if (!target.dataset.square) return;
+  cursor = target.dataset.square;
+  aim = cursor.split(",")[1];
+  drawPage();
+});
+on("first", "click", () => step(-Infinity));
+on("undo", "click", () => stepTurn(-1));
+on("redo", "click", () => stepTurn(1));
+on("last", "click", () => step(Infinity));

@@ -1,0 +1,1 @@
+"""The page of `board`, in a real headless browser."""
