@@ -35,21 +35,27 @@ pub(super) fn letters(symbol: &str) -> Option<[&'static str; 2]> {
     [DISCS, CHECKERS].into_iter().find(has)
 }
 
-/// Reads a symbol for each cell of `grid`, and perhaps a class after them. With `b` for a blank
+/// Reads a symbol for each cell of `grid`, and perhaps a class beside them. With `b` for a blank
 /// they go up each column from the left; otherwise along each row from the top.
 pub(super) fn read(text: &str, grid: Grid) -> Option<Cells> {
     let (columns, rows) = (grid.columns as usize, grid.rows as usize);
     let count = columns * rows;
     let is_gap = |letter| is_separator(letter) || "\"'[]()".contains(letter);
     let symbols = text.split(is_gap).filter(|symbol| !symbol.is_empty());
-    let mut symbols: Vec<&str> = symbols.take(count + 2).collect();
+    let mut symbols: Vec<&str> = symbols.take(count + 3).collect();
     if let [packed] = symbols[..]
         && packed.len() == count
     {
         symbols = packed.split_inclusive(|_| true).collect();
     }
-    if symbols.len() == count + 1 && !text.ends_with([']', ')']) {
-        symbols.pop();
+    let is_word = |symbol: &&str| symbol.len() > 1 && cell(symbol).is_none();
+    if symbols.len() > count && !text.starts_with(['[', '(']) {
+        if symbols.first().is_some_and(is_word) {
+            symbols.remove(0);
+        }
+        if symbols.len() == count + 1 || symbols.get(count).is_some_and(is_word) {
+            symbols.truncate(count);
+        }
     }
     if symbols.len() != count || !has_rows_of(text, rows) {
         return None;

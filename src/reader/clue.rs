@@ -13,7 +13,7 @@ use super::spelling;
 use crate::text::{Parsed, signed, whole};
 
 /// A line is cut into no more fields than this. It is above a score for each of 20 columns.
-const MOST_FIELDS: usize = 32;
+pub(super) const MOST_FIELDS: usize = 32;
 
 /// How a line is divided.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

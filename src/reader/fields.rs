@@ -1,5 +1,7 @@
 //! A line as fields, which may stand in quotes or brackets.
 
+use std::cell::LazyCell;
+
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take_till, take_while};
@@ -67,11 +69,14 @@ pub(super) fn unquoted(field: &str) -> &str {
         .map_or(field, str::trim)
 }
 
-/// Whether `line` is a spreadsheet's empty row, or a rule under a header.
+/// Whether `line` is a spreadsheet's empty row or its `sep=;`, or Markdown's rule or fence.
 pub(super) fn is_empty_row(line: &str) -> bool {
-    let is_rule = line.contains("---");
+    if line.starts_with("```") || (line.starts_with("sep=") && line.len() <= 5) {
+        return true;
+    }
+    let is_rule = LazyCell::new(|| line.contains("---"));
     line.chars().all(|letter| {
-        is_separator(letter) || "\"|".contains(letter) || (is_rule && "-+:".contains(letter))
+        is_separator(letter) || "\"|".contains(letter) || ("-+:".contains(letter) && *is_rule)
     })
 }
 

@@ -271,7 +271,7 @@ impl Judge {
 }
 
 fn single_spaced(text: &str) -> String {
-    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !text.contains("  ") {
         return text.to_owned();
     }
     words(text).collect::<Vec<_>>().join(" ")

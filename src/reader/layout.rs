@@ -122,6 +122,9 @@ impl Layout {
     }
 
     pub(super) fn read(&mut self, given: &str, judge: &Judge) -> Record {
+        if let Some(record) = self.read_plain(given, judge) {
+            return record;
+        }
         let line = alone(given);
         let Some(clue) = clue::find(line, judge) else {
             return self.read_one_field(given, judge);
@@ -169,6 +172,26 @@ impl Layout {
             quote(line)
         );
         part(position).or_else(whole, doubt, "format moves")
+    }
+
+    /// A short cut for most lines of most files, which are `3344` or `3 3 4 4` and leave no doubt.
+    fn read_plain(&mut self, line: &str, judge: &Judge) -> Option<Record> {
+        let bytes = line.as_bytes();
+        if bytes.iter().all(u8::is_ascii_digit) {
+            return Some(judge.read(line));
+        }
+        let is_column = |pair: &[u8]| matches!(pair, [b'0'..=b'9'] | [b'0'..=b'9', b' ']);
+        let is_scored = |habit: &Habit| habit.position_is_first || habit.score_is_last;
+        if !bytes.chunks(2).all(is_column) || self.by_separator.get(&' ').is_some_and(is_scored) {
+            return None;
+        }
+        let record = Some(judge.read(line)).filter(|record| record.position.is_ok())?;
+        let fields = bytes.len().div_ceil(2).min(clue::MOST_FIELDS);
+        self.whole_shapes.insert(Shape {
+            separator: ' ',
+            fields,
+        });
+        Some(record)
     }
 
     /// Pons's solver answers the empty board with a blank and a score.

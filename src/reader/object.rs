@@ -46,15 +46,21 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
         Error::syntax(match error.to_string().trim_end_matches(&place) {
             _ if error.is_eof() => "the JSON is cut short".to_owned(),
             _ if error.is_data() => format!("{} is not the JSON that belongs there", quote(text)),
+            _ if text.contains("NaN") || text.contains("Infinity") => {
+                "NaN and Infinity are not JSON; write null".to_owned()
+            }
             cause => format!("the JSON is damaged: {cause}"),
         })
     })
 }
 
-/// What a string says, or any other value as it is written.
+/// What a string says, or any other value as it is written. `7.0` is 7.
 pub(super) fn text_of(value: &RawValue) -> Cow<'_, str> {
     let text = value.get();
-    parse::<String>(text).map_or(Cow::Borrowed(text), Cow::Owned)
+    parse::<String>(text).map_or(
+        Cow::Borrowed(text.strip_suffix(".0").unwrap_or(text)),
+        Cow::Owned,
+    )
 }
 
 impl<'a> Object<'a> {

@@ -22,9 +22,6 @@ const FORFEITS: [(&str, &str); 3] = [
 ];
 
 pub(super) fn read(episode: &Object, judge: &Judge) -> Result<Position> {
-    if episode.text("name").is_some_and(|name| name != "connectx") {
-        return Err(Error::syntax("the replay is not of ConnectX"));
-    }
     let judge = judge.of(episode.configured_game().as_deref(), Some(Notation::Zero))?;
     let steps: Vec<[&RawValue; 2]> = episode.needed("steps")?;
     let moves = moves(&steps, &judge)?;

@@ -140,7 +140,7 @@ pub(super) fn check_counts_from_zero(
     for record in records {
         match &record.position {
             Ok(position) if position.counted != Some(Notation::Zero) => continue,
-            Ok(position) if position.moves.contains(&Move(0)) => return Ok(()),
+            Ok(position) if has_column_zero(&record.text, &position.moves, judge) => return Ok(()),
             Ok(_) => {}
             Err(_)
                 if from_one
@@ -163,6 +163,15 @@ pub(super) fn check_counts_from_zero(
             judge.grid.columns
         ))),
     }
+}
+
+/// The 0 of `3344 0` may be a score.
+fn has_column_zero(text: &str, moves: &[Move], judge: &Judge) -> bool {
+    let is_in_doubt = || {
+        clue::find(text, judge)
+            .is_some_and(|clue| clue.kind == clue::Kind::First && !clue.part.contains('0'))
+    };
+    moves.contains(&Move(0)) && !is_in_doubt()
 }
 
 fn names_edge(text: &str, judge: &Judge) -> bool {
