@@ -6,6 +6,8 @@
 0 win 1
 """
 
+from typing import TYPE_CHECKING
+
 from plyline.client.analysis import Analysis
 from plyline.client.binary import engine_path
 from plyline.client.engine import Engine
@@ -21,6 +23,9 @@ from plyline.client.errors import (
 from plyline.client.positions import Board, Game
 from plyline.client.turn import Turn
 from plyline.client.values import Info, Limit, PlayResult, Score, Solution, Verdict
+
+if TYPE_CHECKING:
+    from plyline.training.policy import grade_policy
 
 __all__ = [
     "Analysis",
@@ -42,4 +47,15 @@ __all__ = [
     "Turn",
     "Verdict",
     "engine_path",
+    "grade_policy",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Every Python player imports this package, and shouldn't wait for the grader."""
+        if name != "grade_policy":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from plyline.training.policy import grade_policy
+
+        return grade_policy

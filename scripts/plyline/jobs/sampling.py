@@ -1,12 +1,14 @@
 """Seeded random positions, found by asking the engine."""
 
-import functools
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from plyline.client.engine import Engine, parse_scores, pipeline
+from plyline.client.engine import Engine, pipeline
+from plyline.client.errors import PlylineError
 from plyline.client.positions import Game, Setup
+
+_OUT_OF_DICE = "info string error range:"
 
 
 def seeded(*parts: object) -> random.Random:
@@ -22,8 +24,7 @@ def typical_length(game: Game) -> int:
     return max(game.columns * game.rows - 2, 0)
 
 
-@dataclass
-class Walk:
+class Walk(NamedTuple):
     """Random play that neither takes nor allows a win in one, so that it gets deep.
 
     If it is `careless`, its last move may allow one. Where no game lasts `plies`, it ends at
@@ -33,43 +34,28 @@ class Walk:
     chance: random.Random
     plies: int
     careless: bool = False
-    _moves: list[str] = field(default_factory=list)
-    _deepest: tuple[str, ...] = ()
-    _steps: int = 0
 
-    def _advance(self, is_over: bool, scores: str) -> bool:
-        """Takes one step from the position just looked at. False when the walk has ended."""
-        if not is_over and len(self._moves) > len(self._deepest):
-            self._deepest = tuple(self._moves)
-        self._steps += 1
-        if len(self._deepest) >= self.plies or self._steps > 6 * self.plies + 20:
-            return False
-        choices = _choices(scores, self.careless and len(self._moves) == self.plies - 1)
-        if choices and not is_over:
-            self._moves.append(self.chance.choice(choices))
-        else:
-            del self._moves[-self.chance.randint(1, 6) :]
-        return True
-
-
-@functools.lru_cache(maxsize=4096)
-def _choices(scores: str, careless: bool) -> list[str]:
-    allowed = (0, 50) if careless else (50,)
-    return [move for move, score in parse_scores(scores).items() if score in allowed]
+    def roll(self) -> str:
+        """More dice, enough for most walks. Each is what `chance.choice` would have drawn on."""
+        return self.chance.randbytes(4 * (4 * self.plies + 16))[3::4].hex()
 
 
 def take_walks(engine: Engine, walks: Sequence[Walk]) -> list[Setup]:
-    """Where each walk ends. They advance together, so a ply of all costs one round trip."""
-    going = list(walks)
+    """Where each walk ends, from the start position."""
+    ends = [Setup()] * len(walks)
+    going = {
+        place: f"query walk {x.plies} {'careless ' * x.careless}" for place, x in enumerate(walks)
+    }
     while going:
-        commands: list[str] = []
-        for walk in going:
-            commands += (Setup(None, tuple(walk._moves)).command(), "query gameover", "scores 2")
-        lines = pipeline(engine, commands, "scores", len(going))
-        answers = iter([line for line in lines if line.startswith(("response", "scores"))])
-        going = [
-            walk
-            for walk, over, scores in zip(going, answers, answers, strict=True)
-            if walk._advance(over == "response true", scores)
-        ]
-    return [Setup(None, walk._deepest) for walk in walks]
+        going = {place: command + walks[place].roll() for place, command in going.items()}
+        lines = iter(pipeline(engine, ["position", *going.values()], "response", len(going)))
+        for place, line in zip(list(going), lines, strict=False):
+            if line.startswith(_OUT_OF_DICE):
+                next(lines)
+                continue
+            word, *moves = line.split()
+            if word != "response":
+                raise PlylineError(f"the engine is not of this release: {line}")
+            ends[place] = Setup(None, () if moves == ["none"] else tuple(moves))
+            del going[place]
+    return ends

@@ -1,27 +1,27 @@
 """The `label` command."""
 
 import argparse
-import contextlib
+import importlib
 import itertools
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from plyline import arguments
+from plyline.client.bulk import solver_arguments
 from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.positions import Game
-from plyline.jobs.executor import open_executor
-from plyline.jobs.inputs import Entry, Spelling, count_positions, is_same_text, read_positions
+from plyline.jobs.executor import Executor, open_executor
+from plyline.jobs.inputs import Entry, Spelling, count_positions, read_positions
 from plyline.jobs.journal import Journal, Record, line_prefix
 from plyline.jobs.sampling import typical_length
-from plyline.label.work import MAX_ECHO, Batch, Labels, Recipe, label_batch
+from plyline.label import resume, stream
+from plyline.label.work import Labels, Recipe
+from plyline.reports.files import writing
 from plyline.terminal import note, progress
 
-_BATCH_SECONDS = 0.25
-_MOST_LINES_A_BATCH = 4096
-_MOST_TEXT_A_BATCH = 1 << 20
 _MESSAGES_SHOWN = 10
 
 
@@ -42,8 +42,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
     arguments.add_spelling(parser)
     parser.add_argument(
-        "--out", type=Path, metavar="FILE", help="resumed if it exists (default: stdout)"
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help="JSON Lines, or arrays if it ends in .npz; resumed if it exists (default: stdout)",
     )
+    parser.add_argument("--distinct", action="store_true", help="never repeat a position")
     parser.add_argument("--all", action="store_true", help="add each move's verdict")
     parser.add_argument("--boards", action="store_true", help="add each board, as BOARD SIDE")
     parser.add_argument("--weak", action="store_true", help="outcomes without distances")
@@ -56,36 +60,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.plies and not options.generate:
         raise InputError("--plies goes with --generate")
+    records_path = options.out
+    if wants_arrays := options.out and options.out.suffix.lower() == ".npz":
+        records_path = _records_beside(options.out)
+        options.all = options.boards = True
     # Started as the workers' solvers will be, so that a wrong option is reported once and early.
     with Engine(options.game, options=dict(arguments.solver_options(options))) as engine:
         recipe, settings = _recipe(options, engine.game)
-    source = options.file, recipe.game, Spelling.of(options)
-    lines = read_positions(*source) if options.file else None
+    listed = _read_file(options, recipe) if options.file else None
 
-    with contextlib.ExitStack() as stack:
-        journal = stack.enter_context(Journal(options.out, "label", settings))
-        done, bad = _resume(journal, lines)
-        pace = _Pace()
-        if lines is None:
-            batches = pace.generated(recipe, range(done + 1, options.generate + 1))
-        else:
-            batches = pace.listed(recipe, lines)
-        total = options.generate or (count_positions(*source) if sys.stderr.isatty() else None)
-        executor = stack.enter_context(open_executor(options.jobs, options.scheduler))
-        shown: set[str] = set()
-        with progress("positions", total, done) as advance:
-            for labels in executor.map(label_batch, batches):
-                journal.append(labels.text)
-                pace.learn(labels)
-                errors = (f"line {number}: {cause}" for number, cause in labels.errors)
-                for message in (*sorted(labels.remarks), *errors):
-                    if message not in shown and len(shown) < _MESSAGES_SHOWN:
-                        shown.add(message)
-                        note(message)
-                done, bad = done + labels.count, bad + len(labels.errors)
-                advance(labels.count, f"{bad} bad" if bad else "")
-    if options.out or bad or not done:
-        note(f"positions labelled: {done - bad:,}" + (f"; bad lines: {bad:,}" if bad else ""))
+    with (
+        Journal(records_path, "label", settings, free=resume.LIMITS) as journal,
+        open_executor(options.jobs, options.scheduler) as executor,
+    ):
+        earlier, entries = _take_up(journal, settings, listed, options.generate, executor, recipe)
+        if unknowns := earlier.unknowns:
+            resume.retry(journal, len(unknowns), stream.labelled(executor, recipe, unknowns))
+        total = options.generate
+        if options.file and sys.stderr.isatty() and not options.distinct:
+            total = count_positions(options.file, recipe.game, Spelling.of(options))
+        done, bad = _append(journal, stream.labelled(executor, recipe, entries), earlier, total)
+
+        if done < (options.generate or 0):
+            note(f"only {done:,} different positions were found")
+        if options.out or bad or not done:
+            note(f"positions labelled: {done - bad:,}" + (f"; bad lines: {bad:,}" if bad else ""))
+        if wants_arrays and (left_out := done - bad - _save_arrays(options.out, journal, settings)):
+            note(f"{options.out} leaves out {left_out:,} unknowns; a higher limit retries them")
     return 1 if bad else 0
 
 
@@ -94,28 +95,95 @@ def _recipe(options: argparse.Namespace, game: Game) -> tuple[Recipe, Record]:
     notation = options.notation or "zero"
     length = typical_length(game)
     plies = options.plies or (length // 3, length)
-    chosen = {name: getattr(options, name) for name in ("weak", "all", "nodes", "movetime")}
-    words = ["--game", str(game), "--notation", notation, "--format", "protocol"]
-    for name, value in (chosen | {"hash": options.hash}).items():
-        if value:
-            words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
-
-    chosen |= {"boards": options.boards, "notation": notation != "zero" and notation}
+    flags = {name: getattr(options, name) for name in ("weak", "all", *resume.LIMITS, "boards")}
+    chosen = flags | {"notation": notation != "zero" and notation, "distinct": options.distinct}
     settings = {"game": str(game)} | {name: value for name, value in chosen.items() if value}
     if options.generate:
         settings |= {"seed": options.seed, "plies": plies}
+    engine_options = {"Notation": notation, **dict(arguments.solver_options(options))}
     recipe = Recipe(
         game=game,
-        solver_arguments=tuple(words),
-        tables=options.tables,
-        all_moves=options.all,
-        boards=options.boards,
+        solver_arguments=solver_arguments(game, engine_options, **flags),
         notation=notation,
         seed=options.seed,
         plies=plies,
+        distinct=options.distinct,
         prefix=line_prefix("label", settings),
     )
     return recipe, settings
+
+
+def _read_file(options: argparse.Namespace, recipe: Recipe) -> Iterator[Entry]:
+    spelling = Spelling.of(options)
+    entries = read_positions(options.file, recipe.game, spelling, boards=recipe.distinct)
+    # Read now, so that a file that is refused whole leaves no output behind.
+    entries = itertools.chain(list(itertools.islice(entries, 1)), entries)
+    return stream.without_repeats(entries, is_endless=False) if recipe.distinct else entries
+
+
+def _take_up(
+    journal: Journal,
+    settings: Record,
+    listed: Iterator[Entry] | None,
+    count: int,
+    executor: Executor,
+    recipe: Recipe,
+) -> tuple[resume.Earlier, Iterator[Entry]]:
+    """What the file holds already, and the positions still to come: `listed`, or `count` in all."""
+    if listed is not None:
+        earlier = resume.review(journal, listed, settings)
+        return earlier, itertools.chain(earlier.held, listed)
+    if not recipe.distinct:
+        earlier = resume.review(journal, None, settings)
+        return earlier, stream.generated(executor, recipe, range(earlier.done + 1, count + 1))
+    candidates = stream.generated(executor, recipe, range(1, stream.ENDLESS))
+    entries = stream.without_repeats(candidates, is_endless=True)
+    earlier = resume.review(journal, entries, settings)
+    return earlier, itertools.islice(entries, max(count - earlier.done, 0))
+
+
+def _append(
+    journal: Journal, batches: Iterable[Labels], earlier: resume.Earlier, total: int | None
+) -> tuple[int, int]:
+    """Returns the number of records in the file, and that of the bad ones."""
+    done, bad = earlier.done, earlier.bad
+    shown: set[str] = set()
+    with progress("positions", total, done) as advance:
+        for labels in batches:
+            journal.append(labels.text)
+            errors = (f"line {number}: {cause}" for number, cause in labels.errors)
+            for message in (*sorted(labels.warnings), *errors):
+                if message not in shown and len(shown) < _MESSAGES_SHOWN:
+                    shown.add(message)
+                    note(message)
+            done, bad = done + labels.count, bad + len(labels.errors)
+            advance(labels.count, f"{bad} bad" if bad else "")
+    return done, bad
+
+
+def _records_beside(arrays: Path) -> Path:
+    """Arrays can't be added to, so the run itself is kept in a results file beside them."""
+    importlib.import_module("plyline.training.arrays")  # Asks for NumPy before the work.
+    records = Path(f"{arrays}.jsonl")
+    if arrays.exists() and not records.exists():
+        raise InputError(
+            f"{arrays} is left as it is: {records.name}, from which a run resumes, is not beside "
+            "it. Choose another --out."
+        )
+    return records
+
+
+def _save_arrays(path: Path, journal: Journal, settings: Record) -> int:
+    from plyline.training.arrays import save_labels
+
+    draft = Path(f"{path}.new")
+    try:
+        with writing(path), draft.open("wb") as file:
+            count = save_labels(file, journal.recover(), settings)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return count
 
 
 def _plies(text: str) -> tuple[int, int]:
@@ -123,44 +191,3 @@ def _plies(text: str) -> tuple[int, int]:
     if not found or int(found[1]) > int(found[2] or found[1]):
         raise argparse.ArgumentTypeError(f"{text!r} is not a number or a range, such as 14-30")
     return int(found[1]), int(found[2] or found[1])
-
-
-def _resume(journal: Journal, lines: Iterator[Entry] | None) -> tuple[int, int]:
-    """Skips the lines already labelled. Returns their number, and that of the bad ones."""
-    done = bad = 0
-    for done, record in enumerate(journal.recover(), 1):
-        stored = str(record.get("position"))
-        number, text, *_ = next(lines, (None, "")) if lines else (done, stored)
-        if number != record.get("line") or not is_same_text(stored, text[:MAX_ECHO]):
-            raise journal.refusal(f"its record {done} is not the input's position {done}")
-        bad += "error" in record
-    if done:
-        note(f"resuming after {done:,} positions")
-    return done, bad
-
-
-class _Pace:
-    """Sizes batches by the time that the last took: big if easy, and small enough to share."""
-
-    def __init__(self) -> None:
-        self._size = 1
-
-    def learn(self, labels: Labels) -> None:
-        fitting = labels.count * _BATCH_SECONDS / max(labels.seconds, 1e-6)
-        self._size = max(1, int(min(fitting, 4 * self._size, _MOST_LINES_A_BATCH)))
-
-    def generated(self, recipe: Recipe, numbers: range) -> Iterator[Batch]:
-        while taken := numbers[: self._size]:
-            numbers = numbers[len(taken) :]
-            yield Batch(recipe, taken)
-
-    def listed(self, recipe: Recipe, lines: Iterator[Entry]) -> Iterator[Batch]:
-        while True:
-            taken, room = [], _MOST_TEXT_A_BATCH
-            for line in itertools.islice(lines, self._size):
-                taken.append(line)
-                if (room := room - len(line[2])) < 0:
-                    break
-            if not taken:
-                return
-            yield Batch(recipe, taken)

@@ -1,24 +1,26 @@
-"""Labels one batch of positions, in a worker.
+"""What `label` does in its workers: making a batch of positions, and solving one.
 
-An easy position takes the solver microseconds, so plain lines are neither parsed on the way in
-nor encoded by `json` on the way out.
+An easy position takes the solver microseconds, so its answers are spliced into records unparsed.
 """
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from json.encoder import encode_basestring_ascii as quote
 
-from plyline.client.engine import Engine, pipeline
+from plyline.client.bulk import BulkSolver
+from plyline.client.engine import pipeline
+from plyline.client.launch import Launch
 from plyline.client.positions import Game, Setup, respell
 from plyline.jobs.executor import Kit
 from plyline.jobs.inputs import Entry
 from plyline.jobs.journal import encode
 from plyline.jobs.judge import kept_judge
 from plyline.jobs.sampling import Walk, seeded, take_walks
-from plyline.label.solver import BatchSolver
 
 MAX_ECHO = 4096
+_VERDICT = ',"verdict":'
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,84 +29,62 @@ class Recipe:
 
     game: Game
     solver_arguments: tuple[str, ...]
-    tables: str | None
-    all_moves: bool
-    boards: bool
     notation: str
     seed: int
     plies: tuple[int, int]
+    distinct: bool
     prefix: str
 
 
 @dataclass(frozen=True)
-class Batch:
-    """Lines to label, or the numbers of the positions to generate."""
-
-    recipe: Recipe
-    positions: Sequence[Entry] | range
-
-
-@dataclass(frozen=True)
 class Labels:
+    """`text` has a record for each position, and `errors` the bad ones' lines and causes."""
+
     text: str
     count: int
     errors: list[tuple[int, str]]
-    remarks: set[str]
+    warnings: set[str]
     seconds: float
 
 
-def label_batch(kit: Kit, batch: Batch) -> Labels:
-    recipe = batch.recipe
-    solver = kit.engine(recipe, lambda: BatchSolver(recipe.solver_arguments, recipe.tables))
+def label_batch(kit: Kit, task: tuple[Recipe, Sequence[Entry]]) -> Labels:
+    recipe, entries = task
+    launch = Launch(None, None, "ugi", None)
+    solver = kit.engine(recipe, lambda: BulkSolver(launch, recipe.solver_arguments))
     began = time.monotonic()
-    lines = batch.positions
-    if isinstance(lines, range):
-        lines = _generate(kept_judge(kit, recipe.game), recipe, lines)
-
-    refused = {number: error for number, _, _, error, _ in lines if error}
-    answers, _ = solver.solve([text for _, _, text, error, _ in lines if not error])
-    fields = iter(_fields(kit, recipe, answers))
-    records = []
-    for number, text, *_ in lines:
-        if number in refused:
-            record = {"line": number, "position": text[:MAX_ECHO], "error": refused[number]}
-            records.append(encode(recipe.prefix, record))
-            continue
-        text = json.dumps(text[:MAX_ECHO])[1:-1]
-        records.append(f'{recipe.prefix}"line":{number},"position":"{text}",{next(fields)}}}\n')
-    seconds = time.monotonic() - began
-    return Labels("".join(records), len(lines), sorted(refused.items()), solver.remarks, seconds)
-
-
-def _fields(kit: Kit, recipe: Recipe, answers: list[str]) -> list[str]:
-    """The JSON for each answer. One is a position, a verdict and any `M=VERDICT`, with tabs."""
-    parts = [answer.split("\t", 2) for answer in answers]
-    fields = [f'"verdict":"{part[1]}"' for part in parts]
-    if recipe.boards and answers:
-        boards = _boards(kept_judge(kit, recipe.game), recipe, [part[0] for part in parts])
-        fields = [f'{x},"board":"{board}"' for x, board in zip(fields, boards, strict=True)]
-    if recipe.all_moves:
-        listed = (f'"{part[2]}"' if len(part) > 2 else "" for part in parts)
-        pairs = (text.replace("=", '":"').replace("\t", '","') for text in listed)
-        fields = [f'{x},"moves":{{{moves}}}' for x, moves in zip(fields, pairs, strict=True)]
-    return fields
+    asked = [text for _, _, text, error, _ in entries if error is None]
+    answers = iter([answer for some in solver.solve([asked]) for answer in some])
+    records, errors = [], []
+    for line, given, _, error, _ in entries:
+        if error is None:
+            head, _, values = next(answers).partition(_VERDICT)
+            if values:
+                position = quote(given[:MAX_ECHO])
+                records.append(
+                    f'{recipe.prefix}"line":{line},"position":{position}{_VERDICT}{values}\n'
+                )
+                continue
+            error = json.loads(head)["error"]
+        errors.append((line, error))
+        record = {"line": line, "position": given[:MAX_ECHO], "error": error}
+        records.append(encode(recipe.prefix, record))
+    return Labels("".join(records), len(entries), errors, solver.warnings, time.monotonic() - began)
 
 
-def _boards(judge: Engine, recipe: Recipe, positions: list[str]) -> list[str]:
-    commands = [f"setoption name Notation value {recipe.notation}"]
-    for text in positions:
-        start = "fen" if text[-1].isupper() or " moves " in text or text == "startpos" else "moves"
-        commands += (f"position {start} {text}", "query fen")
-    replies = pipeline(judge, commands, "response", len(positions))
-    judge.set_option("Notation", "zero")
-    return [line.removeprefix("response ") for line in replies if line.startswith("response ")]
-
-
-def _generate(judge: Engine, recipe: Recipe, numbers: range) -> list[Entry]:
+def generate_batch(kit: Kit, task: tuple[Recipe, range]) -> list[Entry]:
+    """The positions of these numbers. Each follows from the seed and its number alone."""
+    recipe, numbers = task
+    judge = kept_judge(kit, recipe.game)
     chances = [seeded(recipe.seed, "label", number) for number in numbers]
     walks = [Walk(c, c.randint(*recipe.plies), careless=c.random() < 0.25) for c in chances]
-    spelled = (
-        str(Setup(None, respell(setup.moves, recipe.game, "zero", recipe.notation)))
-        for setup in take_walks(judge, walks)
-    )
-    return [(n, text, text, None, None) for n, text in zip(numbers, spelled, strict=True)]
+    setups = take_walks(judge, walks)
+    boards: Iterable[str | None] = [None] * len(setups)
+    if recipe.distinct:
+        commands = [command for setup in setups for command in (setup.command(), "query fen")]
+        boards = pipeline(judge, commands, "response", len(setups))
+    if recipe.notation != "zero":
+        setups = [
+            Setup(None, respell(x.moves, recipe.game, "zero", recipe.notation)) for x in setups
+        ]
+    spelled = zip(numbers, map(str, setups), boards, strict=True)
+    return [(number, text, text, None, board) for number, text, board in spelled]
