@@ -18,7 +18,11 @@ class Visitor:
         self.follow(urlencode({"v": 2, "p1": "human", "p2": "human"} | fields))
 
     def follow(self, address):
-        self.page.goto(f"{self.site}#{address}")
+        if self.page.url.startswith(self.site):
+            # In Firefox `goto` never ends if the page rewrites the address at once.
+            self.page.evaluate("(address) => { location.hash = address; }", address)
+        else:
+            self.page.goto(f"{self.site}#{address}")
         self._expect(self["#board .cell"].first).to_be_attached()
 
     def sees(self, selector, text):
