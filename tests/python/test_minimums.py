@@ -8,14 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from support import HERE, ROOT
+from support import HERE, ROOT, run
+from test_dask import LABEL, scheduler, worker
 
 pytestmark = pytest.mark.slow
 
 # One test for each use of each package.
 USES = [
     "test_board_server.py",
-    "test_dask.py::test_results_equal_the_local_ones_even_if_a_worker_is_killed",
+    "test_minimums.py::test_a_cluster_labels",
     "test_grids.py",
     "test_frameworks.py::test_the_openspiel_bot_beats_a_random_one",
     "test_label.py::test_a_file_of_the_first_format_version_is_resumed_but_not_with_other_input",
@@ -27,6 +28,11 @@ USES = [
 def call(*words, **options):
     done = subprocess.run(list(map(str, words)), capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_cluster_labels():
+    with scheduler() as address, worker(address):
+        assert run(LABEL, address).stdout.count("\n") == 3
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 13), reason="the oldest have no wheels for this Python")
