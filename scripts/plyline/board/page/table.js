@@ -68,7 +68,7 @@ function choose(square) {
   const move = moveAt(drawn, square);
   if (move) return play(move.name);
   const canGo = drawn.choices.some(({ from }) => from === square);
-  held.square = canGo && square !== held.square ? square : null;
+  held.square = canGo ? square : null;
   drawPage();
 }
 
