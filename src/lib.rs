@@ -90,6 +90,7 @@ mod error;
 #[path = "../tests/fuzz/targets.rs"]
 pub mod fuzz_targets;
 mod games;
+mod learn;
 mod platform;
 mod play;
 #[cfg(feature = "cli")]

@@ -8,35 +8,33 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 
 use super::{Outcome, every_core, progress, say};
-use crate::games::connect4::evaluation::fit::Fitting;
 use crate::games::connect4::solver::training;
-use crate::platform::memory::HashMemory;
-
-const HASH_MB: usize = 32;
+use crate::games::connect4::training::Training;
 
 #[derive(Subcommand)]
 pub(super) enum Model {
-    /// The evaluation of 7x6, for src/games/connect4/evaluation/standard.weights
-    Standard(Evaluation),
-    /// The evaluation of every other board, for src/games/connect4/evaluation/general.weights
-    General(Evaluation),
+    /// The network of every board, for src/games/connect4/network/network.weights
+    Network(Network),
     /// The solver's move order, for src/games/connect4/solver/order.weights
     Order(Order),
 }
 
 #[derive(Args)]
-pub(super) struct Evaluation {
+pub(super) struct Network {
     /// Where the weights go after each round
     out: PathBuf,
-    /// New positions in each round
-    #[arg(
-        long,
-        value_delimiter = ',',
-        default_value = "30000,100000,400000,1200000"
-    )]
-    rounds: Vec<u32>,
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
+    /// The folder that keeps the finished rounds, from which a later run goes on
+    #[arg(long, value_name = "FOLDER")]
+    dir: PathBuf,
+    /// The round to end with
+    #[arg(long, value_name = "N", default_value_t = 70)]
+    rounds: u32,
+    /// New samples in a full round
+    #[arg(long, value_name = "N", default_value_t = 600_000)]
+    samples: u32,
+    /// Threads that make the samples [default: every core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
 }
 
 #[derive(Args)]
@@ -53,24 +51,34 @@ pub(super) struct Order {
 
 pub(super) fn run(model: &Model) -> Outcome<()> {
     match model {
-        Model::Standard(arguments) => evaluation(arguments, true),
-        Model::General(arguments) => evaluation(arguments, false),
+        Model::Network(arguments) => network(arguments),
         Model::Order(arguments) => order(arguments),
     }
 }
 
-fn evaluation(arguments: &Evaluation, is_standard: bool) -> Outcome<()> {
-    let mut fitting = Fitting::new(is_standard, arguments.seed, HashMemory::new(HASH_MB)?);
-    for &positions in &arguments.rounds {
-        let round = fitting.round(positions as usize);
-        std::fs::write(&arguments.out, fitting.weights())
-            .map_err(|error| format!("cannot write {}: {error}", arguments.out.display()))?;
+fn network(arguments: &Network) -> Outcome<()> {
+    let in_folder = |error| format!("{}: {error}", arguments.dir.display());
+    let threads = arguments.threads.map_or_else(every_core, NonZero::get);
+    let mut training = Training::open(&arguments.dir).map_err(in_folder)?;
+    loop {
+        let name = arguments.out.display();
+        std::fs::write(&arguments.out, training.weights())
+            .map_err(|error| format!("{name}: {error}"))?;
+        if training.rounds() >= arguments.rounds {
+            say(format_args!("Wrote {name}"));
+            return Ok(());
+        }
+        let errors = training
+            .round(arguments.samples as usize, threads)
+            .map_err(in_folder)?;
+        let [points, targets, best_moves, costs] = errors.means();
         say(format_args!(
-            "{} positions; squared error on the new ones {:.4} before training, {:.4} after",
-            round.positions, round.error_before, round.error_after
+            "Round {}: on its new samples, squared errors were {points:.4} in games and {targets:.4} \
+             at targets; {:.0}% of best moves were missed; costs were {costs:.2} doublings off",
+            training.rounds(),
+            100.0 * best_moves
         ));
     }
-    Ok(())
 }
 
 fn order(arguments: &Order) -> Outcome<()> {

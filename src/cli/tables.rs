@@ -183,9 +183,7 @@ fn fit(
     let positions = |usual| positions.map_or(usual, NonZero::get);
     let bytes = match model {
         Model::Network => fit::fit_network(folder, positions(80_000_000), &|line| say(line))?,
-        Model::Weights => {
-            fit::fit_weights(folder, positions(1_000_000), &|line| say(line))?.into_bytes()
-        }
+        Model::Weights => fit::fit_weights(folder, positions(1_000_000), &|line| say(line))?,
     };
     std::fs::write(out, bytes).map_err(TableError::io("write", out))?;
     say(format!("Wrote {}", out.display()));

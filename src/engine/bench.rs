@@ -8,7 +8,6 @@ use super::work::Kind;
 use super::{Engine, Limits, Progress};
 use crate::error::Result;
 use crate::games;
-use crate::platform::cpu::portably;
 use crate::play::{Goal, Settings};
 use crate::search::{Budget, Job, Monitor, Stats, Table};
 
@@ -33,7 +32,7 @@ const TASKS: &[(&str, &str, Task)] = &[
     ),
     ("checkers 9", "", Task::Plain(7)),
     ("checkers 12", "", Task::Plain(5)),
-    ("connect4", "", Task::Plain(14)),
+    ("connect4", "", Task::Plain(13)),
     ("connect4 8x7", "3 4", Task::Plain(12)),
     ("connect4 9x7", "4 4 3", Task::Plain(11)),
     ("connect4 15x15 connect 5", "7 7", Task::Plain(6)),
@@ -92,11 +91,9 @@ fn run(monitor: &Monitor) -> Result<Option<Stats>> {
             ..Job::alone(&part, Table::new(search_memory, 0))
         };
         let (moves, rng) = (game.legal_moves(&settings), &mut StdRng::seed_from_u64(0));
-        // The solver's count depends on the number of vector lanes.
         match task {
-            Task::Plain(_) => drop(game.go(&moves, &settings, job, rng)),
-            Task::Full(_) => drop(portably(|| game.go(&moves, &settings, job, rng))),
-            Task::Solve => drop(portably(|| game.solve(Goal::default(), &settings, job))),
+            Task::Plain(_) | Task::Full(_) => drop(game.go(&moves, &settings, job, rng)),
+            Task::Solve => drop(game.solve(Goal::default(), &settings, job)),
         }
         if monitor.tick(part.stats().nodes) {
             return Ok(None);

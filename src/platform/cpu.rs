@@ -10,13 +10,36 @@
 //! match Avx2::detect() { Some(cpu) => search.node(cpu), None => search.node(Portable) }
 //! ```
 
-use std::cell::Cell;
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
 use std::sync::LazyLock;
+
+#[cfg(target_arch = "x86_64")]
+use bytemuck::must_cast as cast;
 
 /// Proof that the processor has an instruction set.
 pub(crate) trait Cpu: Copy + Send + Sync + 'static {
     /// Calls `kernel`, compiled for this instruction set as far as it is inlined.
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
+
+    /// Adds a byte to each sum, wrapping.
+    #[inline(always)]
+    fn add_bytes(self, mut sums: [i16; 16], bytes: &[i8; 16]) -> [i16; 16] {
+        for (sum, &byte) in sums.iter_mut().zip(bytes) {
+            *sum = sum.wrapping_add(byte.into());
+        }
+        sums
+    }
+
+    /// Adds to each sum the dot product of `pair` and that sum's `weights`, wrapping.
+    #[inline(always)]
+    fn add_products(self, mut sums: [i32; 8], pair: [i16; 2], weights: &[[i16; 2]; 8]) -> [i32; 8] {
+        for (sum, weights) in sums.iter_mut().zip(weights) {
+            let product = |index: usize| i32::from(pair[index]) * i32::from(weights[index]);
+            *sum = sum.wrapping_add(product(0).wrapping_add(product(1)));
+        }
+        sums
+    }
 }
 
 /// Whatever the compiler's target guarantees.
@@ -38,18 +61,6 @@ static HIGHEST_TIER: LazyLock<u8> =
         _ => u8::MAX,
     });
 
-thread_local! {
-    static IS_PLAIN: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Runs `work` as on a processor without any of the instruction sets below.
-pub(crate) fn portably<R>(work: impl FnOnce() -> R) -> R {
-    let before = IS_PLAIN.replace(true);
-    let result = work();
-    IS_PLAIN.set(before);
-    result
-}
-
 macro_rules! instruction_set {
     ($(#[$doc:meta])* $name:ident, tier $tier:literal, $($feature:tt),+) => {
         $(#[$doc])*
@@ -62,7 +73,7 @@ macro_rules! instruction_set {
                 let present = $(std::arch::is_x86_feature_detected!($feature))&&+;
                 #[cfg(not(target_arch = "x86_64"))]
                 let present = false;
-                (present && *HIGHEST_TIER >= $tier && !IS_PLAIN.get()).then_some(Self(()))
+                (present && *HIGHEST_TIER >= $tier).then_some(Self(()))
             }
         }
 
@@ -76,6 +87,23 @@ macro_rules! instruction_set {
                 }
                 // SAFETY: only `detect` makes `self`, and it has seen every feature enabled here.
                 unsafe { enabled(kernel) }
+            }
+
+            #[cfg(target_arch = "x86_64")]
+            #[inline(always)]
+            fn add_bytes(self, sums: [i16; 16], bytes: &[i8; 16]) -> [i16; 16] {
+                // SAFETY: every instruction set here has AVX2, and these touch only registers.
+                cast(unsafe { _mm256_add_epi16(cast(sums), _mm256_cvtepi8_epi16(cast(*bytes))) })
+            }
+
+            #[cfg(target_arch = "x86_64")]
+            #[inline(always)]
+            fn add_products(self, sums: [i32; 8], pair: [i16; 2], weights: &[[i16; 2]; 8]) -> [i32; 8] {
+                // SAFETY: every instruction set here has AVX2, and these touch only registers.
+                cast(unsafe {
+                    let products = _mm256_madd_epi16(_mm256_set1_epi32(cast(pair)), cast(*weights));
+                    _mm256_add_epi32(cast(sums), products)
+                })
             }
         }
     };
@@ -98,7 +126,6 @@ pub(crate) fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch changes no memory.
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
     }
     #[cfg(not(target_arch = "x86_64"))]

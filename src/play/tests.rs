@@ -7,6 +7,7 @@ use super::expert::Expert;
 use super::{Goal, Settings, game};
 use crate::error::{Error, Result};
 use crate::platform::bits::scramble;
+use crate::platform::cpu::Cpu;
 use crate::platform::memory::HashMemory;
 use crate::rules::grid::{Grid, Setup, Square};
 use crate::rules::notated::Notated;
@@ -45,7 +46,10 @@ impl Rules for Nim {
 impl Searchable for Nim {
     const DISPATCH: bool = false;
 
-    fn evaluate(&self, _: &Self::Position) -> i32 {
+    type Evaluator = ();
+
+    fn evaluator(&self) {}
+    fn estimate(&self, _: impl Cpu, (): &mut (), _: &Self::Position) -> i32 {
         0
     }
     fn candidates(&self, position: &Self::Position, list: &mut Candidates) {

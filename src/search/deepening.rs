@@ -53,9 +53,11 @@ impl<'a, G: Searchable> Search<'a, G> {
         style: Style,
         job: Job<'a>,
     ) -> Self {
+        let mut worker = Worker::new(rules, history, style, job);
         let mut ranked = Candidates::new();
         if rules.known(history.position()).is_none() {
             rules.candidates(history.position(), &mut ranked);
+            worker.rank(&mut ranked);
         }
         let rank = |mv| {
             ranked
@@ -76,7 +78,7 @@ impl<'a, G: Searchable> Search<'a, G> {
             history,
             style,
             job,
-            worker: Worker::new(rules, history, style, job),
+            worker,
             moves,
             width: Width {
                 lines: 1,

@@ -11,6 +11,7 @@ mod order;
 mod perft;
 mod proof;
 mod score;
+mod selection;
 mod table;
 
 use arrayvec::ArrayVec;
@@ -28,6 +29,7 @@ pub use score::Score;
 pub(crate) use score::{Line, MAX_ESTIMATE, Report};
 pub(crate) use table::Table;
 
+use crate::platform::cpu::{Cpu, Portable};
 use crate::rules::{Ending, MAX_MOVES, Move, Rules, Verdict};
 
 /// The deepest search, in plies.
@@ -46,6 +48,8 @@ pub(crate) struct Candidate {
 impl Candidate {
     pub(crate) const SLOTS: usize = 1024;
     pub(crate) const HISTORY_RANGE: i32 = 1 << 13;
+    /// The ranks that stand for a factor of e in a policy's odds.
+    pub(crate) const RANKS_A_LOGIT: i32 = 1 << 14;
     /// A move of this rank or more is forcing, and is never searched less deeply than others.
     pub(crate) const FORCING: i32 = 1 << 20;
 }
@@ -58,8 +62,28 @@ pub(crate) trait Searchable: Rules {
     /// Whether the search is also compiled for AVX2, which is wasted on very wide boards.
     const DISPATCH: bool;
 
+    /// Whether [`Searchable::rank`] gives the log-odds of being the best move, and the estimate is
+    /// good enough to prune by.
+    const HAS_POLICY: bool = false;
+
+    /// What one thread keeps from each position that it judges to the next.
+    type Evaluator;
+
+    fn evaluator(&self) -> Self::Evaluator;
+
     /// An estimate for the side to move, at most [`MAX_ESTIMATE`] either way.
-    fn evaluate(&self, position: &Self::Position) -> i32;
+    fn estimate(
+        &self,
+        cpu: impl Cpu,
+        evaluator: &mut Self::Evaluator,
+        position: &Self::Position,
+    ) -> i32;
+
+    /// The estimate of a position on its own.
+    #[inline(always)]
+    fn evaluate(&self, position: &Self::Position) -> i32 {
+        self.estimate(Portable, &mut self.evaluator(), position)
+    }
 
     /// The exact verdict, by the board alone, where it is known without searching: from a
     /// glance or from a table. It must cover every finished game.
@@ -78,6 +102,10 @@ pub(crate) trait Searchable: Rules {
     /// The moves of a position that is not [`Searchable::known`]. It may leave out a move
     /// that is provably no better than one that it lists.
     fn candidates(&self, position: &Self::Position, list: &mut Candidates);
+
+    /// Improves the ranks of two or more candidates.
+    #[inline(always)]
+    fn rank(&self, _: impl Cpu, _: &mut Self::Evaluator, _: &Self::Position, _: &mut Candidates) {}
 
     /// The moves to play out at the horizon before the evaluation is believed. Returns whether
     /// the mover must choose among them; if not, it may settle for the evaluation.

@@ -7,6 +7,7 @@ use arrayvec::ArrayVec;
 use super::draws::{Draws, Place};
 use super::order::{MoveHistory, pick};
 use super::score::{INFINITY, WIN, is_decisive, value_of};
+use super::selection::{self, Policy};
 use super::table::{Entry, LOWER, UPPER};
 use super::{Candidate, Candidates, Job, MAX_ESTIMATE, Monitor, Searchable, Table};
 use crate::platform::bits::scramble;
@@ -77,6 +78,7 @@ pub(super) struct Worker<'a, G: Searchable> {
     uncounted: u64,
     tick_at: u64,
     move_history: MoveHistory,
+    evaluator: G::Evaluator,
     /// The keys of the positions from the root to the current node.
     path: [u64; MAX_PLY + 1],
     /// For each ply, the best play found from there.
@@ -101,6 +103,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             uncounted: 0,
             tick_at: 0,
             move_history: MoveHistory::new(),
+            evaluator: rules.evaluator(),
             path: [rules.key(history.position()); MAX_PLY + 1],
             pvs: vec![ArrayVec::new(); 2],
         }
@@ -126,6 +129,18 @@ impl<'a, G: Searchable> Worker<'a, G> {
         };
         self.tick();
         -value
+    }
+
+    /// Improves the ranks of the root's moves.
+    pub(super) fn rank(&mut self, list: &mut Candidates) {
+        let (rules, evaluator, root) = (self.rules, &mut self.evaluator, &self.root);
+        match Avx2::detect() {
+            Some(cpu) => cpu.run(
+                #[inline(always)]
+                || rules.rank(cpu, evaluator, root, list),
+            ),
+            None => rules.rank(Portable, evaluator, root, list),
+        }
     }
 
     /// The play expected after the move just searched, if its value lay inside the window.
@@ -228,7 +243,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             return window.beta;
         }
         if ply >= MAX_PLY {
-            return rules.evaluate(position);
+            return rules.estimate(cpu, &mut self.evaluator, position);
         }
         if depth <= 0 {
             return self.horizon(cpu, position, place, window);
@@ -263,23 +278,39 @@ impl<'a, G: Searchable> Worker<'a, G> {
         let side = rules.side(position);
         let mut list = Candidates::new();
         rules.candidates(position, &mut list);
+        let guided = G::HAS_POLICY && selective;
+        if list.len() > 1 {
+            if guided && !is_pv && selection::may_stand(depth, window.beta) {
+                let estimate = rules.estimate(cpu, &mut self.evaluator, position);
+                if let Some(value) = selection::standing(depth, window.beta, estimate) {
+                    return value;
+                }
+            }
+            rules.rank(cpu, &mut self.evaluator, position, &mut list);
+        }
+        let policy = guided.then(
+            #[inline(always)]
+            || Policy::new(&list),
+        );
+        let extension = i32::from(guided && list.len() == 1);
         self.move_history.rank(side, best_move, &mut list);
         let (mut best, mut bounds) = (-INFINITY, UPPER);
         for index in 0..list.len() {
             let candidate = pick(&mut list, index);
-            let (child, below) = self.step(position, place, candidate.mv);
-            if depth > 1 {
-                self.table.prefetch(rules.key(&child) ^ self.salt);
-            }
             // Step 5: after the first move, only try to show that the others are no better,
             // the late ones at less depth. Search again whenever that fails.
             let reducible =
                 selective && candidate.rank < Candidate::FORCING && best >= -MAX_ESTIMATE;
-            let mut reduction = if reducible {
-                reduction(depth, index, is_pv)
-            } else {
-                0
+            let mut reduction = match &policy {
+                _ if !reducible => 0,
+                None => selection::reduction(depth, index, is_pv),
+                Some(policy) if !is_pv && policy.is_futile(candidate.mv, depth) => continue,
+                Some(policy) => policy.reduction(candidate.mv, depth, index, is_pv),
             };
+            let (child, below) = self.step(position, place, candidate.mv);
+            if depth > 1 {
+                self.table.prefetch(rules.key(&child) ^ self.salt);
+            }
             let mut narrow = index > 0;
             let value = loop {
                 let asked = if narrow {
@@ -287,7 +318,13 @@ impl<'a, G: Searchable> Worker<'a, G> {
                 } else {
                     window
                 };
-                let value = -self.visit(cpu, &child, below, depth - 1 - reduction, asked.flipped());
+                let value = -self.visit(
+                    cpu,
+                    &child,
+                    below,
+                    depth - 1 + extension - reduction,
+                    asked.flipped(),
+                );
                 if self.aborted {
                     return 0;
                 } else if value > window.alpha && reduction > 0 {
@@ -335,7 +372,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
         let mut best = if forced {
             -INFINITY
         } else {
-            self.rules.evaluate(position)
+            self.rules.estimate(cpu, &mut self.evaluator, position)
         };
         for index in 0..list.len() {
             if best >= window.beta || self.aborted {
@@ -399,14 +436,4 @@ impl<'a, G: Searchable> Worker<'a, G> {
             pv.extend(rest.iter().copied().take(MAX_PLY - 1));
         }
     }
-}
-
-/// How many plies less the move at `index` in the order gets at first.
-#[inline(always)]
-fn reduction(depth: i32, index: usize, is_pv: bool) -> i32 {
-    if depth < 3 || index < 2 {
-        return 0;
-    }
-    let plies = (1 + depth.ilog2() * (index + 1).ilog2() / 3) as i32 - i32::from(is_pv);
-    plies.min(depth - 2)
 }

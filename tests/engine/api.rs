@@ -175,7 +175,7 @@ fn another_thread_stops_hopeless_work() {
 #[test]
 fn many_positions_come_back_in_order_with_any_threads() {
     let cases = [
-        ("", Ok(Loss(24))),
+        ("startpos", Ok(Loss(24))),
         ("0 1 0 1 0 1", Ok(Win(1))),
         ("6", Err(ErrorKind::Range)),
         ("6/6/6/1XX3 X 3", Ok(Loss(2))),
@@ -211,7 +211,9 @@ fn a_stop_ends_many_positions_and_leaves_the_engine_sound() {
     );
     engine.set_option("Threads", "2").unwrap();
     let (positions, mut verdicts) = (
-        ["0 1 0 1 0 1"].into_iter().chain(std::iter::repeat("")),
+        ["0 1 0 1 0 1"]
+            .into_iter()
+            .chain(std::iter::repeat("startpos")),
         Vec::new(),
     );
     engine.solve_many(
@@ -233,7 +235,7 @@ fn the_deepest_work_needs_little_of_the_callers_stack() {
     let work = || {
         let mut engine = engine("connect4 20x20 connect 7", "");
         assert_eq!(engine.solve(Some(Limit::Nodes(20_000))), None);
-        engine.solve_many([""], WEAK, Limit::Nodes(20_000), |_, solved| {
+        engine.solve_many(["startpos"], WEAK, Limit::Nodes(20_000), |_, solved| {
             assert_eq!(solved.unwrap().position.outcome(), None);
             Continue(())
         });

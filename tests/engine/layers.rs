@@ -7,15 +7,6 @@ use std::path::Path;
 /// A path from the crate's root.
 type Name = Vec<String>;
 
-/// Circles that are tolerated, each as one of its imports.
-const TOLERATED: &[(&str, &str)] = &[
-    ("games::connect4::position", "games::connect4::evaluation"),
-    (
-        "games::connect4::solver::network",
-        "games::connect4::solver::expansion",
-    ),
-];
-
 /// Every module's code, without its comments and tests.
 fn read_modules(folder: &Path, parent: &Name, found: &mut BTreeMap<Name, String>) {
     for path in fs::read_dir(folder)
@@ -154,7 +145,6 @@ fn no_imports_go_in_a_circle() {
             edges.insert((from[..=fork].join("::"), to[..=fork].join("::")));
         }
     }
-    edges.retain(|(from, to)| !TOLERATED.contains(&(from, to)));
     // What imports nothing, or is imported by nothing, is on no circle.
     loop {
         let before = edges.clone();

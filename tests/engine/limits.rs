@@ -1,6 +1,6 @@
 //! Limits hold whatever the table's size, the threads, the player and the system's memory.
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use crate::process::{Engine, answers, errors, infos, run, summarise};
 
@@ -96,19 +96,32 @@ fn every_player_obeys_every_limit_on_the_largest_boards() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_tight_address_space_gives_an_error_or_a_smaller_table() {
+    let commands = "go nodes 9000\nsetoption name Threads value 256\nsetoption name Hash value 40\n\
+        newgame connect4 9x7\ngo nodes 9000";
+    let mut refused_starts = 0;
     for kilobytes in (85_000..260_000).step_by(15_000) {
-        let mut command = Command::new("sh");
-        command.args([
-            "-c",
-            &format!("ulimit -v {kilobytes}; exec \"$0\""),
-            env!("CARGO_BIN_EXE_plyline"),
-        ]);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut engine = Engine::from(command);
-        engine
-            .send("go nodes 9000; setoption name Threads value 256; setoption name Hash value 40");
-        engine.send("newgame connect4 9x7; go nodes 9000");
-        let lines = engine.finish();
+        let script = format!("ulimit -v {kilobytes}; echo '{commands}' | \"$0\"");
+        let program = env!("CARGO_BIN_EXE_plyline");
+        let done = Command::new("sh")
+            .args(["-c", &script, program])
+            .output()
+            .unwrap();
+        // By the luck of its address, the C library may reserve 64 MB for a thread's heap first.
+        if done
+            .stderr
+            .starts_with(b"plyline: the system will not give")
+            && done.stdout.is_empty()
+        {
+            refused_starts += 1;
+            continue;
+        }
+        let lines = Vec::from_iter(
+            String::from_utf8(done.stdout)
+                .unwrap()
+                .lines()
+                .map(String::from),
+        );
+        assert!(done.status.success(), "{kilobytes}");
         assert!(
             errors(&lines)
                 .iter()
@@ -118,6 +131,7 @@ fn a_tight_address_space_gives_an_error_or_a_smaller_table() {
         let moves = lines.iter().filter(|line| line.starts_with("bestmove"));
         assert_eq!(moves.count(), 2, "{kilobytes}");
     }
+    assert!(refused_starts < 6);
 }
 
 #[test]

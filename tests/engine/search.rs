@@ -123,6 +123,39 @@ fn a_go_with_room_for_the_solver_plays_the_exact_move() {
     }
 }
 
+#[test]
+fn the_book_is_asked_before_any_real_search() {
+    let mut engine = Engine::playing("connect4");
+    let info = engine.best("position moves 3 2; go nodes 200");
+    assert!(["5", "6"].contains(&info.pv[0].as_str()) && info.proven == Some(1));
+}
+
+#[test]
+fn a_win_from_an_unfinished_solve_is_true_and_comes_in_time() {
+    let rng = &mut StdRng::seed_from_u64(7);
+    let (mut engine, mut judge) = (Engine::playing("connect4"), Engine::playing("connect4"));
+    engine.send("setoption name Book value false");
+    let mut early_wins = 0;
+    for _ in 0..60 {
+        let game = Game::random(&Board::connect(7, 6, 4), 12, rng);
+        let info = engine.best(&format!("newgame; {}; go nodes 6000", game.position()));
+        // The search's own wins come with their line.
+        if let (Some(moves @ 2..), [only]) = (info.mate, &info.pv[..]) {
+            let solution = judge.ask(
+                &format!("{}; move {only}; solve", game.position()),
+                "solution",
+            );
+            let words: Vec<&str> = solution.split(' ').collect();
+            let plies: i32 = words[words.iter().position(|&word| word == "loss").unwrap() + 1]
+                .parse()
+                .unwrap();
+            assert!(plies < 2 * moves, "{}: {solution}", game.position());
+            early_wins += 1;
+        }
+    }
+    assert!(early_wins > 0);
+}
+
 /// Whether the side to move can force its win within `plies`, under the draw rules.
 fn forces_win(game: &Game, winner: usize, plies: u32) -> bool {
     if let Some((who, _)) = game.end() {

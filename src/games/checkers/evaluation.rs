@@ -1,31 +1,35 @@
 //! The static evaluation: what the rules prove at a glance, and a fitted model for the rest.
 
-use std::sync::Arc;
-
 use super::Checkers;
 use super::board::{Board, Position};
-use super::features::{self, Weights};
-use super::network::{self, Network};
 use super::outlook::Outlook;
+use super::{features, network};
+use crate::learn::weights::Weights;
 use crate::platform::bits::Word;
+use crate::platform::cpu::{Avx2, Cpu, Portable};
 use crate::rules::Side;
 
 #[derive(Clone)]
 pub(super) enum Model {
-    Network(&'static Network),
-    Features(Arc<Weights>),
+    Network(Option<Avx2>),
+    Features(Weights<features::Weights>),
 }
 
 impl Model {
     pub(super) fn fitted(size: u32) -> Self {
-        let network = (size == network::SIZE)
-            .then(|| network::FITTED.as_ref())
-            .flatten();
-        network.map_or_else(
-            || Self::Features(features::FITTED.unwrap_or_default().into()),
-            Self::Network,
-        )
+        match size {
+            network::SIZE => Self::Network(Avx2::detect()),
+            _ => Self::Features(Weights::BuiltIn(&features::FITTED)),
+        }
     }
+}
+
+#[inline(always)]
+fn ask_network(cpu: impl Cpu, position: &Position<u64>) -> Outlook {
+    cpu.run(
+        #[inline(always)]
+        || network::FITTED.outlook(cpu, position),
+    )
 }
 
 impl<W: Word> Checkers<W> {
@@ -41,7 +45,8 @@ impl<W: Word> Checkers<W> {
             return Outlook { win, loss: -win };
         }
         let mut outlook = match &self.model {
-            Model::Network(network) => network.outlook(&position.narrow()),
+            Model::Network(Some(cpu)) => ask_network(*cpu, &position.narrow()),
+            Model::Network(None) => ask_network(Portable, &position.narrow()),
             Model::Features(weights) => weights.outlook(self, position),
         };
         if self.cannot_lose(other, mover, !side) {

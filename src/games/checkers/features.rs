@@ -1,10 +1,11 @@
 //! The evaluation for any board size: a weighted sum of what can be counted about each side.
 
-use std::fmt::Write;
-use std::sync::LazyLock;
+use bytemuck::{Pod, Zeroable};
 
 use super::board::{Board, Position};
-use super::outlook::{Outlook, dot};
+use super::outlook::Outlook;
+use crate::learn::layers::float_dot as dot;
+use crate::learn::weights::{Model, built_in};
 use crate::platform::bits::Word;
 use crate::rules::Side;
 
@@ -13,60 +14,24 @@ pub(super) const FEATURES: usize = 16;
 /// The place of the count of pieces among the features.
 pub(super) const PIECES: usize = 1;
 
-/// In the order of [`Board::features`].
-const NAMES: [&str; FEATURES] = [
-    "constant",
-    "pieces",
-    "share-of-pieces",
-    "alone",
-    "spare-steps",
-    "rearmost",
-    "second-rearmost",
-    "foremost",
-    "past-front",
-    "past-second-last",
-    "level-with-last",
-    "past-last",
-    "mobility",
-    "threat",
-    "supported",
-    "on-edge",
-];
-
-const HEADING: &str = "plyline checkers weights 1";
-
 pub(super) type Features = [f32; FEATURES];
 
 /// The log-odds that a side wins is `own` times its features plus `enemy` times the enemy's.
-#[derive(Clone, Copy, Default, Debug, PartialEq)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Weights {
     pub(super) own: Features,
     pub(super) enemy: Features,
 }
 
-pub(super) static FITTED: LazyLock<Option<Weights>> =
-    LazyLock::new(|| Weights::read(include_str!("fitted/weights.txt")));
+impl Model for Weights {
+    const NAME: &str = "checkers features";
+}
+
+/// Made by `plyline tables fit weights`.
+pub(super) static FITTED: Weights = built_in(include_bytes!("fitted/features.weights"));
 
 impl Weights {
-    pub(super) fn read(text: &str) -> Option<Self> {
-        let mut words = text.strip_prefix(HEADING)?.split_whitespace();
-        let mut weights = Self::default();
-        for (index, name) in NAMES.into_iter().enumerate() {
-            words.next().filter(|&word| word == name)?;
-            weights.own[index] = words.next()?.parse().ok()?;
-            weights.enemy[index] = words.next()?.parse().ok()?;
-        }
-        Some(weights)
-    }
-
-    pub(super) fn to_text(self) -> String {
-        let mut text = format!("{HEADING}\n");
-        for ((name, own), enemy) in NAMES.into_iter().zip(self.own).zip(self.enemy) {
-            let _ = writeln!(text, "{name:<16} {own:>7.3} {enemy:>7.3}");
-        }
-        text
-    }
-
     #[inline(always)]
     pub(super) fn log_odds(&self, own: &Features, enemy: &Features) -> f32 {
         dot(&self.own, own) + dot(&self.enemy, enemy)

@@ -7,21 +7,6 @@ pub(super) struct Outlook {
     pub(super) loss: f32,
 }
 
-pub(super) fn chance(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
-}
-
-/// Adds in an order that suits vector registers, and so gives the same bits on any processor.
-#[inline(always)]
-pub(super) fn dot(one: &[f32; 16], other: &[f32]) -> f32 {
-    let (other, mut lanes) = (&other[..16], [0.0; 4]);
-    for (lane, sum) in lanes.iter_mut().enumerate() {
-        let product = |quarter: usize| one[4 * quarter + lane] * other[4 * quarter + lane];
-        *sum = (product(0) + product(2)) + (product(1) + product(3));
-    }
-    (lanes[0] + lanes[2]) + (lanes[1] + lanes[3])
-}
-
 impl Outlook {
     /// The log-odds of a result that the rules exclude.
     pub(super) const NEVER: f32 = -60.0;

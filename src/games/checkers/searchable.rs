@@ -3,6 +3,7 @@
 use super::Checkers;
 use super::board::{Position, encode};
 use crate::platform::bits::Word;
+use crate::platform::cpu::Cpu;
 use crate::rules::Verdict;
 use crate::search::{Candidate, Candidates, Searchable};
 
@@ -27,8 +28,12 @@ impl<W: Word> Checkers<W> {
 impl<W: Word> Searchable for Checkers<W> {
     const DISPATCH: bool = W::BITS <= 128;
 
+    type Evaluator = ();
+
+    fn evaluator(&self) {}
+
     #[inline(always)]
-    fn evaluate(&self, position: &Position<W>) -> i32 {
+    fn estimate(&self, _: impl Cpu, (): &mut (), position: &Position<W>) -> i32 {
         self.outlook(position).score()
     }
 

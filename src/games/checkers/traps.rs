@@ -7,7 +7,8 @@ use arrayvec::ArrayVec;
 
 use super::Checkers;
 use super::board::Position;
-use super::outlook::{Outlook, chance};
+use super::outlook::Outlook;
+use crate::learn::layers::chance;
 use crate::platform::bits::{Word, scramble};
 use crate::play::expert::{Expert, Turn};
 use crate::play::sparring::minimax;

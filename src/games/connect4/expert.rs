@@ -18,6 +18,11 @@ const FIRST_SOLVER_DEPTH: u32 = 6;
 /// On a game clock, the solver gives up at this multiple of an ordinary move's time.
 const MOST_SPENT: f64 = 1.5;
 
+/// Enough to read a move from the book.
+const LEAST_ALLOWANCE: u64 = 16;
+/// With a higher score, the search's move is played even if only another is proved not to lose.
+const WORTH_A_RISK: i32 = 60;
+
 /// The nodes of the solver's next turn, after the search has had `searched`. It gets most of the
 /// work where boards with so many `empty` cells are often solved in that many, and a little anywhere.
 fn allowance(searched: u64, empty: u32) -> u64 {
@@ -64,6 +69,14 @@ impl<S: Shape> Expert for Connect4<S> {
         let empty = rules.plies_left(turn.history.position()).unwrap_or(0);
         let mut search = turn.search();
         let (mut solver_nodes, mut last_allowance) = (0, 0);
+        // The book needs no time. Among drawing moves, though, the search has a say.
+        let mut solver = Attempt::new(rules, turn.settings, turn.job, 0).solver;
+        let looked_up = solver.score(discs(turn.history.position()), &|_| true);
+        let first_depth = if looked_up.is_some_and(|score| score != 0) {
+            1
+        } else {
+            FIRST_SOLVER_DEPTH
+        };
         loop {
             let goes_on = search.deepen();
             let report = search.report();
@@ -71,10 +84,11 @@ impl<S: Shape> Expert for Connect4<S> {
             // Once the search has proved its lines, only the solver can still find a quicker end.
             let allowance = match !goes_on && report.lines.iter().all(is_proven) {
                 true => u64::MAX,
-                false => allowance(monitor.stats().nodes.saturating_sub(solver_nodes), empty),
+                false => allowance(monitor.stats().nodes.saturating_sub(solver_nodes), empty)
+                    .max(LEAST_ALLOWANCE),
             };
             let is_due =
-                !goes_on || (report.depth >= FIRST_SOLVER_DEPTH && allowance >= 2 * last_allowance);
+                !goes_on || (report.depth >= first_depth && allowance >= 2 * last_allowance);
             if is_due && !monitor.is_over() && monitor.spent() < 1.0 {
                 let mut attempt = Attempt::new(rules, turn.settings, turn.job, allowance);
                 if let Some(lines) = attempt.best_lines(turn, report) {
@@ -87,7 +101,16 @@ impl<S: Shape> Expert for Connect4<S> {
                 (solver_nodes, last_allowance) = (solver_nodes + attempt.solver.nodes(), allowance);
             }
             if !goes_on || monitor.is_over() {
-                return report.clone();
+                let mut report = report.clone();
+                if let [line] = &mut report.lines[..]
+                    && (solver_nodes > 0 || looked_up.is_some())
+                    && turn.settings.multi_pv == 1
+                    && let Some(better) =
+                        Attempt::new(rules, turn.settings, turn.job, 0).salvage(turn, line)
+                {
+                    *line = better;
+                }
+                return report;
             }
         }
     }
@@ -153,6 +176,43 @@ impl<'a, S: Shape> Attempt<'a, S> {
             pv: self.line_after(position, mv),
         };
         Some(solved.into_iter().take(wanted).map(line).collect())
+    }
+
+    /// A line to play in place of the search's, if an unfinished solve has shown one. Who wins is
+    /// known long before how soon.
+    fn salvage(&self, turn: &Turn<Connect4<S>>, searched: &Line) -> Option<Line> {
+        let (rules, position) = (self.rules, turn.history.position());
+        let (Score::Estimate(hope), &liked) = (searched.score, searched.pv.first()?) else {
+            return None;
+        };
+        let recall = |&mv: &Move| Some((mv, self.solver.recall(discs(position), mv.0.into())?));
+        let mut known: Vec<_> = turn.moves.iter().filter_map(recall).collect();
+        known.retain(|(_, solution)| solution.at_most() >= Verdict::Draw);
+        let line = |mv, score| {
+            Some(Line {
+                score,
+                pv: vec![mv],
+            })
+        };
+
+        let surest = known
+            .iter()
+            .max_by_key(|&&(mv, solution)| (solution.at_least(), mv == liked));
+        let &(mv, solution) = surest?;
+        let may_hold = known.iter().any(|&(mv, _)| mv == liked);
+        match solution.at_least() {
+            win @ Verdict::Win(_) => line(mv, Score::Proven(win)),
+            Verdict::Draw if mv != liked && !(may_hold && hope > WORTH_A_RISK) => {
+                line(mv, Score::Estimate(0))
+            }
+            _ if may_hold => None,
+            _ => {
+                let estimate =
+                    |&(mv, _): &(Move, _)| (-rules.evaluate(&rules.play(position, mv)), mv);
+                let (estimate, mv) = known.iter().map(estimate).max()?;
+                line(mv, Score::Estimate(estimate))
+            }
+        }
     }
 
     fn best_move(&mut self, position: &Position<S::Word>) -> Option<(Move, Verdict)> {

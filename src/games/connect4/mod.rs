@@ -1,13 +1,15 @@
 //! Connect Four on any board.
 
 pub(crate) mod book;
-pub(crate) mod evaluation;
 mod expert;
+mod network;
 mod notation;
 mod position;
 mod searchable;
 pub(crate) mod shape;
 pub(crate) mod solver;
+#[cfg(feature = "train")]
+pub(crate) mod training;
 
 use position::Connect4;
 use shape::{Custom, Shape, Standard};

@@ -1,9 +1,8 @@
 //! The rules of Connect Four. A move is its column.
 
-use std::sync::Arc;
-
-use super::evaluation::Network;
+use super::network::{self, Network};
 use super::shape::Shape;
+use crate::learn::weights::Weights;
 use crate::platform::bits::{Bits, Word};
 use crate::rules::{Ending, Move, MoveList, Outcome, Rules, Side};
 
@@ -11,7 +10,7 @@ use crate::rules::{Ending, Move, MoveList, Outcome, Rules, Side};
 #[derive(Clone)]
 pub(crate) struct Connect4<S> {
     pub(super) shape: S,
-    pub(super) network: Arc<Network>,
+    pub(super) network: Weights<Network>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +27,11 @@ pub(crate) struct Position<W> {
 
 impl<W: Word> Position<W> {
     #[inline(always)]
+    pub(super) fn discs(&self) -> [W; 2] {
+        [self.mover, self.other]
+    }
+
+    #[inline(always)]
     pub(super) fn occupied(&self) -> W {
         self.mover | self.other
     }
@@ -35,7 +39,7 @@ impl<W: Word> Position<W> {
 
 impl<S: Shape> Connect4<S> {
     pub(super) fn new(shape: S) -> Self {
-        let network = Network::built_in(&shape);
+        let network = Weights::BuiltIn(&network::BUILT_IN);
         Self { shape, network }
     }
 

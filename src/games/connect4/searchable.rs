@@ -1,17 +1,36 @@
 //! What the search needs to know about Connect Four moves: which win, lose, block and threaten.
 
+use super::network::{ANSWER_BITS, Evaluator};
 use super::position::Connect4;
 use super::shape::Shape;
-use crate::platform::bits::{Bits, Word};
+use crate::platform::bits::Word;
+use crate::platform::cpu::Cpu;
 use crate::rules::{Rules, Verdict};
 use crate::search::{Candidate, Candidates, Searchable};
 
+/// Points for each unit of the log-odds of the mover's share of the points.
+pub(super) const POINTS_PER_LOGIT: i32 = 100;
+const MOST_POINTS: i32 = 2000;
+
 impl<S: Shape> Searchable for Connect4<S> {
-    const DISPATCH: bool = S::Word::BITS <= 128;
+    const DISPATCH: bool = true;
+    const HAS_POLICY: bool = true;
+
+    type Evaluator = Evaluator<S>;
+
+    fn evaluator(&self) -> Evaluator<S> {
+        Evaluator::new(self.shape, &self.network)
+    }
 
     #[inline(always)]
-    fn evaluate(&self, position: &Self::Position) -> i32 {
-        self.estimate(position)
+    fn estimate(
+        &self,
+        cpu: impl Cpu,
+        evaluator: &mut Evaluator<S>,
+        position: &Self::Position,
+    ) -> i32 {
+        let log_odds = evaluator.value(cpu, &self.network, position.discs());
+        (log_odds * POINTS_PER_LOGIT / (1 << ANSWER_BITS)).clamp(-MOST_POINTS, MOST_POINTS)
     }
 
     #[inline(always)]
@@ -29,21 +48,28 @@ impl<S: Shape> Searchable for Connect4<S> {
 
     #[inline(always)]
     fn candidates(&self, position: &Self::Position, list: &mut Candidates) {
-        let shape = &self.shape;
-        for index in self.safe_cells(position).ones() {
-            let (cell, mv) = (S::Word::bit(index), self.move_to(index));
-            let made = shape.threats(position.mover | cell, position.occupied() | cell)
-                & !position.mover_threats;
-            let off_centre = (2 * u32::from(mv.0) + 1).abs_diff(shape.columns());
-            // A disc under one's own threat lets the other side block it for nothing.
-            let wasteful = (cell.up(1) & position.mover_threats).any();
-            let rank = Candidate::HISTORY_RANGE / 16
-                * (8 * made.count() as i32 - 16 * i32::from(wasteful) - off_centre as i32);
+        for cell in self.safe_cells(position).ones() {
             list.push(Candidate {
-                mv,
-                slot: index as u16,
-                rank,
+                mv: self.move_to(cell),
+                slot: cell as u16,
+                rank: 0,
             });
+        }
+    }
+
+    #[inline(always)]
+    fn rank(
+        &self,
+        cpu: impl Cpu,
+        evaluator: &mut Evaluator<S>,
+        position: &Self::Position,
+        list: &mut Candidates,
+    ) {
+        let ranking = evaluator.ranking(cpu, &self.network, position.discs());
+        for candidate in list {
+            let rank =
+                ranking.of(cpu, candidate.slot.into()) * (Candidate::RANKS_A_LOGIT >> ANSWER_BITS);
+            candidate.rank = rank.clamp(-Candidate::FORCING / 2, Candidate::FORCING / 2);
         }
     }
 

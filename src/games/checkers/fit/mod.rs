@@ -1,6 +1,5 @@
 //! Fits the evaluation, with the exact tables and self-play as its teachers.
 
-mod adam;
 mod network;
 mod samples;
 mod weights;

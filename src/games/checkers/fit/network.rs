@@ -3,17 +3,20 @@
 use std::array::from_fn;
 use std::path::Path;
 
+use bytemuck::{Pod, Zeroable};
+use rand::SeedableRng;
 use rand::rngs::SmallRng;
-use rand::{RngExt, SeedableRng};
 
 use super::News;
-use super::adam::Adam;
 use super::samples::{self, Sample};
-use crate::games::checkers::network::{
-    LINES, NARROW, Network, PATTERNS, SIZE, Vector, WIDE, patterns,
-};
-use crate::games::checkers::outlook::{chance, dot};
+use crate::games::checkers::network::{LINES, NARROW, Network, PATTERNS, SIZE, WIDE, patterns};
 use crate::games::checkers::tables::TableError;
+use crate::learn::adam::{Adam, Tuning};
+use crate::learn::float::{
+    FloatDense, add_scaled, blame_rows, randomise, rectified, rectified_sum,
+};
+use crate::learn::layers::chance;
+use crate::learn::weights;
 use crate::platform::bits::Word;
 use crate::platform::cpu::{Avx2, Cpu, Portable};
 use crate::rules::{Outcome, Side};
@@ -24,15 +27,18 @@ const ROUND: usize = 1024 * BATCH;
 const RATE: f32 = 0.008;
 const SQUARES: usize = (SIZE * SIZE) as usize;
 
-// Where each kind of parameter starts. Beside the patterns, the first layer has a vector for each
-// piece on each square, which teaches rare patterns what common ones know, and one of biases.
-// Both are folded into the patterns at the end.
-const PIECE_VECTORS: usize = LINES * PATTERNS;
-const BIAS_VECTOR: usize = PIECE_VECTORS + 2 * SQUARES;
-const SECOND: usize = (BIAS_VECTOR + 1) * WIDE;
-const SECOND_BIAS: usize = SECOND + WIDE * NARROW;
-const LAST: usize = SECOND_BIAS + NARROW;
-const LAST_BIAS: usize = LAST + 2 * NARROW;
+// Beside the patterns, the first layer has a row for each piece on each square, which teaches rare
+// patterns what common ones know, and one of biases. Both are folded into the patterns at the end.
+const PIECE_ROWS: usize = LINES * PATTERNS;
+const BIAS_ROW: usize = PIECE_ROWS + 2 * SQUARES;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Student {
+    first: [[f32; WIDE]; BIAS_ROW + 1],
+    second: FloatDense<WIDE, NARROW>,
+    last: FloatDense<NARROW, 2>,
+}
 
 /// The file of a network trained on `count` positions from the 5x5 tables in `folder`.
 pub(crate) fn fit_network(folder: &Path, count: usize, news: News) -> Result<Vec<u8>, TableError> {
@@ -54,30 +60,26 @@ pub(crate) fn fit_network(folder: &Path, count: usize, news: News) -> Result<Vec
             done + round.len()
         ));
     }
-    Ok(network.to_bytes())
+    Ok(weights::encode(&*network))
 }
 
-fn untrained(rng: &mut SmallRng) -> Adam {
-    let start = |index: usize| {
-        if index < PIECE_VECTORS * WIDE {
-            0.0
-        } else {
-            rng.random_range(-0.22..0.22)
-        }
-    };
-    Adam::new((0..LAST_BIAS + 2).map(start).collect())
+fn untrained(rng: &mut SmallRng) -> Adam<Student> {
+    let mut student: Box<Student> = bytemuck::zeroed_box();
+    let numbers = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *student));
+    randomise(&mut numbers[PIECE_ROWS * WIDE..], 0.22, rng);
+    Adam::new(student, Tuning::FREE)
 }
 
 fn accuracy(network: &Network, samples: &[Sample]) -> f32 {
     let is_right = |(position, verdict): &&Sample| {
-        let (outlook, outcome) = (network.outlook(position), verdict.outcome());
+        let (outlook, outcome) = (network.outlook(Portable, position), verdict.outcome());
         (outlook.win > 0.0, outlook.loss > 0.0)
             == (outcome == Outcome::Win, outcome == Outcome::Loss)
     };
     samples.iter().filter(is_right).count() as f32 / samples.len() as f32
 }
 
-fn train(cpu: impl Cpu, adam: &mut Adam, round: &[Sample], mut done: usize, count: usize) {
+fn train(cpu: impl Cpu, adam: &mut Adam<Student>, round: &[Sample], mut done: usize, count: usize) {
     cpu.run(
         #[inline(always)]
         || {
@@ -93,24 +95,14 @@ fn train(cpu: impl Cpu, adam: &mut Adam, round: &[Sample], mut done: usize, coun
     );
 }
 
-#[inline(always)]
-fn add_scaled<const N: usize>(sums: &mut [f32], scale: f32, terms: &[f32]) {
-    for (sum, term) in sums[..N].iter_mut().zip(&terms[..N]) {
-        *sum += scale * term;
-    }
-}
-
 /// Back-propagates the cross-entropy of one sample.
 #[inline(always)]
-fn add_gradient(parameters: &[f32], gradient: &mut [f32], (position, verdict): &Sample) {
-    let mut vectors = arrayvec::ArrayVec::<usize, { LINES + 2 * SIZE as usize + 1 }>::new();
-    vectors.push(BIAS_VECTOR);
-    vectors.extend(
-        patterns(position)
-            .into_iter()
-            .enumerate()
-            .map(|(line, pattern)| line * PATTERNS + pattern),
-    );
+fn add_gradient(student: &Student, gradient: &mut Student, (position, verdict): &Sample) {
+    let mut rows = arrayvec::ArrayVec::<u16, { LINES + 2 * SIZE as usize + 1 }>::new();
+    rows.push(BIAS_ROW as u16);
+    for (line, pattern) in patterns(position).into_iter().enumerate() {
+        rows.push((line * PATTERNS + pattern) as u16);
+    }
     for (owner, pieces) in [position.mover, position.other].into_iter().enumerate() {
         for square in pieces.ones() {
             let (row, column) = (square / SIZE, square % SIZE);
@@ -119,68 +111,27 @@ fn add_gradient(parameters: &[f32], gradient: &mut [f32], (position, verdict): &
             } else {
                 SIZE - 1 - row
             };
-            vectors.push(PIECE_VECTORS + owner * SQUARES + (row * SIZE + column) as usize);
+            rows.push((PIECE_ROWS + owner * SQUARES) as u16 + (row * SIZE + column) as u16);
         }
     }
-
-    let mut wide = [0.0; WIDE];
-    for &vector in &vectors {
-        add_scaled::<WIDE>(&mut wide, 1.0, &parameters[vector * WIDE..]);
-    }
-    // Most units are off, and skipping them saves most of the work.
-    let on = (0..WIDE).fold(0u64, |on, unit| on | u64::from(wide[unit] > 0.0) << unit);
-    let mut narrow: [f32; NARROW] = from_fn(|unit| parameters[SECOND_BIAS + unit]);
-    for unit in on.ones().map(|unit| unit as usize) {
-        add_scaled::<NARROW>(
-            &mut narrow,
-            wide[unit],
-            &parameters[SECOND + unit * NARROW..],
-        );
-    }
-    let narrow = narrow.map(|sum| sum.max(0.0));
-
-    let mut narrow_error = [0.0; NARROW];
-    for (head, target) in samples::targets(*verdict).into_iter().enumerate() {
-        let last = LAST + head * NARROW;
-        let error =
-            chance(parameters[LAST_BIAS + head] + dot(&narrow, &parameters[last..])) - target;
-        gradient[LAST_BIAS + head] += error;
-        add_scaled::<NARROW>(&mut gradient[last..], error, &narrow);
-        add_scaled::<NARROW>(&mut narrow_error, error, &parameters[last..]);
-    }
-    let narrow_error: [f32; NARROW] = from_fn(|unit| {
-        if narrow[unit] > 0.0 {
-            narrow_error[unit]
-        } else {
-            0.0
-        }
-    });
-    add_scaled::<NARROW>(&mut gradient[SECOND_BIAS..], 1.0, &narrow_error);
-    let mut wide_error = [0.0; WIDE];
-    for unit in on.ones().map(|unit| unit as usize) {
-        let second = SECOND + unit * NARROW;
-        add_scaled::<NARROW>(&mut gradient[second..], wide[unit], &narrow_error);
-        wide_error[unit] = dot(&narrow_error, &parameters[second..]);
-    }
-    for &vector in &vectors {
-        add_scaled::<WIDE>(&mut gradient[vector * WIDE..], 1.0, &wide_error);
-    }
+    let wide = rectified_sum([0.0; WIDE], &student.first, &rows);
+    let narrow = rectified(student.second.apply(&wide));
+    let (log_odds, targets) = (student.last.apply(&narrow), samples::targets(*verdict));
+    let errors = from_fn(|head| chance(log_odds[head]) - targets[head]);
+    let (mut narrow_errors, mut wide_errors) = ([0.0; NARROW], [0.0; WIDE]);
+    student
+        .last
+        .backward(&mut gradient.last, &narrow, errors, &mut narrow_errors);
+    student
+        .second
+        .backward(&mut gradient.second, &wide, narrow_errors, &mut wide_errors);
+    blame_rows(&mut gradient.first, &rows, wide_errors);
 }
 
-/// The first layer's vector for a pattern on a line, with its share of the pieces and the bias.
-fn folded(parameters: &[f32], line: usize, pattern: usize) -> [f32; WIDE] {
-    let size = SIZE as usize;
-    let mut sum = [0.0; WIDE];
-    add_scaled::<WIDE>(
-        &mut sum,
-        1.0,
-        &parameters[(line * PATTERNS + pattern) * WIDE..],
-    );
-    add_scaled::<WIDE>(
-        &mut sum,
-        1.0 / LINES as f32,
-        &parameters[BIAS_VECTOR * WIDE..],
-    );
+/// The first layer's row for a pattern on a line, with its share of the pieces and the bias.
+fn folded(student: &Student, line: usize, pattern: usize) -> [f32; WIDE] {
+    let (size, mut sum) = (SIZE as usize, student.first[line * PATTERNS + pattern]);
+    add_scaled(&mut sum, 1.0 / LINES as f32, &student.first[BIAS_ROW]);
     for place in 0..size {
         let square = if line < size {
             line * size + place
@@ -189,10 +140,10 @@ fn folded(parameters: &[f32], line: usize, pattern: usize) -> [f32; WIDE] {
         };
         if let Some(owner) = (pattern / 3usize.pow(place as u32) % 3).checked_sub(1) {
             // Each square lies on two lines.
-            add_scaled::<WIDE>(
+            add_scaled(
                 &mut sum,
                 0.5,
-                &parameters[(PIECE_VECTORS + owner * SQUARES + square) * WIDE..],
+                &student.first[PIECE_ROWS + owner * SQUARES + square],
             );
         }
     }
@@ -200,30 +151,26 @@ fn folded(parameters: &[f32], line: usize, pattern: usize) -> [f32; WIDE] {
 }
 
 /// Scales each wide unit to fill a byte, and the second layer to 14 bits, so that no sum can wrap.
-fn round_off(parameters: &[f32]) -> Network {
+fn round_off(student: &Student) -> Box<Network> {
     let first: Vec<[f32; WIDE]> = (0..LINES * PATTERNS)
-        .map(|index| folded(parameters, index / PATTERNS, index % PATTERNS))
+        .map(|index| folded(student, index / PATTERNS, index % PATTERNS))
         .collect();
     let largest = |weights: &mut dyn Iterator<Item = f32>| {
         weights.fold(1e-6, |most, weight| weight.abs().max(most))
     };
     let scales: [f32; WIDE] =
-        from_fn(|unit| 127.0 / largest(&mut first.iter().map(|vector| vector[unit])));
-    let second: [[f32; WIDE]; NARROW] = from_fn(|narrow| {
-        from_fn(|wide| parameters[SECOND + wide * NARROW + narrow] / scales[wide])
-    });
-    let scale = 16_000.0 / largest(&mut second.iter().flatten().copied());
-    Network {
-        first: first
-            .iter()
-            .map(|vector| Vector(from_fn(|unit| (vector[unit] * scales[unit]).round() as i8)))
-            .collect(),
-        second: second.map(|weights| weights.map(|weight| (weight * scale).round() as i16)),
-        second_bias: from_fn(|unit| (parameters[SECOND_BIAS + unit] * scale).round() as i32),
-        last: from_fn(|head| from_fn(|unit| parameters[LAST + head * NARROW + unit] / scale)),
-        last_bias: from_fn(|head| parameters[LAST_BIAS + head]),
-        vectors: Avx2::detect(),
+        from_fn(|unit| 127.0 / largest(&mut first.iter().map(|row| row[unit])));
+    let second = student.second.weights.iter().zip(scales);
+    let scale =
+        16_000.0 / largest(&mut second.flat_map(|(row, scale)| row.map(|weight| weight / scale)));
+    let mut network: Box<Network> = bytemuck::zeroed_box();
+    for (rounded, row) in network.first.iter_mut().zip(&first) {
+        *rounded = from_fn(|unit| (row[unit] * scales[unit]).round() as i8);
     }
+    network.second = student.second.round(|unit| scales[unit], scale);
+    network.last = from_fn(|head| student.last.weights.map(|row| row[head] / scale));
+    network.last_bias[..2].copy_from_slice(&student.last.biases);
+    network
 }
 
 #[cfg(test)]
@@ -257,7 +204,7 @@ mod tests {
                 4 * seen.len(),
             );
         }
-        let network = Network::read(&round_off(&adam.parameters).to_bytes()).unwrap();
+        let network = round_off(&adam.parameters);
         // Calling every position a draw would be right 65% of the time.
         assert!(
             accuracy(&network, unseen) > 0.9,

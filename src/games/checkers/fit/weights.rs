@@ -8,14 +8,15 @@ use rand::rngs::SmallRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::adam::Adam;
 use super::{News, samples};
 use crate::games::checkers::Checkers;
 use crate::games::checkers::board::Position;
 use crate::games::checkers::evaluation::Model;
 use crate::games::checkers::features::{FEATURES, Features, PIECES, Weights};
-use crate::games::checkers::outlook::chance;
 use crate::games::checkers::tables::TableError;
+use crate::learn::adam::{Adam, Tuning};
+use crate::learn::layers::chance;
+use crate::learn::weights::{self, Weights::InTraining};
 use crate::platform::memory::Bucket;
 use crate::play::expert::Expert;
 use crate::play::sparring::best_moves;
@@ -46,7 +47,7 @@ struct Lesson {
 
 /// The file of weights fitted to about `count` positions, a fifth of them from the 5x5 tables in
 /// `folder` and the rest from self-play.
-pub(crate) fn fit_weights(folder: &Path, count: usize, news: News) -> Result<String, TableError> {
+pub(crate) fn fit_weights(folder: &Path, count: usize, news: News) -> Result<Vec<u8>, TableError> {
     let rng = &mut SmallRng::seed_from_u64(1);
     let share = count.div_ceil(ROUNDS + 1);
     let mut lessons = Vec::new();
@@ -61,7 +62,7 @@ pub(crate) fn fit_weights(folder: &Path, count: usize, news: News) -> Result<Str
         let (enough, mut games, mut won) = (lessons.len() + share, 0, 0);
         while lessons.len() < enough {
             let mut rules = Checkers::new(PLAYED_SIZES[games % PLAYED_SIZES.len()]);
-            rules.model = Model::Features(weights.into());
+            rules.model = Model::Features(InTraining(weights.into()));
             won += usize::from(play_game(&rules, &mut lessons, rng));
             games += 1;
         }
@@ -70,7 +71,7 @@ pub(crate) fn fit_weights(folder: &Path, count: usize, news: News) -> Result<Str
             "round {round} of {ROUNDS}: the learner won {won} of {games} games"
         ));
     }
-    Ok(weights.to_text())
+    Ok(weights::encode(&weights))
 }
 
 /// What `position` teaches about the chance of `side`. The search asks only about calm positions,
@@ -182,11 +183,12 @@ fn careful_move(
 /// Wins are far commoner against a careless player than with best play. So each played size gets
 /// a bias of its own, which is dropped at the end, and the odds stay those of the tables.
 fn regress(lessons: &mut [Lesson], rng: &mut SmallRng) -> Weights {
-    let weights = |adam: &Adam| Weights {
+    const PARAMETERS: usize = 2 * FEATURES + PLAYED_SIZES.len();
+    let weights = |adam: &Adam<[f32; PARAMETERS]>| Weights {
         own: from_fn(|index| adam.parameters[index]),
         enemy: from_fn(|index| adam.parameters[FEATURES + index]),
     };
-    let mut adam = Adam::new(vec![0.0; 2 * FEATURES + PLAYED_SIZES.len()]);
+    let mut adam = Adam::new(Box::new([0.0; PARAMETERS]), Tuning::FREE);
     lessons.shuffle(rng);
     let steps = EPOCHS * lessons.len().div_ceil(BATCH);
     for (step, batch) in lessons.chunks(BATCH).cycle().take(steps).enumerate() {
@@ -232,7 +234,7 @@ mod tests {
             .filter(|_| play_game(&rules, &mut lessons, rng))
             .count();
         assert!((10..60).contains(&won), "{won}");
-        let weights = Weights::read(&regress(&mut lessons, rng).to_text()).unwrap();
+        let weights = regress(&mut lessons, rng);
         let mean = |target: f32| {
             let those = lessons.iter().filter(|lesson| lesson.target == target);
             let log_odds: Vec<f32> = those
@@ -241,7 +243,7 @@ mod tests {
             log_odds.iter().sum::<f32>() / log_odds.len() as f32
         };
         assert!(mean(1.0) > mean(0.0) + 0.3);
-        rules.model = Model::Features(weights.into());
+        rules.model = Model::Features(InTraining(weights.into()));
         let start = rules.start();
         assert!(
             rules.evaluate(&Position {

@@ -1,4 +1,4 @@
-//! All moves of a node at once, a column to a lane, each played on through its forced replies.
+//! All moves of a node at once, a move to a lane, each played on through its forced replies.
 
 use super::node::Node;
 use crate::games::connect4::shape::Shape;
@@ -93,6 +93,7 @@ impl<L: Lanes> Children<L> {
             other: self.other.lane(lane),
             other_threats: self.other_threats.lane(lane),
             moves: self.moves.lane(lane),
+            last: 0,
         }
     }
 }

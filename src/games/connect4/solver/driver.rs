@@ -5,12 +5,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::expansion::Expander;
-use super::network::Network;
+use super::forecast::Forecasts;
 use super::node::Node;
+use super::order::Order;
+use super::planner::{Planner, Pupil};
 use super::search::Search;
 use super::table::Table;
 use super::team::{Member, Team};
 use super::{GiveUp, Openings};
+use crate::games::connect4::network::Network;
 use crate::games::connect4::shape::Shape;
 use crate::platform::cpu::Portable;
 use crate::platform::lanes::{Lanes, One, Vectorise};
@@ -19,10 +22,16 @@ use crate::platform::threads::Pool;
 /// Most tests are over before a thread could be woken for them.
 const NODES_ALONE: u64 = 1024;
 
+/// And many are over before the network would have paid for its start.
+const NODES_UNPLANNED: u64 = 200;
+
 pub(super) struct Driver<'a, S: Shape> {
     pub(super) shape: S,
     pub(super) table: Table<'a>,
+    pub(super) order: &'a Order,
     pub(super) network: &'a Network,
+    pub(super) forecasts: Forecasts<'a>,
+    pub(super) pupil: Option<Pupil<'a, S::Word>>,
     pub(super) book: Option<&'a dyn Openings>,
     pub(super) pool: &'a Pool,
     /// Nodes visited by all tests so far.
@@ -51,6 +60,14 @@ impl<S: Shape> Driver<'_, S> {
             None if wants_help.into_inner() => self.together(node, target, give_up),
             _ => score,
         }
+    }
+
+    /// As [`Self::test`], but only from a look at each move's table entry.
+    pub(super) fn recall(&self, node: &Node<S::Word>, target: i32) -> Option<i32> {
+        let expander = Expander::<S, One<S::Word>>::new(Portable, self.shape, self.table);
+        let mut search = Search::new(expander, self.order, &|_| false);
+        search.book = self.book;
+        search.test(node, target, 1)
     }
 
     fn together(&mut self, node: &Node<S::Word>, target: i32, give_up: GiveUp) -> Option<i32> {
@@ -101,10 +118,15 @@ impl<S: Shape> Driver<'_, S> {
         give_up: GiveUp,
     ) -> (Option<i32>, u64) {
         let expander = Expander::<S, L>::new(cpu, self.shape, self.table);
-        let mut search = Search::new(expander, self.network, give_up);
+        let mut search = Search::new(expander, self.order, give_up);
         search.book = self.book;
         search.slow_nodes = self.table.slow_nodes().saturating_sub(self.nodes);
         search.member = team.map(Member::new);
-        (search.test(node, target), search.nodes)
+        let score = search.test(node, target, NODES_UNPLANNED);
+        if score.is_some() || search.given_up {
+            return (score, search.nodes);
+        }
+        let mut planner = Planner::new(search, self.network, self.forecasts, self.pupil);
+        (planner.test(node, target), planner.search.nodes)
     }
 }

@@ -1,14 +1,18 @@
 //! The exact solver. strategy.md explains how it works.
 
 mod children;
+#[cfg(feature = "train")]
+mod drill;
 mod driver;
 mod expansion;
+mod forecast;
 mod guard;
 mod key;
 mod move_history;
-mod network;
 mod node;
+mod order;
 mod pairing;
+mod planner;
 mod search;
 mod table;
 mod team;
@@ -19,9 +23,13 @@ pub(crate) mod training;
 mod windows;
 
 use driver::Driver;
+use forecast::Forecasts;
 use node::{Bounds, Node, win_score};
+#[cfg(feature = "train")]
+pub(crate) use planner::Exercise;
 use table::Table;
 
+use super::network::{self, Network};
 use super::shape::{Shape, Standard};
 use crate::platform::bits::Word;
 use crate::platform::memory::Bucket;
@@ -96,6 +104,9 @@ fn look_up<W: Word>(book: Option<&dyn Openings>, discs: Discs<W>) -> Option<i32>
     book.score(Discs { mover, other })
 }
 
+/// The forecasts get one part in so many of the memory.
+const FORECAST_SHARE: usize = 16;
+
 /// Cheap to make: all that is learned lives in the table, which several solvers may share at
 /// once, as long as they have one shape.
 pub(crate) struct Solver<'a, S: Shape>(Driver<'a, S>);
@@ -103,11 +114,15 @@ pub(crate) struct Solver<'a, S: Shape>(Driver<'a, S>);
 impl<'a, S: Shape> Solver<'a, S> {
     /// `table` must not be empty.
     pub(crate) fn new(shape: S, table: &'a [Bucket]) -> Self {
+        let (table, forecasts) = table.split_at(table.len() - table.len() / FORECAST_SHARE);
         let table = Table::new(table, &shape);
         Self(Driver {
             shape,
             table,
-            network: &network::EMBEDDED,
+            order: &order::BUILT_IN,
+            network: &network::BUILT_IN,
+            forecasts: Forecasts(forecasts),
+            pupil: None,
             book: None,
             pool: &ALONE,
             nodes: 0,
@@ -134,6 +149,29 @@ impl<'a, S: Shape> Solver<'a, S> {
         self.0.table.permille_full::<S::Word>()
     }
 
+    /// Plans by a network that is still learning.
+    #[cfg(feature = "train")]
+    pub(crate) fn with_network(mut self, network: &'a Network) -> Self {
+        self.0.network = network;
+        self
+    }
+
+    #[cfg(feature = "train")]
+    pub(crate) fn with_pupil(mut self, pupil: planner::Pupil<'a, S::Word>) -> Self {
+        self.0.pupil = Some(pupil);
+        self
+    }
+
+    /// Plays a drill from each of `starts`.
+    #[cfg(feature = "train")]
+    pub(crate) fn drill(
+        &self,
+        starts: &[Discs<S::Word>],
+        rng: &mut impl rand::Rng,
+    ) -> Vec<Exercise<S::Word>> {
+        self.0.drill(starts, rng)
+    }
+
     /// Nodes visited by all calls so far.
     pub(crate) fn nodes(&self) -> u64 {
         self.0.nodes
@@ -146,8 +184,8 @@ impl<'a, S: Shape> Solver<'a, S> {
         precision: Precision,
         give_up: GiveUp,
     ) -> Solution {
-        let Bounds { lower, upper } = self.bounds(discs, precision, give_up);
-        Solution::between(self.verdict(discs, lower), self.verdict(discs, upper))
+        let bounds = self.bounds(discs, precision, give_up);
+        self.solution(discs, bounds)
     }
 
     /// The verdict and a column that keeps it. `None` if told to give up, or on a full board.
@@ -175,6 +213,22 @@ impl<'a, S: Shape> Solver<'a, S> {
             }
         };
         Some((column(cell), self.verdict(discs, score)))
+    }
+
+    /// What earlier work, finished or not, has proved of the move in `column`. It searches nothing.
+    pub(crate) fn recall(&self, discs: Discs<S::Word>, column: u32) -> Option<Solution> {
+        let shape = &self.0.shape;
+        let node = Node::new(shape, discs).ok()?;
+        let moves = Some(node.moves & shape.column(column)).filter(|moves| moves.any())?;
+        let mut bounds = Bounds::of_quiet(discs.empty_cells(shape));
+        for target in [0, 1] {
+            match self.0.recall(&Node { moves, ..node }, target) {
+                Some(score) if score >= target => bounds.lower = bounds.lower.max(score),
+                Some(score) => bounds.upper = bounds.upper.min(score),
+                None => {}
+            }
+        }
+        Some(self.solution(discs, bounds))
     }
 
     /// The score on the scale of [`node`]. `None` if it was told to give up.
@@ -215,6 +269,10 @@ impl<'a, S: Shape> Solver<'a, S> {
             moves = if reached { half } else { moves ^ half };
         }
         Some(moves.trailing_zeros())
+    }
+
+    fn solution(&self, discs: Discs<S::Word>, Bounds { lower, upper }: Bounds) -> Solution {
+        Solution::between(self.verdict(discs, lower), self.verdict(discs, upper))
     }
 
     fn verdict(&self, discs: Discs<S::Word>, score: i32) -> Verdict {

@@ -7,6 +7,7 @@ const CELLS: usize = 512;
 const DEPTHS: usize = 64;
 /// These are on the scale of the network's priorities, where about 5,000 is a factor of e.
 const SAME_AS_LAST_TIME: i32 = 2100;
+const SAME_REPLY: i32 = 2500;
 const STRONGEST_RECORD: i16 = 8192;
 /// Each lesson closes this fraction of the gap between a record and its limit.
 const PATIENCE: i16 = 8;
@@ -16,6 +17,8 @@ pub(super) struct MoveHistory {
     last: [u16; DEPTHS],
     /// How each cell has done where the first guess was wrong, for each side.
     records: [[i16; CELLS]; 2],
+    /// The cell that last answered each cell, for each side.
+    replies: [[u16; CELLS]; 2],
 }
 
 impl MoveHistory {
@@ -23,19 +26,23 @@ impl MoveHistory {
         Self {
             last: [u16::MAX; DEPTHS],
             records: [[0; CELLS]; 2],
+            replies: [[u16::MAX; CELLS]; 2],
         }
     }
 
     #[inline(always)]
-    pub(super) fn bonus(&self, empty: usize, cell: u16) -> i32 {
+    pub(super) fn bonus(&self, empty: usize, last: u16, cell: u16) -> i32 {
         let record = self.records[empty % 2][usize::from(cell) % CELLS];
-        i32::from(record) + i32::from(self.last[empty % DEPTHS] == cell) * SAME_AS_LAST_TIME
+        i32::from(record)
+            + i32::from(self.last[empty % DEPTHS] == cell) * SAME_AS_LAST_TIME
+            + i32::from(self.replies[empty % 2][usize::from(last) % CELLS] == cell) * SAME_REPLY
     }
 
-    /// Notes that `cell` reached the target after the `failed` cells had not.
+    /// Notes that `cell`, in reply to `last`, reached the target after the `failed` cells had not.
     #[inline(always)]
-    pub(super) fn learn(&mut self, empty: usize, cell: u16, failed: impl Word) {
+    pub(super) fn learn(&mut self, empty: usize, last: u16, cell: u16, failed: impl Word) {
         self.last[empty % DEPTHS] = cell;
+        self.replies[empty % 2][usize::from(last) % CELLS] = cell;
         if failed.is_empty() {
             return;
         }

@@ -94,6 +94,8 @@ pub(super) struct Node<W> {
     pub(super) other_threats: W,
     /// The moves that do not lose at once.
     pub(super) moves: W,
+    /// The cell of the last move that was not forced. It only steers the order of moves.
+    pub(super) last: u16,
 }
 
 impl<W: Word> Node<W> {
@@ -117,6 +119,7 @@ impl<W: Word> Node<W> {
             other,
             other_threats,
             moves,
+            last: 0,
         })
     }
 
@@ -126,5 +129,26 @@ impl<W: Word> Node<W> {
             mover: self.mover,
             other: self.other,
         }
+    }
+}
+
+/// A move that only a search can settle.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<W> {
+    /// The position after the move and any forced replies.
+    pub(super) node: Node<W>,
+    pub(super) key: W,
+    /// Whether the parent's side is to move there.
+    pub(super) same_side: bool,
+    /// The index of the cell that the move takes.
+    pub(super) cell: u16,
+    pub(super) priority: i32,
+}
+
+impl<W> Candidate<W> {
+    /// The target there of a parent's `target`.
+    #[inline(always)]
+    pub(super) fn target(&self, target: i32) -> i32 {
+        if self.same_side { target } else { 1 - target }
     }
 }

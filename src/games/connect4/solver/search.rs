@@ -1,9 +1,9 @@
-//! The null-window search: does the side to move score at least a target?
+//! The plain null-window search, for small proofs: does the side to move score at least a target?
 
-use super::expansion::{Candidate, Candidates, Expander};
+use super::expansion::{Candidates, Expander};
 use super::move_history::MoveHistory;
-use super::network::{Input, Network};
-use super::node::{Bounds, Node, win_score};
+use super::node::{Bounds, Candidate, Node};
+use super::order::{Input, Order, View};
 use super::team::Member;
 use super::{GiveUp, Openings, guard, look_up};
 use crate::games::connect4::shape::Shape;
@@ -11,14 +11,10 @@ use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
 use crate::platform::lanes::Lanes;
 
-/// An attack that is expected to fail, and has no more moves than this to win in, is not ranked:
-/// nearly always, all its moves have to be tried anyway.
-const UNRANKED_MOVES: i32 = 7;
-
 /// One thread's search.
 pub(super) struct Search<'a, S: Shape, L: Lanes> {
     pub(super) expander: Expander<'a, S, L>,
-    pub(super) network: &'a Network,
+    pub(super) order: &'a Order,
     pub(super) book: Option<&'a dyn Openings>,
     pub(super) member: Option<Member<'a, S::Word>>,
     pub(super) nodes: u64,
@@ -26,42 +22,37 @@ pub(super) struct Search<'a, S: Shape, L: Lanes> {
     pub(super) next_poll: u64,
     /// Up to this node count it is asked at every node, since each may wait for fresh pages.
     pub(super) slow_nodes: u64,
-    move_history: MoveHistory,
+    /// The node count past which the search unwinds without having given up.
+    deadline: u64,
+    pub(super) move_history: MoveHistory,
     give_up: GiveUp<'a>,
-    given_up: bool,
+    pub(super) given_up: bool,
 }
 
 impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
     /// About a tenth of a millisecond's worth.
     const POLL_NODES: u64 = 256 / (S::Word::LIMBS * S::Word::LIMBS) as u64;
 
-    pub(super) fn new(
-        expander: Expander<'a, S, L>,
-        network: &'a Network,
-        give_up: GiveUp<'a>,
-    ) -> Self {
+    pub(super) fn new(expander: Expander<'a, S, L>, order: &'a Order, give_up: GiveUp<'a>) -> Self {
         Self {
             expander,
-            network,
+            order,
             book: None,
             member: None,
             nodes: 0,
             next_poll: 0,
             slow_nodes: 0,
+            deadline: u64::MAX,
             move_history: MoveHistory::new(),
             give_up,
             given_up: false,
         }
     }
 
-    /// A lower bound if it reaches `target`, otherwise an upper bound. `None` on giving up.
-    pub(super) fn test(&mut self, node: &Node<S::Word>, target: i32) -> Option<i32> {
-        loop {
-            let score = self.descend(node, target, false);
-            if score.is_some() || self.given_up {
-                return score;
-            }
-        }
+    /// A lower bound if it reaches `target`, otherwise an upper bound. `None` on giving up, or
+    /// after `nodes` more.
+    pub(super) fn test(&mut self, node: &Node<S::Word>, target: i32, nodes: u64) -> Option<i32> {
+        self.within(nodes, |search| search.descend(node, target, false))
     }
 
     /// `None` also when another thread has settled a node on the way here. `doubtful` says that
@@ -76,33 +67,20 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
 
     #[inline(always)]
     fn visit(&mut self, node: &Node<S::Word>, target: i32, doubtful: bool) -> Option<i32> {
-        self.nodes += 1;
-        if self.nodes >= self.next_poll && self.must_unwind() {
+        if self.count_node() {
             return None;
         }
 
-        // Step 1. Try to prove it without looking at any move.
-        if target > 0
-            && let Some(bound) = guard::upper_bound(&self.expander.shape, node, target)
-        {
-            return Some(bound);
-        }
-
-        // Step 2. Settle the moves that are forced out, or decided by a pairing.
-        let (mut candidates, network) = (Candidates::new(), self.network);
-        let empty = node.discs().empty_cells(&self.expander.shape);
-        let hopeless = doubtful && target > 0 && win_score(empty) - target < UNRANKED_MOVES;
-        let rank = (!hopeless).then_some(
-            #[inline(always)]
-            |input: &Input<S>| network.priority(input),
-        );
-        let mut best = self.expander.expand(node, target, &mut candidates, rank);
+        // Step 1. Settle what needs no search. Where every move will probably have to be tried,
+        // their order hardly matters.
+        let mut candidates = Candidates::new();
+        let mut best = self.first_look(node, target, !doubtful, &mut candidates);
         if best >= target {
             return Some(best);
         }
 
-        // Step 3. Look every other move up before searching any.
-        let empty = empty as usize;
+        // Step 2. Look every other move up before searching any.
+        let empty = node.discs().empty_cells(&self.expander.shape) as usize;
         let mut untried = 0_u64;
         for (index, candidate) in candidates.iter_mut().enumerate() {
             let known = self.known(candidate);
@@ -115,10 +93,10 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
                 best
             });
             untried |= u64::from(known.upper >= target) << index;
-            candidate.priority += self.move_history.bonus(empty, candidate.cell);
+            candidate.priority += self.move_history.bonus(empty, node.last, candidate.cell);
         }
 
-        // Step 4. Search them, the most promising first. Once the node looks set to fail, moves
+        // Step 3. Search them, the most promising first. Once the node looks set to fail, moves
         // that another thread is on are put off, so that the threads share the rest.
         let (mut failed, mut put_off, mut may_put_off) = (S::Word::ZERO, 0, true);
         while untried | put_off != 0 {
@@ -154,7 +132,8 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
                 None => self.try_move(candidate, target, doubtful || tried >= 2)?,
             };
             if score >= target {
-                self.move_history.learn(empty, candidate.cell, failed);
+                self.move_history
+                    .learn(empty, node.last, candidate.cell, failed);
                 return Some(score);
             }
             best = best.max(score);
@@ -163,9 +142,37 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
         Some(best)
     }
 
+    /// As [`Expander::expand`], after a try at proving the node without looking at any move.
+    #[inline(always)]
+    pub(super) fn first_look(
+        &self,
+        node: &Node<S::Word>,
+        target: i32,
+        ranked: bool,
+        candidates: &mut Candidates<S::Word>,
+    ) -> i32 {
+        let Expander { cpu, shape, .. } = &self.expander;
+        // Its own call, so that this bulk of code is compiled once for all who need it.
+        cpu.run(
+            #[inline(always)]
+            || {
+                if target > 0
+                    && let Some(bound) = guard::upper_bound(shape, node, target)
+                {
+                    return bound;
+                }
+                let rank = ranked.then_some(
+                    #[inline(always)]
+                    |view: &View, input: &Input<S>| self.order.priority(*cpu, shape, view, input),
+                );
+                self.expander.expand(node, target, candidates, rank)
+            },
+        )
+    }
+
     /// What the book or the table says of a move, for the side that makes it.
     #[inline(always)]
-    fn known(&self, candidate: &Candidate<S::Word>) -> Bounds {
+    pub(super) fn known(&self, candidate: &Candidate<S::Word>) -> Bounds {
         let bounds = match look_up(self.book, candidate.node.discs()) {
             Some(score) => Bounds::exactly(score),
             None => self.expander.table.probe(candidate.key),
@@ -182,17 +189,11 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
         doubtful: bool,
     ) -> Option<i32> {
         let Candidate { key, same_side, .. } = *candidate;
-        let their_target = if same_side { target } else { 1 - target };
-        let empty = candidate.node.discs().empty_cells(&self.expander.shape);
+        let their_target = candidate.target(target);
         let before = self.nodes;
-        let entered = self
-            .member
-            .as_mut()
-            .is_some_and(|member| member.enter(key, their_target, empty));
+        let entered = self.enter(candidate, their_target);
         let score = self.descend(&candidate.node, their_target, doubtful == same_side);
-        if entered && let Some(member) = &mut self.member {
-            member.leave();
-        }
+        self.leave(entered);
         let Some(score) = score else {
             return if self.given_up {
                 None
@@ -206,6 +207,38 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
             self.nodes - before,
         );
         Some(if same_side { score } else { -score })
+    }
+
+    /// Tells the other threads, if any, that this one is on a move.
+    #[inline(always)]
+    pub(super) fn enter(&mut self, candidate: &Candidate<S::Word>, their_target: i32) -> bool {
+        self.member.as_mut().is_some_and(|member| {
+            let empty = candidate.node.discs().empty_cells(&self.expander.shape);
+            member.enter(candidate.key, their_target, empty)
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn leave(&mut self, entered: bool) {
+        if entered && let Some(member) = &mut self.member {
+            member.leave();
+        }
+    }
+
+    /// Runs `work`, which unwinds after `nodes` more.
+    #[inline(always)]
+    pub(super) fn within<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.deadline = self.nodes + nodes;
+        let result = work(self);
+        self.deadline = u64::MAX;
+        result
+    }
+
+    /// Returns whether the search must unwind.
+    #[inline(always)]
+    pub(super) fn count_node(&mut self) -> bool {
+        self.nodes += 1;
+        self.nodes > self.deadline || (self.nodes >= self.next_poll && self.must_unwind())
     }
 
     #[cold]

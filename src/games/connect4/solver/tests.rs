@@ -9,7 +9,9 @@ use rand::{RngExt, SeedableRng};
 
 use super::children::Children;
 use super::driver::Driver;
+use super::expansion::Expander;
 use super::pairing::Pairing;
+use super::search::Search;
 use super::*;
 use crate::games::connect4::shape::{Custom, Standard};
 use crate::platform::bits::Wide;
@@ -301,24 +303,104 @@ const OPENING: &[u32] = &[3, 3, 3, 3, 3, 2, 4, 4, 4, 1];
 
 #[test]
 fn every_instruction_set_searches_the_same_tree() {
-    fn outcome<L: Lanes<Word = u64>>() -> Option<(Option<i32>, u64)> {
+    fn outcomes<S: Shape, L: Lanes<Word = S::Word>>(
+        shape: S,
+        opening: &[u32],
+    ) -> Option<Vec<(Option<i32>, u64)>> {
         let (cpu, buckets) = (cpu_or_skip::<L>()?, table(5000));
-        let driver: Driver<_> = Solver::new(Standard, &buckets).0;
-        let node = Node::new(&Standard, after_columns(&Standard, OPENING)).ok()?;
-        Some(driver.search_in::<L>(cpu, &node, 1, None, &|_| false))
+        let driver: Driver<_> = Solver::new(shape, &buckets).0;
+        let node = Node::new(&shape, after_columns(&shape, opening)).unwrap();
+        let outcome =
+            |target| driver.search_in::<L>(cpu, &node, target, None, &|nodes| nodes > 5000);
+        Some((-3..=4).map(outcome).collect())
     }
-    let portable = outcome::<One<u64>>().unwrap();
-    assert!(portable.1 > 100);
-    let vectors = [
-        outcome::<<u64 as Vectorise>::Avx2>(),
-        outcome::<<u64 as Vectorise>::Avx512>(),
-    ];
-    assert!(
-        vectors
-            .into_iter()
-            .flatten()
-            .all(|outcome| outcome == portable)
-    );
+    fn check<S: Shape>(shape: S, opening: &[u32]) {
+        let portable = outcomes::<S, One<S::Word>>(shape, opening).unwrap();
+        assert!(portable.iter().any(|&(_, nodes)| nodes > 1000));
+        let vectors = [
+            outcomes::<S, <S::Word as Vectorise>::Avx2>(shape, opening),
+            outcomes::<S, <S::Word as Vectorise>::Avx512>(shape, opening),
+        ];
+        assert!(
+            vectors
+                .into_iter()
+                .flatten()
+                .all(|outcomes| outcomes == portable)
+        );
+    }
+    check(Standard, &OPENING[..6]);
+    check(custom::<u64>(9, 4, 4), &[4, 4]);
+    check(custom::<u128>(10, 6, 4), OPENING);
+}
+
+/// Positions that brute force can judge are too small to be planned, so the plain search, which
+/// is checked against brute force, is the judge here.
+#[test]
+fn plans_by_any_network_agree_with_the_plain_search() {
+    fn check<S: Shape<Word: std::hash::Hash>>(shape: S, empty: u32, noise: &Network) {
+        let (mut rng, mut planned) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
+        while planned < 25 {
+            let board = BruteForce::new(shape).random_board(&mut rng, empty);
+            let Some(node) = board.and_then(|discs| Node::new(&shape, discs).ok()) else {
+                continue;
+            };
+            let buckets = table(5000);
+            let expander =
+                Expander::<S, One<_>>::new(Portable, shape, Table::new(&buckets, &shape));
+            let mut plain = Search::new(expander, &order::BUILT_IN, &|_| false);
+            let bounds = Bounds::of_quiet(empty as i32);
+            let expected = windows::narrow(bounds, Precision::Exact, |target| {
+                plain.test(&node, target, 20_000)
+            });
+            if expected.score().is_none() || plain.nodes < 1500 {
+                continue;
+            }
+            planned += 1;
+            // Fifteen buckets leave no room for forecasts.
+            for (network, size) in [
+                (&network::BUILT_IN, 5000),
+                (noise, 5000),
+                (&network::BUILT_IN, 15),
+            ] {
+                let buckets = table(size);
+                let mut solver = Solver::new(shape, &buckets);
+                solver.0.network = network;
+                assert_eq!(
+                    solver.score(node.discs(), &|_| false),
+                    expected.score(),
+                    "{node:?}"
+                );
+            }
+        }
+    }
+    let mut noise: Box<Network> = bytemuck::zeroed_box();
+    Xoshiro256PlusPlus::seed_from_u64(1).fill(bytemuck::bytes_of_mut(&mut *noise));
+    check(Standard, 28, &noise);
+    check(custom::<u64>(9, 5, 4), 27, &noise);
+    check(custom::<u128>(9, 7, 5), 24, &noise);
+}
+
+#[test]
+fn what_is_recalled_of_a_move_is_true() {
+    let mut wins = 0;
+    for shape in small_shapes() {
+        each_position(shape, 20, |judge, discs| {
+            let table = table(100);
+            let mut solver = Solver::new(shape, &table);
+            solver.solve(discs, Precision::Weak, &|_| false);
+            for cell in shape.playable(discs.mover | discs.other).ones() {
+                if let Some(known) = solver.recall(discs, cell / shape.stride()) {
+                    let truth = solver.verdict(discs, judge.move_score(discs, cell));
+                    assert!(
+                        (known.at_least()..=known.at_most()).contains(&truth),
+                        "{shape:?} {discs:?}"
+                    );
+                    wins += u32::from(known.at_least() > Verdict::Draw);
+                }
+            }
+        });
+    }
+    assert!(wins > 100, "{wins}");
 }
 
 #[test]

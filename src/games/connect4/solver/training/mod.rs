@@ -7,14 +7,15 @@ use std::io;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::network::Network;
+use super::order::Order;
+use crate::learn::weights;
 use crate::platform::cpu::Portable;
 use crate::platform::lanes::{Lanes, One, Vectorise};
 use crate::platform::memory::Bucket;
 use crate::platform::threads::Pool;
 use samples::Choice;
 
-/// Each round proves positions with the last round's network, and learns from those proofs.
+/// Each round proves positions with the last round's order, and learns from those proofs.
 /// The early rounds only have to make the last one cheap, so they get these fractions of it.
 const ROUND_DIVISORS: [u64; 4] = [100, 25, 6, 1];
 const EPOCHS: usize = 4;
@@ -45,26 +46,24 @@ fn train_in<L: Lanes<Word = u64>>(
 ) -> io::Result<Vec<u8>> {
     let rounds = ROUND_DIVISORS.map(|divisor| games.div_ceil(divisor));
     let planned = rounds.iter().sum();
-    let mut network: Box<Network> = bytemuck::zeroed_box();
+    let mut order: Box<Order> = bytemuck::zeroed_box();
     let (mut first_seed, mut last_round) = (0, Vec::new());
     for count in rounds {
         let seeds = first_seed..first_seed + count;
         first_seed = seeds.end;
-        let round = play::<L>(cpu, &network, seeds, threads, |seed| {
-            progress(seed, planned)
-        })?;
+        let round = play::<L>(cpu, &order, seeds, threads, |seed| progress(seed, planned))?;
         let mut choices: Vec<&Choice> = last_round.iter().chain(&round).collect();
         log::info!("fitting to {} choices", choices.len());
-        network = fit::fit(cpu, &mut choices, EPOCHS);
+        order = fit::fit(cpu, &mut choices, EPOCHS);
         last_round = round;
     }
-    Ok(bytemuck::bytes_of(&*network).to_vec())
+    Ok(weights::encode(&*order))
 }
 
 /// The choices from each seed's game, in the order of the seeds.
 fn play<L: Lanes<Word = u64>>(
     cpu: L::Cpu,
-    network: &Network,
+    order: &Order,
     seeds: Range<u64>,
     threads: usize,
     progress: impl Fn(u64) + Sync,
@@ -74,7 +73,7 @@ fn play<L: Lanes<Word = u64>>(
     }
     let games = Mutex::new(Vec::new());
     Pool::or_alone(threads).map::<_, _, io::Result<()>>(seeds, |seed| {
-        let choices = SCRATCH.with(|scratch| samples::from_seed::<L>(cpu, network, scratch, seed));
+        let choices = SCRATCH.with(|scratch| samples::from_seed::<L>(cpu, order, scratch, seed));
         games
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
@@ -90,22 +89,25 @@ fn play<L: Lanes<Word = u64>>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::connect4::solver::network::EMBEDDED;
+    use crate::games::connect4::shape::Standard;
+    use crate::games::connect4::solver::order::{BUILT_IN, View};
 
     #[test]
     fn fitting_finds_cheap_moves_in_unseen_games() {
-        let games = |seeds| play::<One<u64>>(Portable, &EMBEDDED, seeds, 1, |_| {}).unwrap();
+        let games = |seeds| play::<One<u64>>(Portable, &BUILT_IN, seeds, 1, |_| {}).unwrap();
         let (seen, unseen) = (
             games(1 << 40..(1 << 40) + 60),
             games(1 << 41..(1 << 41) + 30),
         );
         let trained = fit::fit(Portable, &mut seen.iter().collect::<Vec<_>>(), 30);
-        let share_of_first_choices = |network: &Network| -> f32 {
+        let share_of_first_choices = |order: &Order| -> f32 {
             let first = |choice: &Choice| {
                 choice
                     .moves
                     .iter()
-                    .max_by_key(|(input, _)| network.priority(input))
+                    .max_by_key(|(input, _)| {
+                        order.priority(Portable, &Standard, &View::new(&Standard, 0), input)
+                    })
                     .unwrap()
                     .1
             };
@@ -116,6 +118,6 @@ mod tests {
             .map(|choice| 1.0 / choice.moves.len() as f32)
             .sum();
         assert!(share_of_first_choices(&trained) > 1.3 * by_chance);
-        assert!(share_of_first_choices(&EMBEDDED) > share_of_first_choices(&trained));
+        assert!(share_of_first_choices(&BUILT_IN) > share_of_first_choices(&trained));
     }
 }

@@ -9,9 +9,9 @@ use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::games::connect4::shape::Standard;
-use crate::games::connect4::solver::expansion::{Candidate, Candidates, Expander};
-use crate::games::connect4::solver::network::{Input, Network};
-use crate::games::connect4::solver::node::{Bounds, Node};
+use crate::games::connect4::solver::expansion::{Candidates, Expander};
+use crate::games::connect4::solver::node::{Bounds, Candidate, Node};
+use crate::games::connect4::solver::order::{Input, Order, View};
 use crate::games::connect4::solver::search::Search;
 use crate::games::connect4::solver::table::Table;
 use crate::games::connect4::solver::{Discs, Precision, windows};
@@ -44,7 +44,7 @@ pub(super) struct Choice {
 
 struct Walk<'a, L: Lanes> {
     cpu: L::Cpu,
-    network: &'a Network,
+    order: &'a Order,
     scratch: &'a [Bucket],
     rng: Xoshiro256PlusPlus,
     seen: HashSet<(u64, i32)>,
@@ -54,14 +54,14 @@ struct Walk<'a, L: Lanes> {
 /// The choices in the two proofs that fix the score of one random position.
 pub(super) fn from_seed<L: Lanes<Word = u64>>(
     cpu: L::Cpu,
-    network: &Network,
+    order: &Order,
     scratch: &[Bucket],
     seed: u64,
 ) -> Vec<Choice> {
     let rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     let mut walk = Walk::<L> {
         cpu,
-        network,
+        order,
         scratch,
         rng,
         seen: HashSet::new(),
@@ -100,7 +100,7 @@ impl<L: Lanes<Word = u64>> Walk<'_, L> {
             word.store(0, Ordering::Relaxed);
         }
         let expander = Expander::new(self.cpu, Standard, Table::new(buckets, &Standard));
-        let mut search = Search::new(expander, self.network, &|_| true);
+        let mut search = Search::new(expander, self.order, &|_| true);
         search.next_poll = limit + 1;
         Some((work(&mut search)?, search.nodes))
     }
@@ -108,7 +108,10 @@ impl<L: Lanes<Word = u64>> Walk<'_, L> {
     fn score(&self, root: &Node<u64>) -> Option<(i32, u64)> {
         let bounds = Bounds::of_quiet(root.discs().empty_cells(&Standard));
         self.afresh(MOST_NODES, |search| {
-            windows::narrow(bounds, Precision::Exact, |target| search.test(root, target)).score()
+            windows::narrow(bounds, Precision::Exact, |target| {
+                search.test(root, target, MOST_NODES)
+            })
+            .score()
         })
     }
 
@@ -126,9 +129,9 @@ impl<L: Lanes<Word = u64>> Walk<'_, L> {
                     &mut candidates,
                     Some(
                         #[inline(always)]
-                        |input: &Input<Standard>| {
+                        |view: &View, input: &Input<Standard>| {
                             inputs.push(*input);
-                            self.network.priority(input)
+                            self.order.priority(self.cpu, &Standard, view, input)
                         },
                     ),
                 )

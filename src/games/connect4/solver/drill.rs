@@ -1,0 +1,251 @@
+//! Quick lessons in whether a target can be reached. A whole proof has few positions near its top
+//! to teach by, so a drill only plays one line, with a short look ahead, until a proof is cheap.
+
+use rand::seq::IteratorRandom;
+use rand::{Rng, RngExt};
+
+use super::Discs;
+use super::driver::Driver;
+use super::expansion::{Candidates, Expander};
+use super::forecast::Forecast;
+use super::node::{Bounds, Node};
+use super::planner::Exercise;
+use super::search::Search;
+use crate::games::connect4::network::{ANSWER_BITS, Evaluator, Network, OUTPUTS};
+use crate::games::connect4::shape::Shape;
+use crate::learn::layers::chance;
+use crate::platform::bits::Word;
+use crate::platform::cpu::{Cpu, Portable};
+use crate::platform::lanes::{Lanes, One, Vectorise};
+
+/// Log-odds beyond any of the network's.
+const PROVEN: i32 = 1 << 20;
+/// With log-odds beyond this, either way, a nearer target would teach more.
+const CLEAR: i32 = 2 << ANSWER_BITS;
+/// The share of a label that comes from the label of the next position.
+const HINDSIGHT: f32 = 0.7;
+
+/// A position is proved, if that takes at most three times this, once it is forecast to cost less.
+const CHEAP: f32 = 40.0;
+/// The choices that the look ahead goes through.
+const CHOICES: u32 = 2;
+/// What wrong first tries add to the cost of reaching a target.
+const RETRIES: f32 = 1.2;
+/// The part of a move's refutation that those of the other moves have not put in the table.
+const UNSHARED: f32 = 0.6;
+
+struct Drill<'a, S: Shape, L: Lanes> {
+    search: Search<'a, S, L>,
+    network: &'a Network,
+    evaluator: Evaluator<S>,
+}
+
+impl<S: Shape> Driver<'_, S> {
+    pub(super) fn drill(
+        &self,
+        starts: &[Discs<S::Word>],
+        rng: &mut impl Rng,
+    ) -> Vec<Exercise<S::Word>> {
+        type Avx2<S> = <<S as Shape>::Word as Vectorise>::Avx2;
+        match Avx2::<S>::cpu() {
+            Some(cpu) => self.drill_in::<Avx2<S>>(cpu, starts, rng),
+            None => self.drill_in::<One<S::Word>>(Portable, starts, rng),
+        }
+    }
+
+    fn drill_in<L: Lanes<Word = S::Word>>(
+        &self,
+        cpu: L::Cpu,
+        starts: &[Discs<S::Word>],
+        rng: &mut impl Rng,
+    ) -> Vec<Exercise<S::Word>> {
+        let expander = Expander::<S, L>::new(cpu, self.shape, self.table);
+        let mut drill = Drill {
+            search: Search::new(expander, self.order, &|_| false),
+            network: self.network,
+            evaluator: Evaluator::new(self.shape, self.network),
+        };
+        let nodes = starts
+            .iter()
+            .filter_map(|&discs| Node::new(&self.shape, discs).ok());
+        nodes.flat_map(|node| drill.run(node, rng)).collect()
+    }
+}
+
+impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
+    /// Plays on from `node`, always with a target that is near its score.
+    fn run(&mut self, mut node: Node<S::Word>, rng: &mut impl Rng) -> Vec<Exercise<S::Word>> {
+        let shape = self.search.expander.shape;
+        // Each exercise and, if the next follows by the best move, whether the same side is to move.
+        let mut steps: Vec<(Exercise<S::Word>, Option<bool>)> = Vec::new();
+        let straying = rng.random_range(0.05..0.5);
+        let mut target = self.likely_score(&node) + rng.random_range(0..=1);
+        // The scores that are not yet ruled out for this node.
+        let mut open = Bounds::of_quiet(node.discs().empty_cells(&shape));
+        let mut all_proven = true;
+        while open.lower < open.upper {
+            target = target.clamp(open.lower + 1, open.upper);
+            let (exercise, odds, best) = self.judge(&node, target);
+            all_proven &= best.is_none();
+            if best.is_none() || (odds.abs() > CLEAR && rng.random_ratio(2, 3)) {
+                let stride = 1 + i32::from(odds.abs() > 3 * CLEAR && rng.random());
+                match odds > 0 {
+                    true => open.lower = target,
+                    false => open.upper = target - 1,
+                }
+                if open.lower < open.upper || all_proven {
+                    target += if odds > 0 { stride } else { -stride };
+                    steps.push((exercise, None));
+                    continue;
+                }
+            }
+            let random = node.moves.ones().choose(rng);
+            let cell = best.filter(|_| !rng.random_bool(straying)).or(random);
+            let next = cell.and_then(|cell| node.discs().after(cell).next_choice(&shape));
+            let Some(next) = next.and_then(|discs| Node::new(&shape, discs).ok()) else {
+                steps.push((exercise, None));
+                break;
+            };
+            let empty = next.discs().empty_cells(&shape);
+            let same_side = (node.discs().empty_cells(&shape) - empty) % 2 == 0;
+            (node, open, all_proven) = (next, Bounds::of_quiet(empty), true);
+            target = if same_side { target } else { 1 - target };
+            let leads_on = best == cell && open.decides(target).is_none();
+            steps.push((exercise, leads_on.then_some(same_side)));
+        }
+        let mut next = 0.0;
+        for (exercise, same_side) in steps.iter_mut().rev() {
+            if let Some(same_side) = *same_side {
+                let hindsight = if same_side { next } else { 1.0 - next };
+                exercise.chance += HINDSIGHT * (hindsight - exercise.chance);
+            }
+            next = exercise.chance;
+        }
+        steps.into_iter().map(|(exercise, _)| exercise).collect()
+    }
+
+    fn forecast(&mut self, node: &Node<S::Word>, target: i32) -> [i32; OUTPUTS] {
+        let cpu = self.search.expander.cpu;
+        cpu.run(
+            #[inline(always)]
+            || {
+                self.evaluator
+                    .forecast(cpu, self.network, [node.mover, node.other], target)
+            },
+        )
+    }
+
+    fn likely_score(&mut self, node: &Node<S::Word>) -> i32 {
+        let mut bounds = Bounds::of_quiet(node.discs().empty_cells(&self.search.expander.shape));
+        while bounds.lower < bounds.upper {
+            let target = (bounds.lower + bounds.upper + 1) >> 1;
+            match self.forecast(node, target)[0] > 0 {
+                true => bounds.lower = target,
+                false => bounds.upper = target - 1,
+            }
+        }
+        bounds.lower
+    }
+
+    /// Also the log-odds of reaching `target`, and the best move's cell unless they are proven.
+    fn judge(
+        &mut self,
+        node: &Node<S::Word>,
+        target: i32,
+    ) -> (Exercise<S::Word>, i32, Option<u32>) {
+        let (discs, before) = (node.discs(), self.search.nodes);
+        if Forecast::new(self.forecast(node, target)).cheapest() < CHEAP
+            && let Some(score) = self.search.test(node, target, 3 * CHEAP as u64)
+        {
+            let exercise =
+                Exercise::proven(discs, target, score >= target, self.search.nodes - before);
+            return (
+                exercise,
+                if score >= target { PROVEN } else { -PROVEN },
+                None,
+            );
+        }
+        let (odds, best) = self.look(node, target, CHOICES, [-PROVEN, PROVEN]);
+        let exercise = Exercise {
+            discs,
+            target,
+            chance: chance((odds as f32 / (1 << ANSWER_BITS) as f32).clamp(-20.0, 20.0)),
+            nodes: self.nodes(node, target),
+        };
+        (exercise, odds, best.filter(|_| odds.abs() < PROVEN))
+    }
+
+    /// What the forecasts of its moves make of the cost of a node.
+    fn nodes(&mut self, node: &Node<S::Word>, target: i32) -> [f32; 2] {
+        let (mut reach, mut cheapest, mut sum, mut dearest) = (0.0, f32::MAX, 0.0, 0.0_f32);
+        for candidate in &self.moves(node, target).unwrap_or_default() {
+            let answers = self.forecast(&candidate.node, candidate.target(target));
+            let swap = !candidate.same_side;
+            let [plain, wary] =
+                [0.0, 2.0].map(|doubt| Forecast::with_doubt(answers, doubt).swapped_if(swap));
+            if wary.reach < cheapest {
+                (reach, cheapest) = (plain.reach, wary.reach);
+            }
+            (sum, dearest) = (sum + plain.miss, dearest.max(plain.miss));
+        }
+        [
+            1.0 + reach * RETRIES,
+            1.0 + dearest + UNSHARED * (sum - dearest),
+        ]
+    }
+
+    /// The moves that need a search, best first. `None` if another reaches `target` without one.
+    fn moves(&mut self, node: &Node<S::Word>, target: i32) -> Option<Candidates<S::Word>> {
+        let mut candidates = Candidates::new();
+        if self.search.first_look(node, target, true, &mut candidates) >= target {
+            return None;
+        }
+        candidates.sort_unstable_by_key(|candidate| -candidate.priority);
+        self.evaluator.visit(
+            self.search.expander.cpu,
+            self.network,
+            [node.mover, node.other],
+        );
+        Some(candidates)
+    }
+
+    /// Alpha-beta on the log-odds, through `choices` moves that are not forced.
+    fn look(
+        &mut self,
+        node: &Node<S::Word>,
+        target: i32,
+        choices: u32,
+        [alpha, beta]: [i32; 2],
+    ) -> (i32, Option<u32>) {
+        let Some(candidates) = self.moves(node, target) else {
+            return (PROVEN, None);
+        };
+        let (mut best, mut best_cell) = (-PROVEN, None);
+        for candidate in &candidates {
+            let (sign, window) = match candidate.same_side {
+                true => (1, [alpha.max(best), beta]),
+                false => (-1, [-beta, -alpha.max(best)]),
+            };
+            let odds = sign
+                * match choices {
+                    1 => self.forecast(&candidate.node, candidate.target(target))[0],
+                    _ => {
+                        self.look(
+                            &candidate.node,
+                            candidate.target(target),
+                            choices - 1,
+                            window,
+                        )
+                        .0
+                    }
+                };
+            if odds > best {
+                (best, best_cell) = (odds, Some(candidate.cell.into()));
+            }
+            if best >= beta {
+                break;
+            }
+        }
+        (best, best_cell)
+    }
+}

@@ -1,0 +1,271 @@
+//! The small network that orders moves at every node of a proof. It never decides a value.
+//!
+//! It sees the position after a move as a few bitboards. Every column of each picks one row of
+//! weights, the rows are summed into a hidden layer, and a head turns that into a priority. All
+//! of it is integer arithmetic, so every processor searches the same tree.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::children::Children;
+use super::node::{Candidate, win_score};
+use super::pairing::Pairing;
+#[cfg(feature = "train")]
+use crate::games::connect4::shape::Standard;
+use crate::games::connect4::shape::{MAX_SIDE, Shape};
+use crate::learn::layers::{add_row, dot};
+use crate::learn::weights::{Model, built_in};
+use crate::platform::bits::{Bits, Word};
+use crate::platform::cpu::Cpu;
+use crate::platform::lanes::Lanes;
+
+pub(super) const HIDDEN: usize = 32;
+pub(super) const PLANES: usize = 6;
+const COLUMNS: usize = 7;
+const ROWS_SEEN: u32 = 6;
+const PATTERNS: usize = 2 << ROWS_SEEN;
+/// Rows from one plane's weights to the next. With a power of two, the same pattern in every
+/// plane would fall into one set of the cache.
+const SPACING: usize = PATTERNS + 6;
+const HEADS: usize = 8;
+const CONTEXT_ROWS: usize = 4;
+const FIRST_HEAD: usize = (PLANES * COLUMNS + CONTEXT_ROWS) * SPACING;
+pub(super) const ROWS: usize = FIRST_HEAD + HEADS;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(super) struct Order(pub(super) [[i8; HIDDEN]; ROWS]);
+
+impl Model for Order {
+    const NAME: &str = "connect4 order";
+}
+
+/// Made by `plyline fit order`.
+pub(super) static BUILT_IN: Order = built_in(include_bytes!("order.weights"));
+
+/// The boards that the network sees. Sides are told by who gets the last cell, not by who is to
+/// move, because that is what makes a row good or bad for them.
+#[inline(always)]
+pub(super) fn planes<S: Shape, L: Lanes>(
+    shape: &S,
+    children: &Children<L>,
+    pairing: &Pairing<L>,
+) -> [L; PLANES] {
+    let Children {
+        mover,
+        other,
+        mover_threats,
+        other_threats,
+        empty,
+        even,
+        tops,
+        ..
+    } = *children;
+    let (first, second) = (even.select(mover, other), even.select(other, mover));
+    // Empty cells move up a row to make room for a bit that gives the column's height.
+    [
+        first | tops,
+        even.select(mover_threats, other_threats).up(1) | tops,
+        even.select(other_threats, mover_threats).up(1) | tops,
+        half_made_lines(shape, first, empty).up(1) | tops,
+        half_made_lines(shape, second, empty).up(1) | tops,
+        (pairing.unstopped_cells(shape) & empty).up(1) | tops,
+    ]
+}
+
+/// The empty cells of the open slanted lines of four that hold at least two of `discs`.
+#[inline(always)]
+fn half_made_lines<S: Shape, L: Lanes>(shape: &S, discs: L, empty: L) -> L {
+    let [_, slanted @ ..] = shape.steps();
+    let mut cells = discs;
+    for step in slanted {
+        let (both, either) = (discs & discs.down(step), discs | discs.down(step));
+        let two = both | both.down(2 * step) | (either & either.down(2 * step));
+        cells = cells | shape.line_cells(shape.line_starts(discs | empty, step) & two, step);
+    }
+    cells & empty
+}
+
+/// One move, as the rows of weights that it picks.
+#[derive(Clone, Copy)]
+pub(super) struct Input<S: Shape> {
+    pub(super) planes: [S::Word; PLANES],
+    context: [u8; CONTEXT_ROWS],
+    head: u8,
+}
+
+impl<S: Shape> Input<S> {
+    /// `empty` and `target` are those of the node that the move is made in.
+    #[inline(always)]
+    pub(super) fn new(
+        shape: &S,
+        planes: [S::Word; PLANES],
+        candidate: &Candidate<S::Word>,
+        empty: i32,
+        target: i32,
+    ) -> Self {
+        let left = candidate.node.discs().empty_cells(shape);
+        let attacking = (target > 0) == candidate.same_side;
+        let role = (left & 1) * 2 + i32::from(attacking);
+        let head = role * 2 + i32::from(candidate.same_side);
+        let goal = target.max(1 - target);
+        let moves_in_hand = (win_score(left) - goal).clamp(0, 15);
+        let off_centre = seen_column(shape, u32::from(candidate.cell) / shape.stride())
+            .abs_diff(COLUMNS / 2) as i32;
+        let context = [
+            head * 16 + moves_in_hand,
+            role * 32 + goal.min(18),
+            head * 8 + candidate.node.moves.count().min(7) as i32,
+            head * 16 + off_centre * 4 + ((empty - 1 - left) / 2).min(3),
+        ];
+        Self {
+            planes,
+            context: context.map(|row| row as u8),
+            head: head as u8,
+        }
+    }
+
+    #[inline(always)]
+    fn context_row(&self, index: usize) -> usize {
+        (PLANES * COLUMNS + index) * SPACING + usize::from(self.context[index]) % PATTERNS
+    }
+
+    #[inline(always)]
+    pub(super) fn head_row(&self) -> usize {
+        FIRST_HEAD + usize::from(self.head) % HEADS
+    }
+}
+
+/// Where one column's pattern lies in a plane.
+#[derive(Clone, Copy, Default)]
+struct Window {
+    /// The half-word of the plane that it starts in.
+    half: u8,
+    /// Turning the word from there to the right by this, and masking, gives the pattern in bytes.
+    turn: u8,
+    mask: u16,
+    /// The column's first row of weights.
+    first: u16,
+}
+
+/// How the moves of one node see each column.
+///
+/// Other boards borrow the weights of 7x6. A column is seen through a window of six rows, which
+/// follows its discs upwards two rows at a time so that parity is kept.
+pub(super) struct View([Window; MAX_SIDE as usize]);
+
+impl View {
+    #[inline(always)]
+    pub(super) fn new<S: Shape>(shape: &S, mut occupied: S::Word) -> Self {
+        let mut windows = [Window::default(); MAX_SIDE as usize];
+        for (column, window) in (0..shape.columns()).zip(&mut windows) {
+            let (mut lift, mut drop) = (ROWS_SEEN.saturating_sub(shape.rows()), 0);
+            if shape.rows() > ROWS_SEEN {
+                lift = shape.rows() % 2;
+                let height = occupied.limb(0).trailing_ones() + lift;
+                drop = (height & !1).min(shape.rows() + lift - ROWS_SEEN);
+                occupied = occupied.down(shape.stride());
+            }
+            let start = column * shape.stride();
+            let half = if S::Word::LIMBS == 1 { 0 } else { start / 32 };
+            let cells = ((2 << shape.rows()) - 1) << lift >> drop;
+            *window = Window {
+                half: half as u8,
+                turn: (start - 32 * half + drop).wrapping_sub(lift + HIDDEN.ilog2()) as u8,
+                mask: (cells % PATTERNS * HIDDEN) as u16,
+                first: (seen_column(shape, column) * PLANES * SPACING) as u16,
+            };
+        }
+        Self(windows)
+    }
+
+    #[inline(always)]
+    fn windows(&self, shape: &impl Shape) -> &[Window] {
+        &self.0[..shape.columns() as usize]
+    }
+}
+
+impl Window {
+    /// The bytes from the plane's first row of weights to the row that it picks.
+    #[inline(always)]
+    fn offset(self, word: u64) -> usize {
+        (word.rotate_right(self.turn.into()) as usize & usize::from(self.mask))
+            & ((PATTERNS - 1) * HIDDEN)
+    }
+}
+
+#[cfg(feature = "train")]
+impl Input<Standard> {
+    /// Every row that feeds the hidden layer.
+    #[inline(always)]
+    pub(super) fn rows(&self) -> [u16; PLANES * COLUMNS + CONTEXT_ROWS] {
+        let view = View::new(&Standard, 0);
+        std::array::from_fn(|index| match (index / PLANES, index % PLANES) {
+            (COLUMNS, context) => self.context_row(context) as u16,
+            (column, plane) => {
+                let window = view.0[column];
+                window.first + (plane * SPACING + window.offset(self.planes[plane]) / HIDDEN) as u16
+            }
+        })
+    }
+}
+
+/// The column of 7x6 that lies as far from the nearer edge, or else the middle one.
+#[inline(always)]
+fn seen_column(shape: &impl Shape, column: u32) -> usize {
+    let (left, right) = (column as usize, (shape.columns() - 1 - column) as usize);
+    if left <= right {
+        left.min(COLUMNS / 2)
+    } else {
+        COLUMNS - 1 - right.min(COLUMNS / 2)
+    }
+}
+
+impl Order {
+    pub(super) fn is_head(row: usize) -> bool {
+        row >= FIRST_HEAD
+    }
+
+    #[inline(always)]
+    pub(super) fn priority<S: Shape>(
+        &self,
+        cpu: impl Cpu,
+        shape: &S,
+        view: &View,
+        input: &Input<S>,
+    ) -> i32 {
+        // The word at each half of the planes, so that every column lies wholly in one of them.
+        let (mut words, mut planes) = ([[0; PLANES]; 16], input.planes);
+        for words in &mut words[..2 * S::Word::LIMBS] {
+            for (word, plane) in words.iter_mut().zip(&mut planes) {
+                (*word, *plane) = (plane.limb(0), plane.down(32));
+            }
+        }
+        let mut hidden = [0; HIDDEN];
+        for window in view.windows(shape) {
+            let half = if S::Word::LIMBS == 1 {
+                0
+            } else {
+                usize::from(window.half) % (2 * S::Word::LIMBS).next_power_of_two()
+            };
+            let weights = self.0[window.first.into()..][..PLANES * SPACING].as_flattened();
+            // A column's rows are summed in bytes, which halves the work and seldom saturates.
+            let mut sum = [0_i8; HIDDEN];
+            for (plane, &word) in words[half].iter().enumerate() {
+                let row = &weights[plane * SPACING * HIDDEN + window.offset(word)..][..HIDDEN];
+                for unit in 0..HIDDEN {
+                    sum[unit] = sum[unit].saturating_add(row[unit]);
+                }
+            }
+            add_row(cpu, &mut hidden, &sum);
+        }
+        for index in 0..CONTEXT_ROWS {
+            add_row(cpu, &mut hidden, &self.0[input.context_row(index)]);
+        }
+        let mut head = [0; HIDDEN];
+        add_row(cpu, &mut head, &self.0[input.head_row()]);
+        for unit in &mut hidden {
+            *unit = (*unit).max(0);
+        }
+        dot(&hidden, &head)
+    }
+}

@@ -1,0 +1,82 @@
+//! The boards that the network learns on, and how much it does in each round.
+
+use super::sample::Size;
+
+#[derive(Clone, Copy)]
+pub(super) enum Subject {
+    Games,
+    Drills,
+    Proofs,
+}
+
+/// Each board with its shares of the games, and of both the drills and the proofs.
+pub(super) const BOARDS: [(Size, [usize; 2]); 17] = [
+    ([7, 6, 4], [22, 5]),
+    ([8, 7, 4], [26, 4]),
+    ([9, 7, 4], [10, 3]),
+    ([9, 4, 4], [1, 3]),
+    ([11, 4, 4], [0, 1]),
+    ([8, 5, 4], [1, 3]),
+    ([9, 5, 4], [1, 3]),
+    ([8, 6, 4], [1, 3]),
+    ([10, 6, 4], [1, 3]),
+    ([7, 7, 4], [1, 3]),
+    ([6, 8, 4], [1, 3]),
+    ([8, 8, 4], [1, 0]),
+    ([11, 10, 4], [1, 1]),
+    ([12, 9, 4], [1, 0]),
+    ([9, 6, 5], [1, 1]),
+    ([11, 9, 5], [2, 0]),
+    ([12, 8, 5], [1, 0]),
+];
+
+/// Rounds grow to their full size over this many, since the first teachers know little.
+const GROWING_ROUNDS: u32 = 8;
+/// How often a sample is learned from, on average.
+pub(super) const REPEATS: usize = 3;
+
+/// A piece of a round that one thread does.
+#[derive(Clone, Copy)]
+pub(super) struct Share {
+    pub(super) size: Size,
+    pub(super) subject: Subject,
+    pub(super) samples: usize,
+}
+
+/// The shares of a round that has about `samples` at its full size. Rounds count from 1.
+pub(super) fn shares(round: u32, samples: usize) -> Vec<Share> {
+    let mut shares = Vec::new();
+    for (size, [games, targets]) in BOARDS {
+        // The samples of one proof are much alike, so they only keep the drills' costs honest.
+        let parts = [
+            (Subject::Games, games, 13),
+            (Subject::Drills, targets, 18),
+            (Subject::Proofs, targets, 1),
+        ];
+        for (subject, count, samples) in parts {
+            shares.extend(std::iter::repeat_n(
+                Share {
+                    size,
+                    subject,
+                    samples,
+                },
+                count,
+            ));
+        }
+    }
+    let parts: usize = shares.iter().map(|share| share.samples).sum();
+    let samples = samples * round.min(GROWING_ROUNDS) as usize / GROWING_ROUNDS as usize;
+    for share in &mut shares {
+        share.samples = share.samples * samples / parts;
+    }
+    shares
+}
+
+/// The first round whose samples are still learned from in this one.
+pub(super) fn oldest(round: u32) -> u32 {
+    1 + round * 2 / 5
+}
+
+pub(super) fn learning_rate(round: u32) -> f32 {
+    0.004 / (1.0 + round as f32 / 12.0)
+}
