@@ -59,7 +59,7 @@ pub(crate) type Candidates = ArrayVec<Candidate, MAX_MOVES>;
 /// What a game tells the search. All of it runs at every node, so mark it `#[inline(always)]`:
 /// only inlined code gets the processor's fast instructions.
 pub(crate) trait Searchable: Rules {
-    /// Whether the search is also compiled for AVX2, which is wasted on very wide boards.
+    /// Whether the search is also compiled for vector instructions, which is wasted on very wide boards.
     const DISPATCH: bool;
 
     /// Whether [`Searchable::rank`] gives the log-odds of being the best move, and the estimate is

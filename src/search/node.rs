@@ -11,7 +11,7 @@ use super::selection::{self, Policy};
 use super::table::{Entry, LOWER, UPPER};
 use super::{Candidate, Candidates, Job, MAX_ESTIMATE, Monitor, Searchable, Table};
 use crate::platform::bits::scramble;
-use crate::platform::cpu::{Avx2, Cpu, Portable};
+use crate::platform::cpu::{Cpu, Portable, Simd};
 use crate::rules::history::History;
 use crate::rules::{Move, Verdict};
 
@@ -122,7 +122,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
         if self.pvs.len() <= MAX_PLY && window.beta - window.alpha > 1 {
             self.pvs.resize(MAX_PLY + 2, ArrayVec::new());
         }
-        let fast = if G::DISPATCH { Avx2::detect() } else { None };
+        let fast = if G::DISPATCH { Simd::detect() } else { None };
         let value = match fast {
             Some(cpu) if G::DISPATCH => self.visit(cpu, &child, place, depth, window),
             _ => self.visit(Portable, &child, place, depth, window),
@@ -134,7 +134,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
     /// Improves the ranks of the root's moves.
     pub(super) fn rank(&mut self, list: &mut Candidates) {
         let (rules, evaluator, root) = (self.rules, &mut self.evaluator, &self.root);
-        match Avx2::detect() {
+        match Simd::detect() {
             Some(cpu) => cpu.run(
                 #[inline(always)]
                 || rules.rank(cpu, evaluator, root, list),

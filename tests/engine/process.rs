@@ -9,9 +9,13 @@ use std::time::Duration;
 /// Only a hang reaches it, however loaded the machine is.
 const HANG: Duration = Duration::from_secs(120);
 
-/// The binary, cut off from any tables that the user has built.
+/// The binary, cut off from any tables that the user has built. If it is for another processor,
+/// `PLYLINE_TEST_EMULATOR` names the program that runs it.
 pub fn plyline() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_plyline"));
+    let emulator = std::env::var_os("PLYLINE_TEST_EMULATOR");
+    let mut words = (emulator.into_iter()).chain([env!("CARGO_BIN_EXE_plyline").into()]);
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words);
     let no_tables = concat!(env!("CARGO_TARGET_TMPDIR"), "/no-tables");
     command
         .env("PLYLINE_TABLES", no_tables)

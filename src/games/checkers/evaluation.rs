@@ -6,19 +6,19 @@ use super::outlook::Outlook;
 use super::{features, network};
 use crate::learn::weights::Weights;
 use crate::platform::bits::Word;
-use crate::platform::cpu::{Avx2, Cpu, Portable};
+use crate::platform::cpu::{Cpu, Portable, Simd};
 use crate::rules::Side;
 
 #[derive(Clone)]
 pub(super) enum Model {
-    Network(Option<Avx2>),
+    Network(Option<Simd>),
     Features(Weights<features::Weights>),
 }
 
 impl Model {
     pub(super) fn fitted(size: u32) -> Self {
         match size {
-            network::SIZE => Self::Network(Avx2::detect()),
+            network::SIZE => Self::Network(Simd::detect()),
             _ => Self::Features(Weights::BuiltIn(&features::FITTED)),
         }
     }

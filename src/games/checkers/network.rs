@@ -102,12 +102,12 @@ impl Network {
 mod tests {
     use super::*;
     use crate::games::checkers::Checkers;
-    use crate::platform::cpu::{Avx2, Portable};
+    use crate::platform::cpu::{Portable, Simd};
     use crate::rules::notated::Notated;
 
     #[test]
     fn the_fitted_network_knows_most_verdicts_on_any_processor() {
-        let (rules, vectors) = (Checkers::<u64>::new(SIZE), Avx2::detect());
+        let (rules, vectors) = (Checkers::<u64>::new(SIZE), Simd::detect());
         let mut right = 0;
         for line in include_str!("../../../tests/data/checkers-5.txt").lines() {
             let (fen, verdict) = line.split_once("; ").unwrap();

@@ -1,21 +1,22 @@
 //! Several bitboards side by side in one vector register, so that one pass examines every move.
+//!
+//! Each kind of processor has a file that names its `Usual` and its `Widest` vector of `u64`.
 
+#[cfg_attr(target_arch = "x86_64", path = "x86.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "arm.rs")]
+mod native;
 mod pair;
-#[cfg(target_arch = "x86_64")]
-mod x86;
+#[cfg(target_arch = "aarch64")]
+mod twice;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod vector;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use crate::platform::bits::{Bits, Wide, Word};
 use crate::platform::cpu::{Cpu, Portable};
+use native::{Usual, Widest};
 use pair::Pair;
-#[cfg(target_arch = "x86_64")]
-use x86::{Eight, Four};
-
-#[cfg(not(target_arch = "x86_64"))]
-type Four = One<u64>;
-#[cfg(not(target_arch = "x86_64"))]
-type Eight = One<u64>;
 
 pub(crate) trait Lanes: Bits + Send + Sync {
     type Word: Word;
@@ -43,23 +44,25 @@ pub(crate) trait Lanes: Bits + Send + Sync {
 
 /// The vectors that hold a word, for each instruction set.
 pub(crate) trait Vectorise: Word {
-    type Avx2: Lanes<Word = Self>;
-    type Avx512: Lanes<Word = Self>;
+    /// For [`Simd`](crate::platform::cpu::Simd).
+    type Simd: Lanes<Word = Self>;
+    /// For AVX-512. Other kinds of processor have nothing wider than `Simd`, and repeat that.
+    type Widest: Lanes<Word = Self>;
 }
 
 impl Vectorise for u64 {
-    type Avx2 = Four;
-    type Avx512 = Eight;
+    type Simd = Usual;
+    type Widest = Widest;
 }
 
 impl Vectorise for u128 {
-    type Avx2 = Pair<Four>;
-    type Avx512 = Pair<Eight>;
+    type Simd = Pair<Usual>;
+    type Widest = Pair<Widest>;
 }
 
 impl Vectorise for Wide {
-    type Avx2 = One<Wide>;
-    type Avx512 = One<Wide>;
+    type Simd = One<Wide>;
+    type Widest = One<Wide>;
 }
 
 /// A single lane, which any processor can run.
@@ -192,9 +195,9 @@ mod tests {
     #[test]
     fn vectors_agree_with_plain_words() {
         agrees_with_plain_words::<One<u64>>();
-        agrees_with_plain_words::<Four>();
-        agrees_with_plain_words::<Eight>();
-        agrees_with_plain_words::<Pair<Four>>();
-        agrees_with_plain_words::<Pair<Eight>>();
+        agrees_with_plain_words::<Usual>();
+        agrees_with_plain_words::<Widest>();
+        agrees_with_plain_words::<Pair<Usual>>();
+        agrees_with_plain_words::<Pair<Widest>>();
     }
 }

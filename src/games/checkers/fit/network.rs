@@ -18,7 +18,7 @@ use crate::learn::float::{
 use crate::learn::layers::chance;
 use crate::learn::weights;
 use crate::platform::bits::Word;
-use crate::platform::cpu::{Avx2, Cpu, Portable};
+use crate::platform::cpu::{Cpu, Portable, Simd};
 use crate::rules::{Outcome, Side};
 
 const BATCH: usize = 1024;
@@ -49,7 +49,7 @@ pub(crate) fn fit_network(folder: &Path, count: usize, news: News) -> Result<Vec
     let mut network = round_off(&adam.parameters);
     for done in (0..count).step_by(ROUND) {
         let round = samples::from_tables(&rules, ROUND.min(count - done), rng)?;
-        match Avx2::detect() {
+        match Simd::detect() {
             Some(cpu) => train(cpu, &mut adam, &round, done, count),
             None => train(Portable, &mut adam, &round, done, count),
         }

@@ -136,11 +136,11 @@ fn every_instruction_set_gives_the_same_answers() {
         let portable = answers(Portable, shape);
         assert!(portable.iter().any(|&answer| answer != 0));
         assert!(
-            cpu_or_skip::<<u64 as Vectorise>::Avx2>()
+            cpu_or_skip::<<u64 as Vectorise>::Simd>()
                 .is_none_or(|cpu| answers(cpu, shape) == portable)
         );
         assert!(
-            cpu_or_skip::<<u64 as Vectorise>::Avx512>()
+            cpu_or_skip::<<u64 as Vectorise>::Widest>()
                 .is_none_or(|cpu| answers(cpu, shape) == portable)
         );
     }

@@ -46,9 +46,9 @@ impl<S: Shape> Driver<'_, S> {
         starts: &[Discs<S::Word>],
         rng: &mut impl Rng,
     ) -> Vec<Exercise<S::Word>> {
-        type Avx2<S> = <<S as Shape>::Word as Vectorise>::Avx2;
-        match Avx2::<S>::cpu() {
-            Some(cpu) => self.drill_in::<Avx2<S>>(cpu, starts, rng),
+        type Simd<S> = <<S as Shape>::Word as Vectorise>::Simd;
+        match Simd::<S>::cpu() {
+            Some(cpu) => self.drill_in::<Simd<S>>(cpu, starts, rng),
             None => self.drill_in::<One<S::Word>>(Portable, starts, rng),
         }
     }

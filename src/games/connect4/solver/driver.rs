@@ -98,12 +98,12 @@ impl<S: Shape> Driver<'_, S> {
         team: Option<&Team>,
         give_up: GiveUp,
     ) -> (Option<i32>, u64) {
-        type Avx2<S> = <<S as Shape>::Word as Vectorise>::Avx2;
-        type Avx512<S> = <<S as Shape>::Word as Vectorise>::Avx512;
-        if let Some(cpu) = Avx512::<S>::cpu() {
-            self.search_in::<Avx512<S>>(cpu, node, target, team, give_up)
-        } else if let Some(cpu) = Avx2::<S>::cpu() {
-            self.search_in::<Avx2<S>>(cpu, node, target, team, give_up)
+        type Simd<S> = <<S as Shape>::Word as Vectorise>::Simd;
+        type Widest<S> = <<S as Shape>::Word as Vectorise>::Widest;
+        if let Some(cpu) = Widest::<S>::cpu() {
+            self.search_in::<Widest<S>>(cpu, node, target, team, give_up)
+        } else if let Some(cpu) = Simd::<S>::cpu() {
+            self.search_in::<Simd<S>>(cpu, node, target, team, give_up)
         } else {
             self.search_in::<One<S::Word>>(Portable, node, target, team, give_up)
         }

@@ -318,8 +318,8 @@ fn every_instruction_set_searches_the_same_tree() {
         let portable = outcomes::<S, One<S::Word>>(shape, opening).unwrap();
         assert!(portable.iter().any(|&(_, nodes)| nodes > 1000));
         let vectors = [
-            outcomes::<S, <S::Word as Vectorise>::Avx2>(shape, opening),
-            outcomes::<S, <S::Word as Vectorise>::Avx512>(shape, opening),
+            outcomes::<S, <S::Word as Vectorise>::Simd>(shape, opening),
+            outcomes::<S, <S::Word as Vectorise>::Widest>(shape, opening),
         ];
         assert!(
             vectors

@@ -27,7 +27,7 @@ use super::position::Connect4;
 use super::shape::{Custom, Shape, Standard};
 use crate::learn::adam::{Adam, Tuning};
 use crate::learn::weights::{self, Weights};
-use crate::platform::cpu::{Avx2, Cpu, Portable};
+use crate::platform::cpu::{Cpu, Portable, Simd};
 use crate::platform::memory::Bucket;
 use crate::platform::threads::Pool;
 
@@ -201,7 +201,7 @@ fn learn(
         // Samples of one board pick much the same rows, which then stay in the cache.
         batch.sort_by_key(|sample| sample.size);
         let rate = rate * (1.0 - step as f32 / steps as f32).min((1 + step) as f32 / 20.0);
-        match Avx2::detect() {
+        match Simd::detect() {
             Some(cpu) => learn_batch(cpu, adam, &mut desks, &batch, rate, &mut errors),
             None => learn_batch(Portable, adam, &mut desks, &batch, rate, &mut errors),
         }

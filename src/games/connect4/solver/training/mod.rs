@@ -27,12 +27,12 @@ pub(crate) fn train(
     threads: usize,
     progress: impl Fn(u64, u64) + Sync,
 ) -> io::Result<Vec<u8>> {
-    type Avx2 = <u64 as Vectorise>::Avx2;
-    type Avx512 = <u64 as Vectorise>::Avx512;
-    if let Some(cpu) = Avx512::cpu() {
-        train_in::<Avx512>(cpu, games, threads, &progress)
-    } else if let Some(cpu) = Avx2::cpu() {
-        train_in::<Avx2>(cpu, games, threads, &progress)
+    type Simd = <u64 as Vectorise>::Simd;
+    type Widest = <u64 as Vectorise>::Widest;
+    if let Some(cpu) = Widest::cpu() {
+        train_in::<Widest>(cpu, games, threads, &progress)
+    } else if let Some(cpu) = Simd::cpu() {
+        train_in::<Simd>(cpu, games, threads, &progress)
     } else {
         train_in::<One<u64>>(Portable, games, threads, &progress)
     }

@@ -1,0 +1,103 @@
+//! Run-time choice of the instruction set, so that a plain build runs at native speed.
+//!
+//! Only code that is inlined into [`Cpu::run`] gets the fast instructions. A recursive search
+//! therefore passes through `run` once a node and marks all below it `#[inline(always)]`:
+//!
+//! ```text
+//! fn node<C: Cpu>(&mut self, cpu: C) -> i32 {
+//!     cpu.run(#[inline(always)] || self.node_body(cpu))
+//! }
+//! match Simd::detect() { Some(cpu) => search.node(cpu), None => search.node(Portable) }
+//! ```
+//!
+//! Each kind of processor has a file that defines [`Simd`], its usual vector instructions, and
+//! [`prefetch`].
+
+#[cfg_attr(target_arch = "x86_64", path = "x86.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "arm.rs")]
+mod native;
+
+use std::sync::LazyLock;
+
+#[cfg(target_arch = "x86_64")]
+pub(super) use native::Avx512;
+pub(crate) use native::{Simd, prefetch};
+
+/// Proof that the processor has an instruction set.
+pub(crate) trait Cpu: Copy + Send + Sync + 'static {
+    /// Calls `kernel`, compiled for this instruction set as far as it is inlined.
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
+
+    /// Adds a byte to each sum, wrapping.
+    #[inline(always)]
+    fn add_bytes(self, mut sums: [i16; 16], bytes: &[i8; 16]) -> [i16; 16] {
+        for (sum, &byte) in sums.iter_mut().zip(bytes) {
+            *sum = sum.wrapping_add(byte.into());
+        }
+        sums
+    }
+
+    /// Adds to each sum the dot product of `pair` and that sum's `weights`, wrapping.
+    #[inline(always)]
+    fn add_products(self, mut sums: [i32; 8], pair: [i16; 2], weights: &[[i16; 2]; 8]) -> [i32; 8] {
+        for (sum, weights) in sums.iter_mut().zip(weights) {
+            let product = |index: usize| i32::from(pair[index]) * i32::from(weights[index]);
+            *sum = sum.wrapping_add(product(0).wrapping_add(product(1)));
+        }
+        sums
+    }
+}
+
+/// Whatever the compiler's target guarantees.
+#[derive(Clone, Copy)]
+pub(crate) struct Portable;
+
+impl Cpu for Portable {
+    #[inline(never)]
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
+}
+
+/// Whether `PLYLINE_CPU` allows a tier: `portable` stops at 0, and `avx2` at 1, that of [`Simd`].
+fn allows_tier(tier: u8) -> bool {
+    static HIGHEST: LazyLock<u8> =
+        LazyLock::new(|| match std::env::var("PLYLINE_CPU").as_deref() {
+            Ok("portable") => 0,
+            Ok("avx2") => 1,
+            _ => u8::MAX,
+        });
+    tier <= *HIGHEST
+}
+
+#[cfg(test)]
+mod tests {
+    use std::array::from_fn;
+
+    use super::*;
+    use crate::platform::bits::scramble;
+    use crate::platform::lanes::{Vectorise, cpu_or_skip};
+
+    #[test]
+    fn kernels_wrap_as_plain_arithmetic_does() {
+        let Some(cpu) = cpu_or_skip::<<u64 as Vectorise>::Simd>() else {
+            return;
+        };
+        for round in 0..500 {
+            let number = |index: usize| match scramble(round * 64 + index as u64) {
+                bits if bits % 4 == 0 => i16::MIN,
+                bits if bits % 4 == 1 => i16::MAX,
+                bits => (bits >> 8) as i16,
+            };
+            let (sums, bytes) = (from_fn(number), from_fn(|at| (number(at + 16) >> 8) as i8));
+            let added = Portable.add_bytes(sums, &bytes);
+            assert_eq!(cpu.run(|| cpu.add_bytes(sums, &bytes)), added);
+
+            let pair_at = |at: usize| [number(32 + 2 * at), number(33 + 2 * at)];
+            let sums = from_fn(|at| i32::from(number(at)) << 16);
+            let (pair, weights) = (pair_at(8), from_fn(pair_at));
+            let added = Portable.add_products(sums, pair, &weights);
+            assert_eq!(cpu.run(|| cpu.add_products(sums, pair, &weights)), added);
+        }
+    }
+}
