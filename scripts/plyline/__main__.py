@@ -8,6 +8,7 @@ import signal
 import sys
 
 from plyline.client.errors import PlylineError
+from plyline.client.system import CLOSED_PIPE, ENDING_SIGNAL
 from plyline.terminal import printable
 
 # Only the chosen command is imported, so none pays for another's libraries.
@@ -37,21 +38,27 @@ def main(arguments: list[str]) -> int:
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(ENDING_SIGNAL, signal.default_int_handler)
     try:
         status: int = options.run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
         print("\ninterrupted", file=sys.stderr)
         return 130
-    except BrokenPipeError:
-        # Without this, Python reports the closed pipe again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
     except (PlylineError, OSError) as error:
+        if isinstance(error, OSError) and _is_closed_pipe(error):
+            # Without this, Python reports the closed pipe again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141
         print(f"error: {printable(str(error))}", file=sys.stderr)
         return 2
     return status
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows has one code for that and for a name that no file may have."""
+    is_output = error.filename in (None, "standard output")
+    return isinstance(error, BrokenPipeError) or (is_output and error.errno in CLOSED_PIPE)
 
 
 if __name__ == "__main__":

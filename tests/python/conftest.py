@@ -7,7 +7,7 @@ import uuid
 import pytest
 
 from plyline import Engine, engine_path
-from support import ROOT, TAG, command, own_processes, running, wait_until
+from support import ROOT, TAG, WINDOWS, command, interrupt, own_processes, running, wait_until
 
 # Fixed once, so that a release build made by the install tests doesn't change it midway.
 os.environ["PLYLINE_ENGINE"] = str(engine_path().resolve())
@@ -42,5 +42,5 @@ def board():
     """The address of a running `board`."""
     with running(command("board --port 0 --no-browser"), stdout=subprocess.PIPE) as server:
         yield re.search(r"http://\S+", server.stdout.readline())[0]
-        server.terminate()
+        interrupt(server) if WINDOWS else server.terminate()
         assert server.wait() == 0

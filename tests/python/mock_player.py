@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import subprocess
 import sys
 import time
 
@@ -16,6 +17,10 @@ def hang():
     time.sleep(600)
 
 
+def start_child():
+    subprocess.Popen([sys.executable, "-S", __file__, "mute"], stdout=sys.stdout, stderr=sys.stderr)
+
+
 def flood(stream, text):
     for _ in itertools.count():
         os.write(stream, text * 500)
@@ -27,10 +32,11 @@ def go(moves):
         case "hang":
             hang()
         case "family":
-            os.fork()
+            start_child()
             hang()
         case "orphan":
-            sys.exit(4) if os.fork() else hang()
+            start_child()
+            sys.exit(4)
         case "crash":
             sys.exit("<b>out of cheese</b>\x1b[2J")
         case "illegal":

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import time
@@ -17,6 +18,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 TAG = "PLYLINE_TEST_TAG"
 PATIENCE = 90
+WINDOWS = sys.platform == "win32"
 
 
 def command(line, *more):
@@ -34,11 +36,22 @@ def run(line, *more, status=0, typed=None):
 
 @contextlib.contextmanager
 def running(words, **options):
-    with subprocess.Popen(words, text=True, **options) as process:
+    """The process has a group of its own, for `interrupt`."""
+    if WINDOWS:
+        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
+    with subprocess.Popen(words, text=True, **{"start_new_session": True, **options}) as process:
         try:
             yield process
         finally:
             process.kill()
+
+
+def interrupt(process):
+    """As from the keyboard, so its workers get it too. Windows can aim only Ctrl-Break."""
+    if WINDOWS:
+        process.send_signal(signal.CTRL_BREAK_EVENT)
+    else:
+        os.killpg(process.pid, signal.SIGINT)
 
 
 def mock(behaviour):
@@ -71,7 +84,7 @@ def own_processes():
     for process in psutil.process_iter():
         with contextlib.suppress(psutil.Error):
             if process.environ().get(TAG) == os.environ[TAG] and process.pid != os.getpid():
-                found.append(process)
+                found += [process] if process.name() != "conhost.exe" else []
     return found
 
 

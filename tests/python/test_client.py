@@ -1,8 +1,6 @@
 import doctest
 import gc
 import itertools
-import os
-import signal
 import subprocess
 import sys
 import threading
@@ -26,7 +24,7 @@ from plyline import (
     Score,
     Verdict,
 )
-from support import mock, own_processes, running, wait_until
+from support import WINDOWS, mock, own_processes, running, wait_until
 
 WIN_IN_ONE = [0, 1, 0, 1, 0, 1]
 TEACHING_BOARD = "7/7/4X2/1O2O2/1XX1X2/1XO1OO1"
@@ -202,8 +200,8 @@ def test_a_late_engine_and_a_dead_one_are_told_apart():
             engine.solve(timeout=0.1)
         assert not psutil.pid_exists(engine.pid)
     with Engine() as engine:
-        os.kill(engine.pid, signal.SIGKILL)
-        with pytest.raises(EngineDied, match="signal 9"):
+        psutil.Process(engine.pid).kill()
+        with pytest.raises(EngineDied, match="status 15" if WINDOWS else "signal 9"):
             engine.play()
         with pytest.raises(EngineDied):
             engine.result()
@@ -253,7 +251,7 @@ def test_no_process_outlives_an_exception_or_its_object():
 def test_no_process_outlives_a_killed_client():
     script = f"import plyline; plyline.Engine(command={mock('family')!r}).play()"
     with running([sys.executable, "-c", script], stdout=subprocess.DEVNULL) as client:
-        wait_until(lambda: len(own_processes()) == 4)  # The client, a guard, the mock, its child.
+        wait_until(lambda: any("mute" in process.cmdline() for process in own_processes()))
         client.kill()
     wait_until(lambda: not own_processes())
 

@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import signal
 import subprocess
 from collections import Counter
 from pathlib import Path
@@ -11,8 +10,10 @@ import pytest
 import naive
 from support import (
     HERE,
+    WINDOWS,
     by_number,
     command,
+    interrupt,
     line_count,
     mock,
     own_processes,
@@ -211,11 +212,8 @@ def test_a_file_of_the_first_format_version_is_resumed():
     assert Path("g.jsonl").read_text().startswith(kept)
 
 
-@pytest.mark.parametrize(
-    ("victim", "sent"),
-    [("all", signal.SIGINT), ("referee", signal.SIGKILL), ("worker", signal.SIGKILL)],
-)
-def test_a_kill_loses_no_game_and_leaves_no_process(victim, sent):
+@pytest.mark.parametrize("victim", ["all", "referee", "worker"])
+def test_a_kill_loses_no_game_and_leaves_no_process(victim):
     # Games stall while the file `hold` exists, so the signal always finds some under way.
     Path("bot.py").write_text(
         "import os, time\n"
@@ -227,15 +225,16 @@ def test_a_kill_loses_no_game_and_leaves_no_process(victim, sent):
     Path("hold").touch()
     line = f"match --player '{STRONG}' --player py:bot.py:move --depth 2 --games 12 --out g.jsonl"
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with running(command(line, "--jobs", 2), start_new_session=True, **quiet) as referee:
+    with running(command(line, "--jobs", 2), **quiet) as referee:
         wait_until(lambda: line_count("g.jsonl"))
         if victim == "worker":
             assert "another run is writing" in run(line, status=2).stderr
-            next(p for p in own_processes() if "spawn_main" in str(p.cmdline())).send_signal(sent)
+            next(p for p in own_processes() if "spawn_main" in str(p.cmdline())).kill()
             Path("hold").unlink()
         else:
-            (os.killpg if victim == "all" else os.kill)(referee.pid, sent)
-        assert referee.wait() == {"all": 130, "referee": -sent, "worker": 0}[victim]
+            interrupt(referee) if victim == "all" else referee.kill()
+        killed = 1 if WINDOWS else -9
+        assert referee.wait() == {"all": 130, "referee": killed, "worker": 0}[victim]
     wait_until(lambda: not own_processes())
     Path("hold").unlink(missing_ok=True)
     kept = Path("g.jsonl").read_text()

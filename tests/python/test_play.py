@@ -1,16 +1,23 @@
 import os
-import pty
 import re
 import select
 import shlex
 
-from support import PATIENCE, command, mock, run, running
+import pytest
+
+from support import PATIENCE, WINDOWS, command, mock, run, running
 
 TWO_PEOPLE = "play --p1 human --p2 human"
 
 
+def ends_with_moves(shown, moves):
+    """As the system's shell wants them."""
+    plain = f"'{moves}'" if " " in moves else moves
+    return shown.endswith(f'--moves "{moves}"\n' if WINDOWS else f"--moves {plain}\n")
+
+
 def test_a_whole_game_in_a_terminal():
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty").openpty()
     line = "play --game 'checkers 3' --p2 'plyline Player=lookahead Lookahead=0'"
     environment = {k: v for k, v in os.environ.items() if k != "NO_COLOR"} | {"TERM": "xterm"}
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
@@ -51,20 +58,20 @@ def test_piped_output_is_plain_and_marks_the_last_move_and_the_line():
 def test_checkers_takes_a_move_in_two_steps_or_one_and_shows_the_removed_piece():
     shown = run(f"{TWO_PEOPLE} --game 'checkers 3'", typed="0,1\n1,1\n2,0-1,0\nq\n").stdout
     assert " 0  H  .  H\n 1 [!] H  .\n 2 [.] C  C\n" in shown
-    assert shown.endswith("--moves '0,1-1,1 2,0-1,0'\n")
+    assert ends_with_moves(shown, "0,1-1,1 2,0-1,0")
 
 
 def test_a_wrong_entry_says_why_and_asks_again():
     shown = run(f"{TWO_PEOPLE} --moves 000000", typed="7\n33\n1 2\n0\n\n3\n").stdout
     for words in ("'7' is not a column: they are 0 to 6", "'33' is not", "one column at", "full"):
         assert words in shown
-    assert shown.endswith("--moves '0 0 0 0 0 0 3'\n")
+    assert ends_with_moves(shown, "0 0 0 0 0 0 3")
 
     typed = "undo\nhello\n9,9\n4,0\n0,0\n2,0\n1,0\n"
     shown = run(f"{TWO_PEOPLE} --game checkers", typed=typed).stdout
     for words in ("no move to take back", "Enter a square", "off the board", "no H on 4,0"):
         assert words in shown
-    assert shown.endswith("--moves 0,0-1,0\n")
+    assert ends_with_moves(shown, "0,0-1,0")
 
 
 def test_undo_takes_back_the_engines_reply_too_and_the_printed_arguments_resume():

@@ -11,6 +11,7 @@ from importlib import resources
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from plyline.client.binary import engine_path
+from plyline.client.system import APART, ENDING_SIGNAL
 
 MAX_ENGINES = 8
 MAX_MESSAGE = 256 << 10
@@ -33,15 +34,15 @@ _ALLOWED = re.compile(
 
 
 async def serve(listener: socket.socket) -> None:
-    """Runs until SIGINT or SIGTERM."""
+    """Runs until Ctrl-C, or until the system asks it to end."""
     site = _Site(listener.getsockname()[1])
     app = web.Application(middlewares=[site.guard])
     app.add_routes([web.get("/engine", site.relay), web.get("/{name:[^/]*}", site.file)])
     app.on_shutdown.append(site.close_tabs)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=2)
-    ending = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, ending.set)
+    ending, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, ENDING_SIGNAL):
+        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(ending.set))
     await runner.setup()
     try:
         await web.SockSite(runner, listener).start()
@@ -111,7 +112,7 @@ async def _converse(tab: web.WebSocketResponse) -> None:
     """Runs an engine until it or the tab ends."""
     pipe = asyncio.subprocess.PIPE
     engine = await asyncio.create_subprocess_exec(
-        engine_path(), stdin=pipe, stdout=pipe, limit=_LONGEST_REPLY, start_new_session=True
+        engine_path(), stdin=pipe, stdout=pipe, limit=_LONGEST_REPLY, **APART
     )
     assert engine.stdin and engine.stdout
     directions = [

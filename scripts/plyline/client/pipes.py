@@ -16,7 +16,7 @@ from io import FileIO
 from queue import Empty, SimpleQueue
 from typing import cast
 
-from plyline.client.system import APART, Family
+from plyline.client.system import FOR_FAMILY, Family
 
 _WAKE = b"\0"
 _CHUNK = 1 << 16
@@ -44,7 +44,7 @@ class Pipes:
                 stdout=self._output_waker,
                 stderr=self._errors_waker,
                 bufsize=0,
-                **APART,
+                **FOR_FAMILY,
             )
         except BaseException:
             self._close_ends()

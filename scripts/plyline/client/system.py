@@ -1,7 +1,9 @@
-"""All that differs between systems: tying a child, and whatever it starts, to this program."""
+"""All that differs between systems: above all, tying a child and whatever it starts to us."""
 
 import contextlib
+import errno
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
@@ -12,14 +14,28 @@ if sys.platform == "win32":
     from ctypes import wintypes
 
     PROGRAM_SUFFIX = ".exe"
-    # A group of its own keeps Ctrl-C from the child.
-    APART: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    # What asks a program to end, beside Ctrl-C.
+    ENDING_SIGNAL = signal.SIGBREAK
+    # What a write fails with when nobody reads the pipe any more.
+    CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)
+    # A process pool can wait for no more.
+    MOST_WORKERS = 61
 
+    _CREATE_SUSPENDED = 0x4
     _EXTENDED_LIMIT_INFORMATION = 9
     _KILL_ON_JOB_CLOSE = 0x2000
-    _SET_QUOTA_AND_TERMINATE = 0x0101
+    _SET_QUOTA_TERMINATE_AND_RESUME = 0x0901
     _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
     _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
+    _resume = ctypes.WinDLL("ntdll").NtResumeProcess
+
+    # A group of its own keeps Ctrl-C from the child. If we have no console, as under IDLE, the
+    # child would open a window for its own.
+    _FLAGS = subprocess.CREATE_NEW_PROCESS_GROUP
+    _FLAGS |= 0 if _kernel.GetConsoleCP() else subprocess.CREATE_NO_WINDOW
+    APART: dict[str, Any] = {"creationflags": _FLAGS}
+    # It waits for its `Family`, so that nothing that it starts is left out of that.
+    FOR_FAMILY: dict[str, Any] = {"creationflags": _FLAGS | _CREATE_SUSPENDED}
 
     class _Limits(ctypes.Structure):
         """JOBOBJECT_EXTENDED_LIMIT_INFORMATION, of which only the flags matter here."""
@@ -44,8 +60,9 @@ if sys.platform == "win32":
             _kernel.SetInformationJobObject(
                 self._job, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), ctypes.sizeof(limits)
             )
-            child = wintypes.HANDLE(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid))
-            _kernel.AssignProcessToJobObject(self._job, child)  # Fails if it has already exited.
+            child = wintypes.HANDLE(_kernel.OpenProcess(_SET_QUOTA_TERMINATE_AND_RESUME, 0, pid))
+            _kernel.AssignProcessToJobObject(self._job, child)
+            _resume(child)
             _kernel.CloseHandle(child)
 
         def kill(self) -> None:
@@ -60,13 +77,21 @@ if sys.platform == "win32":
     def allow_open_files() -> None:
         """The usual limit is ample here."""
 
+    def quote(word: str) -> str:
+        """`word` as a user must type it. Only double quotes suit both cmd and PowerShell."""
+        return word if word.isalnum() else f'"{word}"'
+
 else:
     import resource
-    import signal
+    import shlex
 
     PROGRAM_SUFFIX = ""
+    ENDING_SIGNAL = signal.SIGTERM
+    CLOSED_PIPE = (errno.EPIPE,)
+    MOST_WORKERS = sys.maxsize
     # A session of its own keeps Ctrl-C from the child, and lets us kill all that it starts.
     APART: dict[str, Any] = {"start_new_session": True}
+    FOR_FAMILY = APART
 
     _OPEN_FILES = 10_000
     # Waits for its stdin to close, which happens however we die, then kills the child's group.
@@ -109,3 +134,6 @@ else:
         if 0 <= soft < wanted:
             with contextlib.suppress(ValueError, OSError):
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+    def quote(word: str) -> str:
+        return shlex.quote(word)

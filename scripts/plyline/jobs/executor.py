@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from plyline.client.errors import PlylineError
-from plyline.client.system import allow_open_files
+from plyline.client.system import MOST_WORKERS, allow_open_files
 
 if TYPE_CHECKING:
     from multiprocessing.connection import _ConnectionBase
@@ -133,7 +133,9 @@ class Pool(Executor):
 
     def _wait(self, awaited: list[futures.Future[Any]]) -> None:
         """Returns once one of them is done."""
-        futures.wait(awaited, return_when=futures.FIRST_COMPLETED)
+        # Windows hears Ctrl-C only between waits.
+        while not futures.wait(awaited, 0.5, futures.FIRST_COMPLETED).done:
+            pass
 
     def _abandon(self, unwanted: list[futures.Future[Any]]) -> None:
         """The caller has stopped reading, so these tasks' answers will go unused."""
@@ -150,7 +152,7 @@ class Pool(Executor):
 class _LocalPool(Pool):
     def __init__(self, jobs: int) -> None:
         super().__init__()
-        self._jobs = jobs
+        self._jobs = min(jobs, MOST_WORKERS)
         self._start()
 
     def _start(self) -> None:
@@ -211,7 +213,8 @@ def _serve_until_closed(lifeline: _ConnectionBase[Any, Any]) -> None:
     """Makes a local worker leave as soon as its parent closes the pool, or dies."""
 
     def watch() -> None:
-        lifeline.poll(None)
+        with contextlib.suppress(BrokenPipeError):  # How Windows tells of one that is closed.
+            lifeline.poll(None)
         try:
             for run, _ in list(_kits):
                 release(run)

@@ -51,7 +51,7 @@ def label_batch(kit: Kit, task: tuple[Recipe, Sequence[Entry]]) -> Labels:
     recipe, entries = task
     launch = Launch(None, None, "ugi", None)
     solver = kit.engine(recipe, lambda: BulkSolver(launch, recipe.solver_arguments))
-    began = time.monotonic()
+    began = time.perf_counter()
     asked = [text for _, _, text, error, _ in entries if error is None]
     answers = iter([answer for some in solver.solve([asked]) for answer in some])
     records, errors = [], []
@@ -68,7 +68,9 @@ def label_batch(kit: Kit, task: tuple[Recipe, Sequence[Entry]]) -> Labels:
         errors.append((line, error))
         record = {"line": line, "position": given[:MAX_ECHO], "error": error}
         records.append(encode(recipe.prefix, record))
-    return Labels("".join(records), len(entries), errors, solver.warnings, time.monotonic() - began)
+    return Labels(
+        "".join(records), len(entries), errors, solver.warnings, time.perf_counter() - began
+    )
 
 
 def generate_batch(kit: Kit, task: tuple[Recipe, range]) -> list[Entry]:

@@ -111,9 +111,9 @@ class _Clock:
 
     def time_move(self, side: int, seat: Seat, view: View) -> str:
         limit, allowed = self._terms(side)
-        began = time.monotonic()
+        began = time.perf_counter()  # `monotonic` may tick only 64 times a second on Windows.
         move = seat.move(view, limit, allowed)
-        used = time.monotonic() - began
+        used = time.perf_counter() - began
         if used > allowed:
             raise Forfeit("timeout", f"took {used:.3f} s of {allowed:.3f}", seat.last_lines())
         self._left[side] = max(self._left[side] - used, 0) + self._increment

@@ -2,12 +2,12 @@
 
 import argparse
 import contextlib
-import shlex
 
 from plyline import arguments
 from plyline.client.engine import Engine, read_position
 from plyline.client.errors import EngineDied, EngineError, InputError
 from plyline.client.positions import Setup
+from plyline.client.system import quote
 from plyline.client.values import Limit
 from plyline.jobs.executor import Kit
 from plyline.play.session import Quit, Session, Side
@@ -91,4 +91,4 @@ def _players(options: argparse.Namespace) -> list[Player | None]:
 
 
 def _print_resumption(game: str, setup: Setup) -> None:
-    print(f"To resume, give: --game {shlex.quote(game)} --moves {shlex.quote(str(setup))}")
+    print(f"To resume, give: --game {quote(game)} --moves {quote(str(setup))}")

@@ -1,10 +1,10 @@
 """The `starter` command."""
 
 import argparse
-import shlex
 from pathlib import Path
 
 from plyline.client.errors import InputError
+from plyline.client.system import quote
 from plyline.reports.files import write_text
 
 _PLAYERS = {"python": "py:player.py:move", "java": "java:."}
@@ -25,6 +25,6 @@ def run(options: argparse.Namespace) -> int:
         write_text(folder / file.name, file.read_text(encoding="utf-8"))
     print(f"Wrote {', '.join(file.name for file in templates)}. To play against it:")
     if folder != Path():
-        print(f"  cd {shlex.quote(str(folder))}")
+        print(f"  cd {quote(str(folder))}")
     print(f"  python -m plyline play --p2 {_PLAYERS[options.language]}")
     return 0
