@@ -10,7 +10,7 @@ from plyline.jobs.journal import Journal, Record, encode_whole
 from plyline.match.forfeits import forfeits_of
 from plyline.match.standings import Standings
 from plyline.players.files import Fingerprints, changed_files
-from plyline.players.player import Player
+from plyline.players.player import PACKAGED, Player
 from plyline.reports.wording import count
 from plyline.terminal import note
 
@@ -78,7 +78,8 @@ class Resumption:
         for seat, files in sorted(changed.items()):
             self.fingerprints[seat] = self._now[seat]
             note(f"{self._players[seat].name} has changed: {', '.join(sorted(files))}")
-        if changed and (on_change or _ask(outdated)) == "replay":
+        is_update = all(files == {PACKAGED} for files in changed.values())
+        if changed and (on_change or _ask(outdated, is_update)) == "replay":
             aside = self._journal.set_aside(line.encode() for line in self._lines(outdated=True))
             self._journal.replace(self._lines(outdated=False))
             note(f"replaying {count(outdated, 'game')}; the old ones are kept in {aside}")
@@ -102,12 +103,15 @@ class Resumption:
             note(f"resuming after {len(standings.played)} games")
 
 
-def _ask(outdated: int) -> str:
+def _ask(outdated: int, is_update: bool) -> str:
+    """An update of plyline itself stops no script."""
     news = f"{count(outdated, 'game')} in the file came before the change"
+    remedy = "Give --changed replay to play only those again"
     if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
         print(f"{news}. Replay only those? [y/N] ", end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() in ("y", "yes"):
             return "replay"
-    raise InputError(
-        f"{news}. Give --changed replay to play only those again, or --changed keep to count them."
-    )
+    if is_update:
+        note(f"{news}, and still count. {remedy}.")
+        return "keep"
+    raise InputError(f"{news}. {remedy}, or --changed keep to count them.")

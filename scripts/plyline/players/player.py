@@ -20,6 +20,8 @@ from plyline.players.pons_seat import PonsSeat
 from plyline.players.python_seat import PythonSeat
 from plyline.players.seat import Forfeit, Seat
 
+PACKAGED = "plyline"
+"""The command that stands for the engine of this package."""
 _OPTION = re.compile(r"([A-Za-z][\w ]*)=(.*)", re.S)
 _FILE_KINDS = {"py": "py:FILE:FUNCTION", "kaggle": "kaggle:FILE", "java": "java:FOLDER"}
 _COMMAND_KINDS = ("uci", "pons")
@@ -70,7 +72,7 @@ class Player:
             raise InputError(f"write {_FILE_KINDS[kind]}, then Name=value options")
         if kind == "py":
             words = words[0].rsplit(":", 1)
-        if kind in ("ugi", "uci") and words[0] == "plyline" and len(words) > 1:
+        if kind in ("ugi", "uci") and words[0] == PACKAGED and len(words) > 1:
             raise InputError("options are written Name=value")
         if kind == "pons" and options:
             raise InputError("a solver in Pons's format takes no Name=value options")
@@ -108,7 +110,7 @@ class Player:
             if self.kind == "java" and word == self.words[0]:
                 paths = [x for x in files.own_files(home / word) if x.suffix in (".java", ".jar")]
             else:
-                paths = files.with_imports(home / word)
+                paths = [x for x in files.with_imports(home / word) if x.suffix != ".log"]
             named |= {path.as_posix().removeprefix(f"{home.as_posix()}/"): path for path in paths}
         return files.fingerprints(named)
 
@@ -167,7 +169,7 @@ class Player:
 
     def _command(self) -> list[str]:
         program, *arguments = self.words
-        if program == "plyline":
+        if program == PACKAGED:
             program = str(engine_path())
             if os.path.dirname(program):
                 program = os.path.abspath(program)
