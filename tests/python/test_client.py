@@ -31,7 +31,7 @@ TEACHING_BOARD = "7/7/4X2/1O2O2/1XX1X2/1XO1OO1"
 
 
 def test_the_example_in_the_package_works():
-    assert doctest.testmod(plyline) == (0, 1)
+    assert doctest.testmod(plyline) == (0, 2)
 
 
 def test_a_game_is_played_to_its_end(engine):

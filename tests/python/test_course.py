@@ -301,3 +301,20 @@ def test_a_solved_starter_has_our_scores_in_both_games_and_plays(language):
     last_words = "\n".join(records("g.jsonl")[-1]["forfeit"]["last_lines"])
     assert SEARCHES[language][0] in last_words
     assert not list(Path("class").rglob("*.class"))
+
+
+def test_a_module_named_as_one_of_pythons_does_not_keep_a_player_from_trying_moves():
+    submit({"ann/queue.py": "", "ann/select.py": "", "bob.py": FIRST})
+    submit({"ann/player.py": "def move(t):\n    return t.play(t.legal_moves[0]).moves[-1]\n"})
+    assert "forfeit" not in run(MATCH).stderr
+
+
+def test_an_agent_that_imports_numpy_as_it_moves_is_seeded_from_its_first_game():
+    Path("agent.py").write_text(
+        "def agent(obs, config):\n"
+        "    import numpy as np\n"
+        "    return np.random.choice(np.flatnonzero(np.array(obs.board[:7]) == 0))\n"
+    )
+    for out in "ab":
+        run(f"match --games 1 --out {out}" + " --player kaggle:agent.py" * 2)
+    assert records("a") == records("b")

@@ -88,7 +88,7 @@ def test_set_position_takes_any_text_that_holds_one(engine):
     for text in ["3344 18", "1. d1 d2 2. e1 e2 1-0", "a.b/?pos=4455", "id,moves\n1,3344", drawing]:
         engine.set_position(text)
         assert str(engine.board()) == BOARD
-    for text in ["moves", "3 -0 +1", "33\n44", "d2"]:
+    for text in ["moves", "3 -0 +1", "33\n49", "d2"]:
         with pytest.raises(EngineError):
             engine.set_position(text)
     engine.move("c1", "c2, 5")

@@ -115,3 +115,36 @@ def test_a_mistake_is_named_and_spoils_no_later_call(small, positions, keywords,
 def test_the_timeout_bounds_the_whole_call():
     with Engine("connect4 20x20") as engine, pytest.raises(EngineTimeout):
         engine.solve_many([[]] * 5000, timeout=0.2)
+
+
+def test_one_by_one_takes_one_round_trip_each_and_gives_no_stale_answer(small):
+    for number, moves in enumerate(GAMES[:120]):
+        all_moves = number % 10 > 5
+        small.set_position(moves)
+        if number % 7 == 0 and moves:
+            small.undo()
+            moves = moves[:-1]
+        solution = small.solve(all_moves=all_moves)
+        assert str(solution.verdict) == Small.spell(Small.best(moves))
+        assert set(solution.moves) == set(Small.moves(moves) if all_moves else ())
+
+    for _ in range(2):
+        small.set_position([0, 1, 0, 1])
+        assert small.solve().verdict == Verdict("win", 1)
+    assert "> solve" not in small.last_lines()[-5:]
+    with pytest.raises(EngineError, match="full"):
+        small.set_position([0] * 4)
+    for back_to_the_start in (small.new_game, lambda: small.command("position")):
+        for _ in range(2):
+            small.set_position([0, 1, 0, 1])
+            small.solve()
+        small.set_position([0, 1, 0, 1])
+        back_to_the_start()
+        assert str(small.solve().verdict) == Small.spell(Small.best([]))
+
+
+def test_a_hard_position_among_easy_ones_is_solved_in_full(engine):
+    engine.set_option("Book", False)
+    for moves, plies in (("010101", 1), ("115633404226", 17), ("010101", 1)):
+        engine.set_position(moves)
+        assert engine.solve().verdict == Verdict("win", plies)

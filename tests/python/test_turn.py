@@ -5,15 +5,14 @@ import pytest
 import naive
 from plyline import InputError, Turn
 from plyline.client import foresight
-from plyline.client import turn as turn_module
 from support import ROOT
 
 
 @pytest.fixture(autouse=True)
 def judges_end():
     yield
-    while turn_module._foresights:
-        turn_module._foresights.popitem()[1].judge.close()
+    while foresight._foresights:
+        foresight._foresights.popitem()[1].judge.close()
 
 
 def test_play_follows_the_rules_and_leaves_the_turn_as_it_was():

@@ -10,7 +10,7 @@ from plyline.client.process import Process
 _ERROR = re.compile(r"info string error (syntax|range|illegal|state|file|memory): (.*)")
 
 
-def _parse_error(line: str) -> EngineError | None:
+def parse_error(line: str) -> EngineError | None:
     found = _ERROR.match(line)
     return EngineError(found[1], found[2]) if found else None
 
@@ -44,9 +44,15 @@ class Dialogue:
         return self.collect()
 
     def begin(
-        self, commands: Sequence[str], closing: str, seconds: float | None, *, endless: bool = False
+        self,
+        commands: Sequence[str],
+        closing: str,
+        seconds: float | None,
+        *,
+        endless: bool = False,
+        count: int = 1,
     ) -> None:
-        """Starts a request that may take `seconds`.
+        """Starts a request that has `count` closing lines, and may take `seconds`.
 
         With no such bound, only a silence as long as the timeout ends it, and not even that if it
         is `endless`.
@@ -57,42 +63,34 @@ class Dialogue:
         if self._owed:
             self.settle()
         self.serial += 1
-        self._closing, self._owed, self._error = closing, 1, None
-        self._deadline, self._patient = _after(seconds), endless
+        self._closing, self._owed, self._error, self._patient = closing, count, None, endless
+        self._deadline = None if seconds is None else time.monotonic() + seconds
         self.process.send(commands, is_drained=True)
 
-    def collect(self, *, streaming: bool = False) -> list[str]:
-        """All of `replies`, more quickly where the first line is the closing one."""
-        first = self.process.read_line(self._next_deadline())
-        if not _closes(first, self._closing):
-            self._note(first, streaming)
-            return [first, *self.replies(streaming=streaming)]
-        self._owed = 0
-        self.process.mark_answered()
-        return [first]
+    def collect(self, streaming: bool = False) -> list[str]:
+        """The lines of the open request. An error line is raised once the request has closed.
+
+        If it is `streaming`, any line renews the allowance of output.
+        """
+        lines = [self._take_line(streaming)]
+        while self._owed:
+            lines.append(self._take_line(streaming))
+        return lines
 
     def replies(self, *, streaming: bool = False) -> Iterator[str]:
-        """The lines of the open request. An error line is raised once the request has closed."""
+        """As `collect`, a line at a time, until another request begins."""
         serial = self.serial
         while self._owed and serial == self.serial:
-            line = self.process.read_line(self._next_deadline())
-            if _closes(line, self._closing):
-                self._owed -= 1
-                self.process.mark_answered()
-                if self._error:
-                    raise self._error
-            else:
-                self._note(line, streaming)
-            yield line
+            yield self._take_line(streaming)
 
     def pipeline(self, commands: Sequence[str], closing: str, count: int) -> list[str]:
         """Sends `count` requests to plyline at once, and returns their lines, errors included."""
-        self.begin(commands, closing, None)
-        self._owed = count
+        self.begin(commands, closing, None, count=count)
         lines: list[str] = []
         while self._owed:
             arrived = self.process.read_lines(self._next_deadline())
-            self._owed -= sum(line.startswith(closing) for line in arrived)
+            for line in arrived:
+                self._owed -= line.startswith(closing)
             self.process.mark_answered()
             lines += arrived
         return lines
@@ -112,11 +110,19 @@ class Dialogue:
         self.process.close()
         return ProtocolError(f"can't understand {line[:80]!r}", self.process.last_lines())
 
-    def _note(self, line: str, streaming: bool) -> None:
-        if line.startswith("info string error"):
-            self._error = self._error or _parse_error(line)
+    def _take_line(self, streaming: bool) -> str:
+        process = self.process
+        line = process.read_line(self._deadline or self._next_deadline())
+        if _closes(line, self._closing):
+            self._owed -= 1
+            process.mark_answered()
+            if self._error and not self._owed:
+                raise self._error
+        elif line.startswith("info string error"):
+            self._error = self._error or parse_error(line)
         elif streaming:
-            self.process.mark_answered()
+            process.mark_answered()
+        return line
 
     def _next_deadline(self) -> float | None:
         if self._deadline is None and not self._patient:

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import re
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 
 from plyline.client.analysis import Analysis
 from plyline.client.bulk import BulkSolver, solver_arguments
-from plyline.client.dialogue import Dialogue
+from plyline.client.dialogue import Dialogue, parse_error
 from plyline.client.errors import EngineDied, EngineError, EngineFailure, InputError
-from plyline.client.grids import is_row, plain
+from plyline.client.given import Given, GivenToPlyline, Position
 from plyline.client.launch import Command, Launch, Protocol, command_words
 from plyline.client.many import read_solutions, spell_all
 from plyline.client.positions import (
@@ -23,20 +23,20 @@ from plyline.client.positions import (
     Game,
     Move,
     Setup,
-    column_names,
     parse_cell,
     respell,
 )
 from plyline.client.reader import read_text
-from plyline.client.spelling import Speller, speller
+from plyline.client.spelling import speller
 from plyline.client.values import Limit, PlayResult, Result, Solution
 
 T = TypeVar("T")
-Position = str | Board | Setup | Iterable[Move] | Iterable[Iterable[Any]] | Mapping[str, Any]
 OptionValue = str | int | bool | os.PathLike[str]
 
 _NO_LIMIT = Limit()
 _QUIT_SECONDS = 0.5
+# About as long as a round trip takes.
+_NODES_AHEAD = 200
 _UCI_CLOCKS = {"p1time": "wtime", "p2time": "btime", "p1inc": "winc", "p2inc": "binc"}
 
 
@@ -75,9 +75,13 @@ class Engine:
         self._chosen: dict[str, tuple[str, str]] = {}
         self._setup = Setup()
         self._game: Game | None = None
-        self._speller: Speller | None = None
+        self._given = Given()
         self._legal_moves: list[str] | None = None
         self._notation = "zero"
+        self._habit: str | None = None
+        """The `solve` that came straight after the last position was set, if one did."""
+        self._entered: tuple[Dialogue, int, str | None, list[str]] | None = None
+        """The request that set the position: its serial, the `solve` in it, and its lines."""
         try:
             if game is not None and self.has_option("Game"):
                 self.set_option("Game", str(game))
@@ -90,7 +94,7 @@ class Engine:
             raise
 
     def __getstate__(self) -> dict[str, Any]:
-        own = {"_started": None, "_bulk": None, "_speller": None, "_chosen": dict(self._chosen)}
+        own = {"_started": None, "_bulk": None, "_entered": None, "_chosen": dict(self._chosen)}
         return vars(self) | own | {"_is_closed": not self.is_alive}
 
     def __enter__(self) -> Engine:
@@ -154,7 +158,7 @@ class Engine:
             notation = text.strip().lower()
             moves = respell(self.moves, self._game, self._notation, notation)
             self._setup, self._notation = self._setup._replace(moves=moves), notation
-            self._speller = None
+            self._given = GivenToPlyline(self._game, notation)
 
     def new_game(self, game: str | Game | None = None) -> None:
         """Starts the same game again, or another, and forgets what searches have learned."""
@@ -171,11 +175,11 @@ class Engine:
         A grid is rows from the top, whose cells are 0, 1 and 2 or -1, or `.` and the sides'
         letters. It may be an array, or PettingZoo's observation.
         """
-        self._enter(self._read_position(position, side))
+        self._enter(self._given.read(position, side, self._read_text))
 
     def move(self, *moves: Move) -> None:
         """Plays on from the current position. If one move is refused, none is played."""
-        self._enter(self._played(self._setup, moves))
+        self._enter(self._given.play(self._setup, moves, self._read_text))
 
     def undo(self) -> None:
         if not self.moves:
@@ -207,8 +211,10 @@ class Engine:
         """The exact value, which is `unknown` if the limit (`nodes`, `movetime`) comes first."""
         command = "solve" + " weak" * weak + " all" * all_moves
         if limit is not _NO_LIMIT:
-            command = f"{command} {limit}".rstrip()
-        return self._work(command, "solution", self._allowance(limit, timeout), Solution.parse)
+            command, timeout = f"{command} {limit}".rstrip(), self._allowance(limit, timeout)
+        elif solution := self._solved_ahead(command):
+            return solution
+        return self._work(command, "solution", timeout, Solution.parse)
 
     def solve_many(
         self,
@@ -231,7 +237,8 @@ class Engine:
             self._bulk.close()
             self._bulk = None
         bulk = self._bulk = self._bulk or BulkSolver(self._launch, arguments)
-        batches = spell_all(positions, side, self._spelling(), self._read_position)
+        read = functools.partial(self._given.read, ask=self._read_text)
+        batches = spell_all(positions, side, speller(self.game, self._notation), read)
         deadline = None if timeout is None else time.monotonic() + timeout
         try:
             answers = bulk.solve(batches, deadline, self._allowance(limit, None))
@@ -306,21 +313,20 @@ class Engine:
         self._started = dialogue
         return dialogue
 
-    def _spelling(self) -> Speller:
-        self._speller = self._speller or speller(self.game, self._notation)
-        return self._speller
+    def _read_text(self, text: str, side: Move | None, form: str) -> Setup:
+        return read_text(self._dialogue, text, side, form)
 
     def _go(self, limit: Limit, mode: str = "") -> str:
-        words = f"go {mode} {limit}".split()
+        command = (f"go {mode} {limit}" if mode else f"go {limit}").rstrip()
         if self._launch.protocol == "uci":
-            words = [_UCI_CLOCKS.get(word, word) for word in words]
-        return " ".join(words)
+            return " ".join(_UCI_CLOCKS.get(word, word) for word in command.split())
+        return command
 
     def _learn_game(self) -> None:
         # Plain UGI has no `query game`, and an engine may leave an unknown query unanswered.
         if self.name.lower().split()[:1] == ["plyline"] and self.has_option("Notation"):
             self._game = Game.parse(" ".join(self._query("game")))
-            self._speller = None
+            self._given = GivenToPlyline(self._game, self._notation)
 
     def _start_game(self, command: str) -> None:
         try:
@@ -333,50 +339,16 @@ class Engine:
         self._game_command, self._setup, self._legal_moves = command, Setup(), None
         self._learn_game()
 
-    def _played(self, setup: Setup, moves: Iterable[Any]) -> Setup:
-        """`setup` and then `moves`. A string may hold several, and a number is always one."""
-        game, moves = self._game, list(moves)
-        words = " ".join(map(str, moves)).split()
-        if any("#" in word for word in words):
-            raise InputError(f"{' '.join(words)[:60]!r} is not a list of moves")
-        if game is None or not words:
-            return setup.after(*words)
-        for move in moves:
-            is_number = game.connect and not isinstance(move, str)
-            if is_number and str(move) not in column_names(game, self._notation):
-                raise EngineError("range", f"there is no column {move} on {game}")
-        if (usual := self._spelling().text(" ".join(words))) and not usual.board:
-            return setup.after(*usual.moves)
-        text = " ".join((setup.command(), "moves", *words))
-        return read_text(self._dialogue, text, form="protocol")
-
-    def _read_position(self, position: Position, side: Move | None) -> Setup:
-        if isinstance(position, Setup):
-            return position
-        if isinstance(position, Board):
-            return Setup(str(position))
-        if isinstance(position, str):
-            if self._game is None:
-                return _for_other_engines(position)
-            return self._spelling().text(position) or read_text(self._dialogue, position, side)
-        if isinstance(position, Mapping):
-            return Setup(self._spelling().grids.read(position, plain(side)))
-        if not isinstance(items := plain(position), Iterable):
-            raise InputError(f"{position!r} is not a position: give moves in a list, or as text")
-        items = list(items)
-        if self._game and (columns := self._spelling().columns(items)):
-            return Setup(None, columns)
-        if self._game and self._spelling().grids.is_flat_board(items):
-            items = self._spelling().grids.in_rows(items)
-        if items and is_row(items[0]):
-            return Setup(self._spelling().grids.read(items, plain(side)))
-        return self._played(Setup(), items)
-
     def _enter(self, setup: Setup) -> None:
-        self._legal_moves = None
+        dialogue, habit = self._dialogue, self._habit
+        self._legal_moves = self._habit = None
         try:
             if self._game:  # The legal moves come free with the confirmation.
-                self._legal_moves = self._query("moves", setup.command())
+                ahead = (f"{habit} nodes {_NODES_AHEAD}",) if habit else ()
+                commands = (setup.command(), "query moves", *ahead)
+                lines = dialogue.request(commands, "solution" if habit else "response")
+                self._entered = dialogue, dialogue.serial, habit, lines
+                self._legal_moves = _response(lines)
             else:
                 self.command(setup.command())
         except EngineError:
@@ -384,9 +356,25 @@ class Engine:
             raise
         self._setup = setup
 
-    def _query(self, question: str, *before: str) -> list[str]:
-        words = self._dialogue.request([*before, f"query {question}"], "response")[-1].split()[1:]
-        return [] if words == ["none"] else words
+    def _solved_ahead(self, command: str) -> Solution | None:
+        """The answer, if it came with the position.
+
+        An easy position costs far less than a round trip. So for as long as each position that is
+        set is solved next, a short try at that goes along with it. Not in checkers, where the try
+        might be the one to meet a damaged table.
+        """
+        if not self._entered or self.game.is_checkers:
+            return None
+        (dialogue, serial, tried, lines), self._entered = self._entered, None
+        if dialogue.serial != serial or not dialogue.process.is_open:
+            return None
+        self._habit = command
+        if tried != command or any("unknown" in line for line in lines):
+            return None
+        return Solution.parse(lines)
+
+    def _query(self, question: str) -> list[str]:
+        return _response(self._dialogue.request([f"query {question}"], "response"))
 
     def _allowance(self, limit: Limit, timeout: float | None) -> float | None:
         if timeout is not None or self._launch.timeout is None:
@@ -408,25 +396,24 @@ class Engine:
     ) -> T:
         dialogue = self._dialogue
         dialogue.begin([command], closing, seconds)
-        lines = dialogue.collect(streaming=self._game is not None)
+        lines = dialogue.collect(self._game is not None)
         try:
             return parse(lines)
         except (ValueError, IndexError):
             raise dialogue.malformed(lines[-1]) from None
 
 
-def _for_other_engines(text: str) -> Setup:
-    """They have no reader to ask, so they take only the words of `position`."""
-    words = [word for word in text.split() if word not in ("position", "fen", "startpos")]
-    if "/" not in text:
-        return Setup(None, tuple(word for word in words if word != "moves"))
-    board, _, moves = " ".join(words).partition(" moves")
-    return Setup(board, tuple(moves.split()))
+def _response(lines: list[str]) -> list[str]:
+    for line in lines:
+        if line.startswith("response"):
+            return [] if (words := line.split()[1:]) == ["none"] else words
+    return []
 
 
 def read_position(engine: Engine, position: Position) -> Setup:
-    """What `set_position` would set."""
-    return engine._read_position(position, None)
+    """What `set_position` would set, with its columns counted from 0."""
+    board, moves = engine._given.read(position, None, engine._read_text)
+    return Setup(board, respell(moves, engine.game, engine._notation, "zero"))
 
 
 def play_from(engine: Engine, setup: Setup, limit: Limit, timeout: float) -> str | None:
@@ -434,9 +421,25 @@ def play_from(engine: Engine, setup: Setup, limit: Limit, timeout: float) -> str
     dialogue = engine._dialogue
     engine._setup, engine._legal_moves = setup, None
     dialogue.begin([setup.command(), engine._go(limit)], "bestmove", timeout)
-    (closing,) = deque(dialogue.replies(), maxlen=1)
-    move = "".join(closing.split()[1:2])
-    return None if move in ("", "(none)") else move
+    words = dialogue.collect()[-1].split()
+    return words[1] if len(words) > 1 and words[1] != "(none)" else None
+
+
+def new_seeded_game(engine: Engine, seed: int) -> None:
+    """Sets `Seed` and starts the game again, in one round trip."""
+    commands = [f"setoption name Seed value {seed}", f"{engine._launch.protocol}newgame", "isready"]
+    engine._dialogue.request(commands, "readyok")
+    engine._setup, engine._legal_moves = Setup(), None
+
+
+def query_all(engine: Engine, commands: Sequence[str], count: int) -> list[str]:
+    """The answers to the `count` queries among `commands`, as for `pipeline`."""
+    lines = pipeline(engine, commands, "response", count) if count else []
+    if len(lines) > count:
+        if error := next(filter(None, map(parse_error, lines)), None):
+            raise error
+        lines = [line for line in lines if line.startswith("response ")]
+    return [line[len("response ") :] for line in lines]
 
 
 def pipeline(engine: Engine, commands: Sequence[str], closing: str, count: int) -> list[str]:

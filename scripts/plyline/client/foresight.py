@@ -5,10 +5,12 @@ visits each level's positions in order, so a batch grows for as long as all of t
 """
 
 import itertools
+import threading
 from dataclasses import dataclass, field
 
 from plyline.client.positions import Game, Setup
-from plyline.client.view import View, look_ahead, start_judge
+from plyline.client.values import View
+from plyline.client.view import look_ahead, start_judge
 
 _LARGEST_BATCH = 64
 _LEVELS_KEPT = 16
@@ -27,7 +29,7 @@ class _Level:
         return min(max(wanted, 1), _LARGEST_BATCH)
 
 
-class Foresight:
+class _Foresight:
     def __init__(self, game: Game) -> None:
         self.judge = start_judge(game)
         self._levels: dict[int, _Level] = {}
@@ -49,3 +51,15 @@ class Foresight:
             if len(self._levels) > _LEVELS_KEPT:
                 del self._levels[next(iter(self._levels))]
         return level.unused.pop(view.setup)
+
+
+_foresights: dict[Game, _Foresight] = {}
+_lock = threading.Lock()
+
+
+def children(game: Game, view: View) -> list[View]:
+    """The position after each legal move. One engine for each game serves the whole program."""
+    with _lock:
+        if game not in _foresights or not _foresights[game].judge.is_alive:
+            _foresights[game] = _Foresight(game)
+        return _foresights[game].children(view)

@@ -28,7 +28,7 @@ def setup_of(reading: Reading) -> Setup:
     return Setup(None if start == "startpos" else start, tuple(reading["moves"].split()))
 
 
-def read_text(dialogue: Dialogue, text: str, side: Move | None = None, form: str = "auto") -> Setup:
+def read_text(dialogue: Dialogue, text: str, side: Move | None, form: str) -> Setup:
     """The one position in `text`, which may have several lines. The engine's own stays."""
     if not text.strip():
         return Setup()
@@ -39,7 +39,7 @@ def read_text(dialogue: Dialogue, text: str, side: Move | None = None, form: str
     commands = [*(f"read part {part}" for part in parts), f"read one {words} text {last}"]
     reading = json.loads(dialogue.request(commands, "readok")[-2].removeprefix("record "))
     if doubt := reading.get("doubt"):
-        warnings.warn(doubt["text"], stacklevel=4)
+        warnings.warn(doubt["text"], stacklevel=6)
     return setup_of(reading)
 
 

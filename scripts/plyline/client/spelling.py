@@ -20,11 +20,11 @@ class Speller:
         names = () if game.is_checkers else column_names(game, notation)
         self._names: dict[Any, str] = {name: name for name in names}
         self._names |= {int(name): name for name in names if name.isdigit()}
-        self._packs = bool(names) and len(names[-1]) == 1
-        move = f"[{''.join(names)}]" if self._packs else f"(?:{'|'.join(names) or _STEP})"
+        self.packs = bool(names) and len(names[-1]) == 1
+        move = f"[{''.join(names)}]" if self.packs else f"(?:{'|'.join(names) or _STEP})"
         # As many digits as there are cells might be a board.
         most = "*" if game.is_checkers else f"{{0,{max(self._cells - 2, 0)}}}"
-        packed = f"{move}{move}{most}|" if self._packs else ""
+        packed = f"{move}{move}{most}|" if self.packs else ""
         moves = f"{packed}{move}(?: {move}){most}"
         self._is_moves = re.compile(moves).fullmatch
         self.is_plain = re.compile(f"{moves}|{_BOARD.pattern}").fullmatch
@@ -32,12 +32,14 @@ class Speller:
 
     def text(self, text: str) -> Setup | None:
         if self._is_moves(text):
-            return Setup(None, tuple(text.replace(" ", "") if self._packs else text.split()))
+            return Setup(None, tuple(text.replace(" ", "") if self.packs else text.split()))
         return Setup(text) if _BOARD.fullmatch(text) else None
 
     def columns(self, items: Sequence[Any]) -> tuple[str, ...] | None:
+        if len(items) >= self._cells or (items and type(items[0]) is bool):  # A mask of moves.
+            return None
         try:
-            return tuple(map(self._names.__getitem__, items)) if len(items) < self._cells else None
+            return tuple(map(self._names.__getitem__, items))
         except (KeyError, TypeError):
             return None
 

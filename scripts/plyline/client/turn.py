@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import functools
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from plyline.client.engine import Position
 from plyline.client.errors import InputError
-from plyline.client.foresight import Foresight
 from plyline.client.positions import Board, Cell, Game, Move, Setup
-from plyline.client.values import Limit, Result
-from plyline.client.view import View, look, start_judge
+from plyline.client.values import Limit, Result, View
 
-_foresights: dict[Game, Foresight] = {}
-_foresights_lock = threading.Lock()
+# A player that tries no move starts sooner without the modules that run an engine.
+if TYPE_CHECKING:
+    from plyline.client.given import Position
 
 
 @dataclass(frozen=True)
@@ -38,12 +36,12 @@ class Turn:
     @classmethod
     def at(cls, position: Position = (), game: str | Game = "connect4") -> Turn:
         """The turn at what `Engine.set_position` takes, for trying a player out."""
+        from plyline.client.engine import read_position
+        from plyline.client.view import look, start_judge
+
         with start_judge(game) as judge:
-            judge.set_position(position)
-            moves = judge.moves
-            for _ in moves:
-                judge.undo()
-            start = str(judge.board())
+            board, moves = read_position(judge, position)
+            start = look(judge, Setup(board)).board
             is_usual = start == look(judge, Setup()).board
             view = look(judge, Setup(None if is_usual else start, moves))
             return turn_of(judge.game, view, Limit(), {})
@@ -64,12 +62,10 @@ class Turn:
 
     @functools.cached_property
     def _next(self) -> dict[str, View]:
+        from plyline.client.foresight import children
+
         view = View(Setup(self.start, tuple(self.moves)), "", tuple(self.legal_moves))
-        with _foresights_lock:
-            foresight = _foresights.get(self.game)
-            if foresight is None or not foresight.judge.is_alive:
-                foresight = _foresights[self.game] = Foresight(self.game)
-            views = foresight.children(view) if view.legal else []
+        views = children(self.game, view) if view.legal else []
         return {after.setup.moves[-1]: after for after in views}
 
 

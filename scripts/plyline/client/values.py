@@ -8,9 +8,9 @@ import itertools
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, cast
+from typing import Literal, NamedTuple, cast
 
-from plyline.client.positions import Move
+from plyline.client.positions import Move, Setup
 
 Result = Literal["p1win", "p2win", "draw"]
 Outcome = Literal["win", "draw", "loss", "unknown"]
@@ -46,11 +46,24 @@ class Limit:
         return cls(searchmoves=(), **numbers)
 
     def __str__(self) -> str:
-        values = ((name, getattr(self, name)) for name in _NUMBER_LIMITS)
-        words = [f"{name} {round(value)}" for name, value in values if value is not None]
+        given = vars(self)
+        words = [f"{x} {round(given[x])}" for x in _NUMBER_LIMITS if given[x] is not None]
         if self.searchmoves:
             words += ["searchmoves", *map(str, self.searchmoves)]
         return " ".join(words)
+
+
+class View(NamedTuple):
+    """All that the rules say about a position.
+
+    `board` is `BOARD SIDE`. With no `legal` move, the game has a `result` and a `reason`.
+    """
+
+    setup: Setup
+    board: str
+    legal: tuple[str, ...]
+    result: Result | None = None
+    reason: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,15 @@
-"""All that the rules say about a position, fetched together."""
+"""Fetches the `View` of a position from an engine that serves as the judge."""
 
 import itertools
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from typing import cast
 
-from plyline.client.engine import Engine, pipeline
-from plyline.client.errors import EngineError
+from plyline.client.engine import Engine, query_all
 from plyline.client.positions import Game, Setup
-from plyline.client.values import Result
+from plyline.client.values import Result, View
 
 _QUERIES = ("query fen", "query moves")
 _LAST_QUERIES = ("query result", "query reason")
-
-
-class View(NamedTuple):
-    """`board` is `BOARD SIDE`. With no `legal` move, the game has a `result` and a `reason`."""
-
-    setup: Setup
-    board: str
-    legal: tuple[str, ...]
-    result: Result | None = None
-    reason: str | None = None
 
 
 def start_judge(game: str | Game) -> Engine:
@@ -29,12 +18,17 @@ def start_judge(game: str | Game) -> Engine:
 
 
 def look(judge: Engine, setup: Setup) -> View:
-    """Leaves `judge` at no known position, as does `look_ahead`."""
-    return _views(judge, [setup.command(), *_QUERIES], [setup])[0]
+    """Leaves `judge` at `setup` without its knowing: set a position before any other call."""
+    return _look(judge, setup, setup.command())
+
+
+def look_on(judge: Engine, view: View, move: str) -> View:
+    """The position after a legal move, where `view` is the last that `judge` was asked for."""
+    return _look(judge, view.setup.after(move), f"move {move}")
 
 
 def look_ahead(judge: Engine, parents: Sequence[View]) -> list[list[View]]:
-    """For each of `parents`, the position after each of its legal moves."""
+    """For each of `parents`, the position after each of its legal moves. See `look`."""
     commands, setups = [], []
     for parent in parents:
         commands.append(parent.setup.command())
@@ -45,25 +39,23 @@ def look_ahead(judge: Engine, parents: Sequence[View]) -> list[list[View]]:
     return [list(itertools.islice(views, len(parent.legal))) for parent in parents]
 
 
+def _look(judge: Engine, setup: Setup, command: str) -> View:
+    board, legal = query_all(judge, (command, *_QUERIES), len(_QUERIES))
+    if legal != "none":
+        return View(setup, board, tuple(legal.split()))
+    result, reason = query_all(judge, _LAST_QUERIES, len(_LAST_QUERIES))
+    return View(setup, board, (), cast(Result, result), reason)
+
+
 def _views(judge: Engine, commands: list[str], setups: list[Setup]) -> list[View]:
-    answers = _ask(judge, commands, len(_QUERIES) * len(setups))
+    answers = query_all(judge, commands, len(_QUERIES) * len(setups))
     found = list(zip(setups, answers[::2], answers[1::2], strict=True))
     ended = [setup for setup, _, legal in found if legal == "none"]
     commands = [line for setup in ended for line in (setup.command(), *_LAST_QUERIES)]
-    endings = iter(_ask(judge, commands, len(_LAST_QUERIES) * len(ended)))
+    endings = iter(query_all(judge, commands, len(_LAST_QUERIES) * len(ended)))
     return [
         View(setup, board, (), cast(Result, next(endings)), next(endings))
         if legal == "none"
         else View(setup, board, tuple(legal.split()))
         for setup, board, legal in found
     ]
-
-
-def _ask(judge: Engine, commands: list[str], queries: int) -> list[str]:
-    lines = pipeline(judge, commands, "response", queries) if queries else []
-    answers = [line[len("response ") :].rstrip() for line in lines if line.startswith("response ")]
-    for line in lines if len(answers) < len(lines) else ():
-        if line.startswith("info string error "):
-            code, _, text = line.removeprefix("info string error ").partition(": ")
-            raise EngineError(code, text)
-    return answers

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.positions import Board, Game, Setup
-from plyline.client.values import Limit, Verdict
-from plyline.client.view import View
+from plyline.client.values import Limit, Verdict, View
 from plyline.jobs.executor import Executor, Kit
 from plyline.jobs.sampling import Walk, seeded, take_walks, typical_length
 from plyline.match.forfeits import Forfeited

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from plyline.client.engine import Engine
 from plyline.client.errors import EngineError, InputError
 from plyline.client.positions import EMPTY, Board, Game, Setup
-from plyline.client.view import View, look
+from plyline.client.values import View
+from plyline.client.view import look
 from plyline.jobs.sampling import Walk, seeded, take_walks, typical_length
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from plyline.client.engine import Engine
 from plyline.client.errors import InputError
-from plyline.client.values import Limit
-from plyline.client.view import View
+from plyline.client.values import Limit, View
 from plyline.grade import scores_boards
 from plyline.grade.questions import Candidate
 from plyline.jobs.executor import Kit

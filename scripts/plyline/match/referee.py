@@ -5,8 +5,8 @@ import time
 from dataclasses import dataclass
 
 from plyline.client.positions import Game, Setup
-from plyline.client.values import Limit
-from plyline.client.view import View, look
+from plyline.client.values import Limit, View
+from plyline.client.view import look, look_on
 from plyline.jobs.executor import Kit
 from plyline.jobs.journal import Record
 from plyline.jobs.judge import kept_judge
@@ -52,7 +52,7 @@ def play_game(kit: Kit, fixture: Fixture) -> Record:
         except Forfeit as forfeit:
             forfeits[side] = forfeit
         else:
-            view = look(judge, view.setup.after(move))
+            view = look_on(judge, view, move)
 
     ending: Record = {"result": view.result, "reason": view.reason}
     if forfeits:

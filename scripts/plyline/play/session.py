@@ -11,8 +11,7 @@ from rich.text import Text
 from plyline.client.engine import Engine
 from plyline.client.errors import EngineError, InputError
 from plyline.client.positions import Board, Cell, Setup, parse_cell, respell
-from plyline.client.values import Limit, Score
-from plyline.client.view import View
+from plyline.client.values import Limit, Score, View
 from plyline.play.display import draw, side_text
 from plyline.players.seat import Seat
 from plyline.terminal import printable

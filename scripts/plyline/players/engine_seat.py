@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from plyline.client.engine import Engine, play_from
+from plyline.client.engine import Engine, new_seeded_game, play_from
 from plyline.client.errors import InputError
 from plyline.client.launch import Protocol
 from plyline.client.positions import NOTATIONS, Game, Setup, column_names
-from plyline.client.values import Limit
-from plyline.client.view import View
+from plyline.client.values import Limit, View
 from plyline.players.seat import Seat
 
 
@@ -36,6 +35,9 @@ class EngineSeat(Seat):
             game, command=command, options=others, timeout=timeout, cwd=folder, protocol=protocol
         )
         self._is_plyline = engine.name.startswith("plyline")
+        self._takes_seed = (
+            self._is_plyline and engine.has_option("Seed") and "seed" not in self._given
+        )
         if self._theirs and engine.has_option("Notation"):
             engine.set_option("Notation", notation)
 
@@ -50,10 +52,10 @@ class EngineSeat(Seat):
         return self._engine.last_lines()
 
     def _new_game(self, seed: int | None) -> None:
-        takes_seed = self._is_plyline and self._engine.has_option("Seed")
-        if seed is not None and takes_seed and "seed" not in self._given:
-            self._engine.set_option("Seed", seed)
-        self._engine.new_game()
+        if seed is not None and self._takes_seed:
+            new_seeded_game(self._engine, seed)
+        else:
+            self._engine.new_game()
 
     def _move(self, view: View, limit: Limit, seconds: float) -> str | None:
         move = play_from(self._engine, self._spell(view.setup), limit, seconds)

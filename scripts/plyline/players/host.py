@@ -1,22 +1,25 @@
-"""Runs a Python player, in the player's own process, and answers `PythonSeat` for it."""
+"""Runs a Python player, in the player's own process, and answers `PythonSeat` for it.
 
-import importlib.util
+A class starts this dozens of times, so it imports little: `os.path` serves in place of `pathlib`.
+"""
+
+import contextlib
+import functools
+import importlib
 import json
 import os
 import random
+import re
 import sys
-import traceback
 from collections.abc import Callable, Iterable, Mapping
-from importlib.machinery import SourceFileLoader
-from pathlib import Path
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
 from typing import Any, NoReturn
 
 from plyline.client.errors import InputError
 from plyline.client.positions import Game, Setup, column_names
 from plyline.client.turn import Turn, spell_move, turn_of
-from plyline.client.values import Limit
-from plyline.client.view import View
+from plyline.client.values import Limit, View
 from plyline.players import kaggle_agent
 
 
@@ -31,7 +34,7 @@ def main(engine: str, game_name: str, file: str, function: str) -> None:
     sys.argv = [file]
     os.environ["PLYLINE_ENGINE"] = engine
     try:
-        module = _load(Path(file))
+        module = _load(file)
         move = _function(module, function) if function else kaggle_agent.adapt(module)
     except InputError as error:
         replies.write(f"info string error file: {error}\nugiok\n")
@@ -56,11 +59,16 @@ def _read(request: str, game: Game) -> tuple[Turn, int]:
     board, terms, options, is_new_game, start, moves, legal = json.loads(request)
     if is_new_game:
         random.seed(options.get("Seed"))
-        if "numpy.random" in sys.modules:
-            sys.modules["numpy.random"].seed(random.Random(options.get("Seed")).getrandbits(32))
-    limit = Limit(depth=terms) if isinstance(terms, int) else Limit.parse(terms.split())
+        if numpy := sys.modules.get("numpy"):
+            numpy.random.seed(random.Random(options.get("Seed")).getrandbits(32))
+    limit = _limit(terms)
     view = View(Setup(start, tuple(moves.split())), board, tuple(legal.split()))
     return turn_of(game, view, limit, options), limit.depth or 0
+
+
+@functools.lru_cache(maxsize=1)
+def _limit(terms: str | int) -> Limit:
+    return Limit(depth=terms) if isinstance(terms, int) else Limit.parse(terms.split())
 
 
 def _scores(module: ModuleType, turn: Turn, plies: int) -> str:
@@ -89,16 +97,23 @@ def _refusal(cause: str) -> str:
     return f"info string error syntax: {' '.join(cause.split())}\nscores\n"
 
 
-def _load(file: Path) -> ModuleType:
-    if not file.is_file():
+def _load(file: str) -> ModuleType:
+    if not os.path.isfile(file):
         raise InputError(f"there is no file {file}")
-    sys.path.insert(0, str(file.resolve().parent))
-    module_name = "plyline_player" if file.stem in sys.modules else file.stem
-    loader = _FreshLoader(module_name, str(file.resolve()))
-    spec = importlib.util.spec_from_file_location(module_name, loader.path, loader=loader)
-    assert spec
-    module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
+    folder, name = os.path.split(path := os.path.realpath(file))
+    if any(x.removesuffix(".py") in sys.stdlib_module_names for x in os.listdir(folder)):
+        importlib.import_module("plyline.client.foresight")  # Before a `queue.py` hides Python's.
+    sys.path.insert(0, folder)
+    stem = os.path.splitext(name)[0]
+    module_name = "plyline_player" if stem in sys.modules else stem
+    loader = _FreshLoader(module_name, path)
+    module = sys.modules[module_name] = ModuleType(module_name)
+    module.__file__, module.__spec__ = path, ModuleSpec(module_name, loader, origin=path)
     loader.exec_module(module)
+    # Kaggle's agents import it during their first move, when it would be too late to seed it.
+    if re.search(rb"(?:import|from)\s+numpy\b", loader.get_data(path)):
+        with contextlib.suppress(ImportError):
+            importlib.import_module("numpy")
     return module
 
 
@@ -112,13 +127,15 @@ class _FreshLoader(SourceFileLoader):
 def _function(module: ModuleType, name: str) -> Callable[[Turn], Any]:
     function: Callable[[Turn], Any] | None = getattr(module, name, None)
     if not callable(function):
-        raise InputError(f"{Path(module.__file__ or '').name} has no function {name}")
+        raise InputError(f"{os.path.basename(module.__file__ or '')} has no function {name}")
     return function
 
 
 def _print_own_traceback(kind: type[BaseException], error: BaseException, _: object) -> None:
     """Only a few lines are kept, so they go to the player's own code and not to ours."""
+    import traceback
+
     report = traceback.TracebackException.from_exception(error)
-    ours = ("<", str(Path(__file__).parents[1]) + os.sep)
+    ours = ("<", os.path.dirname(os.path.dirname(__file__)) + os.sep)
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
     sys.stderr.write("".join(report.format()))

@@ -1,7 +1,7 @@
 """Calls a ConnectX agent as Kaggle does, without needing `kaggle_environments`."""
 
+import os
 from collections.abc import Callable
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -27,7 +27,8 @@ def adapt(module: ModuleType) -> Callable[[Turn], Any]:
     file = module.__file__ or ""
     named = [x for name, x in vars(module).items() if callable(x) and not name.startswith("__")]
     if not named:
-        raise InputError(f"{Path(file).name} has no function agent(observation, configuration)")
+        name = os.path.basename(file)
+        raise InputError(f"{name} has no function agent(observation, configuration)")
     agent = named[-1]
     wanted = getattr(getattr(agent, "__code__", None), "co_argcount", 2)
     return lambda turn: agent(*(_observation(turn), _configuration(turn, file))[:wanted])

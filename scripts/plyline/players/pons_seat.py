@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from plyline.client.errors import EngineError, InputError
 from plyline.client.positions import Game
 from plyline.client.process import Process
-from plyline.client.values import Limit
-from plyline.client.view import View, look_ahead, start_judge
+from plyline.client.values import Limit, View
+from plyline.client.view import look_ahead, start_judge
 from plyline.players.seat import Seat
 
 _MOST_COLUMNS = 9

@@ -13,8 +13,7 @@ from plyline.client.binary import engine_path
 from plyline.client.dialogue import Dialogue
 from plyline.client.errors import EngineFailure, EngineNotFound
 from plyline.client.positions import Game
-from plyline.client.values import Limit
-from plyline.client.view import View
+from plyline.client.values import Limit, View
 from plyline.players.seat import Seat
 
 # The package may be running from a checkout, where a new interpreter wouldn't find it.
@@ -69,17 +68,19 @@ class PythonSeat(Seat):
         self._is_new_game = True
 
     def _move(self, view: View, limit: Limit, seconds: float) -> str | None:
-        return self._ask("go", view, str(limit), "bestmove", seconds)
+        return self._request("go", view, str(limit), "bestmove", seconds)
 
     def _scores(self, view: View, plies: int, seconds: float) -> dict[str, int]:
         self._options["Lookahead"] = str(plies)
-        scores: dict[str, int] = json.loads(self._ask("scores", view, plies, "scores", seconds))
+        scores: dict[str, int] = json.loads(self._request("scores", view, plies, "scores", seconds))
         return scores
 
     def _set_classroom_options(self, plies: int, tiebreak: str) -> None:
         self._options |= {"Lookahead": str(plies), "Tiebreak": tiebreak}
 
-    def _ask(self, verb: str, view: View, terms: str | int, closing: str, seconds: float) -> str:
+    def _request(
+        self, verb: str, view: View, terms: str | int, closing: str, seconds: float
+    ) -> str:
         """The request holds the whole turn, so a player that tries no moves needs no engine."""
         start, moves = view.setup
         request = [view.board, terms, self._options, self._is_new_game, start]
@@ -87,7 +88,7 @@ class PythonSeat(Seat):
         self._is_new_game = False
         try:
             self._dialogue.begin([f"{verb} {json.dumps(request)}"], closing, seconds)
-            *_, last = self._dialogue.replies()
+            last = self._dialogue.collect()[-1]
         except EngineFailure as failure:
             raise type(failure)(failure.text, _readable(failure.last_lines)) from None
         return last.removeprefix(closing).strip()

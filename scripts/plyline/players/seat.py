@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import abc
-import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable
+from typing import TypeVar
 
 from plyline.client.errors import EngineDied, EngineError, EngineFailure, EngineTimeout
-from plyline.client.values import Limit
-from plyline.client.view import View
+from plyline.client.values import Limit, View
+
+T = TypeVar("T")
 
 
 class Forfeit(Exception):
@@ -44,26 +45,22 @@ class Seat(abc.ABC):
 
     def new_game(self, seed: int | None) -> None:
         """`seed` is for its random choices, unless the player was named with its own."""
-        with self._forfeiting("a new game"):
-            self._new_game(seed)
+        self._ask("a new game", self._new_game, seed)
 
     def move(self, view: View, limit: Limit, seconds: float) -> str:
         """A legal move, given within `seconds`."""
-        with self._forfeiting("to move"):
-            move = self._move(view, limit, seconds)
+        move = self._ask("to move", self._move, view, limit, seconds)
         if move and move in view.legal:
             return move
         raise self._dismiss(f"played {move[:40]!r}, which is not legal" if move else "gave no move")
 
     def scores(self, view: View, plies: int, seconds: float) -> dict[str, int]:
         """Its own classroom scores, right or wrong."""
-        with self._forfeiting("to give scores"):
-            return self._scores(view, plies, seconds)
+        return self._ask("to give scores", self._scores, view, plies, seconds)
 
     def set_classroom_options(self, plies: int, tiebreak: str) -> None:
         """Makes it the N-ply player for the moves that follow."""
-        with self._forfeiting("Lookahead or Tiebreak"):
-            self._set_classroom_options(plies, tiebreak)
+        self._ask("Lookahead or Tiebreak", self._set_classroom_options, plies, tiebreak)
 
     @abc.abstractmethod
     def _new_game(self, seed: int | None) -> None: ...
@@ -77,10 +74,9 @@ class Seat(abc.ABC):
     def _set_classroom_options(self, plies: int, tiebreak: str) -> None:
         raise EngineError("syntax", "a player of this kind has no options")
 
-    @contextlib.contextmanager
-    def _forfeiting(self, request: str) -> Iterator[None]:
+    def _ask(self, request: str, work: Callable[..., T], *arguments: object) -> T:
         try:
-            yield
+            return work(*arguments)
         except EngineFailure as failure:
             raise Forfeit.of(failure) from None
         except EngineError as error:
