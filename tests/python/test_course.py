@@ -309,6 +309,18 @@ def test_a_module_named_as_one_of_pythons_does_not_keep_a_player_from_trying_mov
     assert "forfeit" not in run(MATCH).stderr
 
 
+def test_player_py_is_the_player_even_if_it_imports_its_move():
+    submit(
+        {
+            "ann/player.py": "from search import best as move\n",
+            "ann/search.py": FIRST.replace("move(", "best("),
+            "ann/board.py": "def move(board, column):\n    pass\n",
+            "bob.py": FIRST,
+        }
+    )
+    assert "forfeit" not in run(MATCH).stderr
+
+
 def test_an_agent_that_imports_numpy_as_it_moves_is_seeded_from_its_first_game():
     Path("agent.py").write_text(
         "def agent(obs, config):\n"

@@ -32,6 +32,24 @@ def planes(moves):
     return np.stack([grid(moves) == mover, grid(moves) == 3 - mover], axis=2)
 
 
+class Column:
+    """As a column of pandas: a slice goes by place, and an index by label."""
+
+    dtype = "object"
+
+    def __init__(self, cells):
+        self.tolist, self.cells = lambda: cells, cells
+
+    def __len__(self):
+        return len(self.cells)
+
+    def __iter__(self):
+        return iter(self.cells)
+
+    def __getitem__(self, key):
+        return Column(self.cells[key]) if isinstance(key, slice) else {}[key]
+
+
 GAMES = small_games(1500)
 GRIDS = np.array([grid(moves) for moves in GAMES])
 SIGNED = np.where(GRIDS == 2, -1, GRIDS)
@@ -40,6 +58,7 @@ FORMS = {
     "lists": GAMES,
     "packed": ["".join(map(str, moves)) for moves in GAMES],
     "commas": [", ".join(map(str, moves)) for moves in GAMES],
+    "a table's column": Column(GAMES),
     "array": GRIDS,
     "nested lists": GRIDS.tolist(),
     "flat": GRIDS.reshape(len(GAMES), -1),

@@ -59,9 +59,12 @@ def test_distinct_says_when_there_are_no_more_and_knows_a_transposition():
     assert [label["line"] for label in records("out.jsonl")] == [1, 3, 5, 6]
 
 
-@pytest.mark.parametrize("source", ["in.txt", "--generate 30 --plies 20-34 --distinct"])
+@pytest.mark.parametrize("source", ["in.txt", "in.json", "--generate 30 --plies 20-34 --distinct"])
 def test_a_higher_limit_retries_only_the_unknowns(source):
     Path("in.txt").write_text("010101\n\n" + "".join(f"1156334042260{n}\n" for n in range(1, 6)))
+    Path("in.json").write_text(
+        json.dumps([{"moves": x} for x in Path("in.txt").read_text().split()])
+    )
     line = f"label {source} --all --out out.jsonl"
     run(f"{line} --nodes 100")
     first = Path("out.jsonl").read_text().splitlines()

@@ -55,7 +55,7 @@ class GridReader:
         """As `read` for each of many NumPy boards. None if they need a closer look."""
         numpy = sys.modules.get("numpy")  # If the caller has arrays, it has imported NumPy.
         size = (self._rows, self._columns)
-        if numpy is None or not isinstance(boards[0], numpy.ndarray):
+        if numpy is None or not isinstance(next(iter(boards)), numpy.ndarray):
             return None
         try:
             array = numpy.asarray(boards)
@@ -68,7 +68,7 @@ class GridReader:
             if not ((array == 0) | (array == 1)).all() or (mover * other).any():
                 return None
             array = mover + 2 * other
-        elif array.shape[1:] != size and not (array.ndim == 2 and self.is_flat_board(boards[0])):
+        elif array.shape[1:] != size and not (array.ndim == 2 and self.is_flat_board(array[0])):
             return None
         first, second = array == 1, array == (-1 if array.min() < 0 else 2)
         if not (first | second | (array == 0)).all():

@@ -75,7 +75,7 @@ def run(options: argparse.Namespace) -> int:
     ):
         earlier, entries = _take_up(journal, settings, listed, options.generate, executor, recipe)
         if unknowns := earlier.unknowns:
-            resume.retry(journal, len(unknowns), stream.labelled(executor, recipe, unknowns))
+            resume.retry(journal, unknowns, stream.labelled(executor, recipe, unknowns.values()))
         total = options.generate
         if options.file and sys.stderr.isatty() and not options.distinct:
             total = count_positions(options.file, recipe.game, Spelling.of(options))

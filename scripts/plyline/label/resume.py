@@ -1,9 +1,8 @@
 """Takes up an earlier run's file: checks it against the input, and retries its unknowns."""
 
-import json
 import math
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from plyline.jobs.inputs import Entry, is_same_text
@@ -17,11 +16,11 @@ _SAVING_SECONDS = 30
 
 @dataclass
 class Earlier:
-    """What a file holds. `unknowns` are the positions that this run's limits might prove."""
+    """What a file holds. `unknowns`, by record, are the positions that this run might prove."""
 
     done: int = 0
     bad: int = 0
-    unknowns: list[Entry] = field(default_factory=list)
+    unknowns: dict[int, Entry] = field(default_factory=dict)
     held: list[Entry] = field(default_factory=list)
     """An entry that was drawn from the input, and has no record yet."""
 
@@ -40,22 +39,23 @@ def review(journal: Journal, entries: Iterator[Entry] | None, settings: Record) 
         elif not (entry and entry[0] == line and (is_bad or _is_echo(stored, entry[1]))):
             raise journal.refusal(f"its record {number} is not the input's position {number}")
         elif _has_unknown(record) and _allows_more(settings, record["settings"]):
-            earlier.unknowns.append(entry)
+            earlier.unknowns[number] = entry
         earlier.done, earlier.bad = number, earlier.bad + is_bad
     if earlier.done:
         note(f"resuming after {earlier.done:,} positions")
     return earlier
 
 
-def retry(journal: Journal, count: int, answers: Iterable[Labels]) -> None:
+def retry(journal: Journal, numbers: Collection[int], answers: Iterable[Labels]) -> None:
     """Puts each answer in its record's place. That rewrites the file, so it is done seldom."""
-    note(f"retrying {count:,} unknown positions")
+    note(f"retrying {len(numbers):,} unknown positions")
+    waiting = iter(numbers)  # One line of the input may hold many positions, so `line` won't do.
     better: dict[int, str] = {}
     due = time.monotonic() + _SAVING_SECONDS
     try:
-        with progress("unknowns", count) as advance:
+        with progress("unknowns", len(numbers)) as advance:
             for labels in answers:
-                better |= {json.loads(x)["line"]: x for x in labels.text.splitlines(keepends=True)}
+                better |= {next(waiting): f"{x}\n" for x in labels.text.split("\n")[:-1]}
                 advance(labels.count, "")
                 if (began := time.monotonic()) > due:
                     _save(journal, better)
@@ -66,7 +66,8 @@ def retry(journal: Journal, count: int, answers: Iterable[Labels]) -> None:
 
 def _save(journal: Journal, better: dict[int, str]) -> None:
     if better:
-        journal.replace(better.get(x["line"]) or encode_whole(x) for x in journal.recover())
+        records = enumerate(journal.recover(), 1)
+        journal.replace(better.get(number) or encode_whole(x) for number, x in records)
         better.clear()
 
 

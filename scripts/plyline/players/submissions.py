@@ -12,6 +12,7 @@ from plyline.terminal import note
 
 _COMMAND_FILE = "command.txt"
 _MOVE = re.compile(rb"^(?:\xef\xbb\xbf)?def\s+move\s*\(", re.M)
+_TAKES_MOVE = re.compile(rb"^(?:from\s.*\bmove\b|move\s*=)", re.M)
 _AGENT = re.compile(rb"^(?:\xef\xbb\xbf)?def\s+\w+\s*\(\s*obs\w*\s*[:,)]", re.M)
 _MOST_SOURCE_BYTES = 1 << 24
 
@@ -54,7 +55,8 @@ def _recognise(place: Path) -> tuple[Player, Path]:
     if file := next((x for x in files if x.name.lower() == _COMMAND_FILE), None):
         return Player.parse(_command(file)), file.parent
     scripts = [file for file in files if file.suffix.lower() == ".py"]
-    if file := _choose(scripts, "player.py", _MOVE):
+    usual = (x for x in scripts if x.name.lower() == "player.py" and _holds(x, _TAKES_MOVE))
+    if file := next(usual, None) or _choose(scripts, "player.py", _MOVE):
         return Player("", "py", (file.name, "move")), file.parent
     if any(file.suffix == ".java" for file in files):
         home = place if place.is_dir() else place.parent
