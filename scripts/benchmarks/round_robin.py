@@ -1,9 +1,11 @@
 """Measures a whole round robin of players that don't think, and a Python player's 4-ply search.
 
 The round robin's time includes starting every player, and writing the games and the reports.
+The package is compiled to bytecode first, as pip leaves it.
 """
 
 import argparse
+import compileall
 import os
 import statistics
 import subprocess
@@ -12,6 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import plyline
 from plyline import Turn
 
 SUBMISSIONS = {
@@ -57,6 +60,7 @@ def search(game: str) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--players", type=int, default=30)
+    compileall.compile_dir(plyline.__path__[0], quiet=1)
     for name in SUBMISSIONS:
         round_robin(name, parser.parse_args().players)
     for name in ("connect4", "checkers 5"):

@@ -26,12 +26,12 @@ LABEL = [sys.executable, "-m", "plyline", "label", "--generate", "10000"]
 ONE_BY_ONE = """import sys, time, plyline
 positions = sys.stdin.read().split()
 with plyline.Engine("connect4") as engine:
-    for _ in ("to warm the table's pages", "to be timed"):
+    for half in (positions[::2], positions[1::2]):  # The first warms the table's pages.
         began = time.perf_counter()
-        for position in positions:
+        for position in half:
             engine.set_position(position)
             engine.solve()
-    print((time.perf_counter() - began) / len(positions))"""
+    print((time.perf_counter() - began) / len(half))"""
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -95,7 +95,7 @@ def main() -> None:
     checkouts: dict[str, Path | None] = {"set_position and solve": None}
     if options.against:
         checkouts["the same, in DIR"] = options.against
-    ways = {name: partial(one_by_one, packed[:1000], x) for name, x in checkouts.items()}
+    ways = {name: partial(one_by_one, packed[:2000], x) for name, x in checkouts.items()}
     for name, spent in medians(2 * options.rounds + 1, ways).items():
         print(f"{name:28}{spent * 1000:9.3f} ms")
 
