@@ -1,21 +1,28 @@
-//! `plyline book`: builds and verifies the Connect Four opening book.
+//! `plyline book`: builds, imports and verifies Connect Four opening books.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader};
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 
-use super::{Outcome, progress, say};
-use crate::games::connect4::book::build::{Plan, build};
-use crate::games::connect4::book::{Book, EMBEDDED, verify};
+use super::progress::{self, Countdown};
+use super::{Outcome, claims, say};
+use crate::error::{Error, Result};
+use crate::games;
+use crate::games::connect4::book::build::Plan;
+use crate::games::connect4::book::import::Import;
+use crate::games::connect4::book::verify::Check;
+use crate::games::connect4::book::{Book, EMBEDDED, write};
+use crate::games::connect4::size::Size;
 use crate::platform::memory::HashMemory;
 use crate::platform::threads::Pool;
-
-/// More than a book of every position that books may hold, so a longer file is something else.
-const MOST_BYTES: u64 = 1 << 29;
+use crate::play::Settings;
+use crate::reader::{Judge, Options};
+use crate::rules::notated::NOTATIONS;
+use crate::text::choice;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -31,13 +38,12 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 enum Action {
-    /// Solve the openings of 7x6; after a kill, the same command goes on where it was
+    /// Solve a game's openings. Work is kept in OUT.journal, so after a kill the same command goes on
     Build {
-        /// The file to write. Work in progress is kept beside it, in OUT.journal
-        #[arg(long, default_value = "7x6.book")]
-        out: PathBuf,
+        #[command(flatten)]
+        target: Target,
         /// Solve every position up to this many plies deep
-        #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(..=11))]
+        #[arg(long, default_value_t = 8)]
         plies: u32,
         /// Add this many deeper positions, which follow those that cost most
         #[arg(long, default_value_t = 0)]
@@ -45,6 +51,19 @@ enum Action {
         /// Start after these columns, counted from 0, like 3,3,2
         #[arg(long, value_delimiter = ',')]
         after: Vec<u32>,
+        /// Solve no more, and write the part of the book that the journal has
+        #[arg(long)]
+        unfinished: bool,
+    },
+    /// Make a book of results that are already proved, such as the answers of `plyline solve`
+    Import {
+        #[command(flatten)]
+        target: Target,
+        /// On each line a position, then a claim like 'win', 'loss 12' or 'atleast draw' [default: stdin]
+        file: Option<PathBuf>,
+        /// How columns are written: zero, one or letter
+        #[arg(long, default_value = "zero")]
+        notation: String,
     },
     /// Check the checksum, each position against its moves, and a sample against the solver
     Verify {
@@ -56,72 +75,117 @@ enum Action {
     },
 }
 
+#[derive(Args)]
+struct Target {
+    /// The game, like 'connect4 6x5' or 'connect4 9x6 connect 5'
+    #[arg(long, default_value = "connect4")]
+    game: String,
+    /// The file to write [default: named after the board, like 7x6.book]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Target {
+    fn resolve(&self) -> Result<(Size, PathBuf)> {
+        let size = Size::of_game(&games::open(&self.game)?.name()).ok_or_else(|| {
+            Error::syntax("books are for Connect Four; checkers has `plyline tables`")
+        })?;
+        let Size { columns, rows, run } = size;
+        let usual = match run == Size::STANDARD.run {
+            true => format!("{columns}x{rows}.book"),
+            false => format!("{columns}x{rows}-connect{run}.book"),
+        };
+        let out = self.out.clone().unwrap_or(usual.into());
+        if out.is_dir() {
+            let out = out.display();
+            return Err(Error::syntax(format!(
+                "--out names a file, and {out} is a folder"
+            )));
+        }
+        Ok((size, out))
+    }
+}
+
 pub(super) fn run(arguments: &Arguments) -> Outcome {
-    let pool = &Pool::or_alone(arguments.threads.map_or(usize::MAX, NonZero::get));
-    let memory = HashMemory::new(arguments.hash.get())?;
-    match &arguments.action {
+    let pool = || Pool::or_alone(arguments.threads.map_or(usize::MAX, NonZero::get));
+    let memory = || HashMemory::new(arguments.hash.get());
+    let wrote = |count: usize, out: &Path| format!("Wrote {count} positions to {}", out.display());
+    say(match &arguments.action {
         Action::Build {
-            out,
+            target,
             plies,
             extra,
             after,
+            unfinished,
         } => {
-            let plan = Plan {
+            let ((size, out), countdown) = (target.resolve()?, Countdown::new());
+            let positions = size.run_on(&Plan {
                 opening: after,
                 plies: *plies,
                 extra: *extra as usize,
-                pool,
-                table: memory.buckets(),
-            };
-            let bar = progress::bar(0);
-            let built = build(&plan, out, &|solved, planned| {
-                bar.set_length(planned as u64);
-                bar.set_position(solved as u64);
-                bar.set_message(format!("{solved} of {planned}"));
-            });
-            bar.finish_and_clear();
-            say(format_args!(
-                "Wrote {} positions to {}",
-                built?,
-                out.display()
-            ));
+                is_unfinished: *unfinished,
+                out: &out,
+                pool: &pool(),
+                table: memory()?.buckets(),
+                progress: &|solved, planned| countdown.show(solved as u64, planned as u64),
+            })?;
+            wrote(positions, &out)
         }
-        Action::Verify { file, sample } => {
-            let name = file
-                .as_ref()
-                .map_or("the built-in book".to_owned(), |file| {
-                    file.display().to_string()
-                });
-            let checked = check(file.as_ref(), *sample, pool, &memory);
-            say(format_args!(
-                "{name}: {}",
-                checked.map_err(|error| format!("{name}: {error}"))?
-            ));
+        Action::Import {
+            target,
+            file,
+            notation,
+        } => {
+            let (size, out) = target.resolve()?;
+            let book = import(size, file.as_deref(), notation)?;
+            write::save(&book, &out)?;
+            wrote(book.positions(), &out)
         }
-    }
+        Action::Verify { file, sample } => verify(file.as_deref(), *sample, &pool(), &memory()?)?,
+    });
     Ok(ExitCode::SUCCESS)
 }
 
-fn check(
-    file: Option<&PathBuf>,
-    sample: usize,
-    pool: &Pool,
-    memory: &HashMemory,
-) -> Outcome<String> {
-    let read = |path| {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
-        io::Result::Ok(bytes)
+fn import(size: Size, file: Option<&Path>, notation: &str) -> Outcome<Book> {
+    let mut input: Box<dyn BufRead> = Box::new(io::stdin().lock());
+    if let Some(path) = file.filter(|path| path.as_os_str() != "-") {
+        let failed = |error| format!("{}: {error}", path.display());
+        input = Box::new(BufReader::new(File::open(path).map_err(failed)?));
+        input.fill_buf().map_err(failed)?;
+    }
+    let settings = Settings {
+        notation: choice("--notation", notation, NOTATIONS)?,
+        ..Settings::default()
     };
-    let bytes = file.map(read).transpose()?;
-    let book = Book::read(bytes.as_deref().unwrap_or(EMBEDDED))?;
-    let backed_up = verify::against_moves(book)?;
+    let game = games::open(&size.to_string())?;
+    let judge = Judge::new(&*game, &settings, &Options::default());
+    let mut claims = claims::read(input, &judge).peekable();
+    if claims.peek().is_none() {
+        return Err("no line has a position and a claim, as in '3344 win'".into());
+    }
+    Ok(size.run_on(Import(&mut claims))?)
+}
+
+fn verify(file: Option<&Path>, sample: usize, pool: &Pool, memory: &HashMemory) -> Result<String> {
+    let (name, book) = match file {
+        Some(file) => (file.display().to_string(), Book::open(file)?),
+        None => ("the built-in book".into(), Book::read(EMBEDDED.into())?),
+    };
     let bar = progress::bar(sample as u64);
-    let solved = verify::against_solver(book, sample, pool, memory.buckets(), || bar.inc(1));
+    let checked = book.size().run_on(Check {
+        book: &book,
+        sample,
+        rng: &mut rand::make_rng(),
+        pool,
+        table: memory.buckets(),
+        progress: &|| bar.inc(1),
+    });
     bar.finish_and_clear();
+    let checked = checked.map_err(|error| error.at(&name))?;
     Ok(format!(
-        "sound; {} positions, {backed_up} checked against all their moves, {} solved again",
+        "{name}: sound; {} positions, {} checked against all their moves, {} solved again",
         book.positions(),
-        solved?
+        checked.backed_up,
+        checked.solved
     ))
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod batch;
 mod book;
+mod claims;
 #[cfg(feature = "train")]
 mod fit;
 mod input;
@@ -38,7 +39,7 @@ enum Command {
     Solve(solve::Arguments),
     /// Print each position of a file, or of stdin, as a line of JSON
     Read(read::Arguments),
-    /// Build or verify the Connect Four opening book
+    /// Build, import and verify Connect Four opening books
     Book(book::Arguments),
     /// Run a fixed search, and print its speed and node count
     Bench,

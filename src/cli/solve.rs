@@ -16,6 +16,7 @@ use super::output::Output;
 use super::{Outcome, exit_code, progress};
 use crate::engine::{Engine, Limit, Limits, Progress, Solved};
 use crate::error::{Error, Result};
+use crate::games::connect4::book::shelf::Library;
 use crate::play::{Game, Goal};
 use crate::reader::{Format, Reader, Record};
 
@@ -44,7 +45,10 @@ pub(super) struct Arguments {
     /// How many positions to solve at once; threads without one help with the others
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: u16,
-    /// Do without the opening book
+    /// An opening book, or a folder of them
+    #[arg(long, value_name = "FILE")]
+    book: Option<String>,
+    /// Do without any opening book
     #[arg(long)]
     no_book: bool,
     /// Where the checkers tables are
@@ -88,7 +92,12 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         )))?;
     }
     let (printed, has_refused) = match prepare(arguments) {
-        Ok((engine, reader)) => solve(engine, reader, batch, &limits(arguments), &printer),
+        Ok((engine, reader)) => {
+            if let Some(text) = unused_book(&engine) {
+                printer.print(&batch.warning(text))?;
+            }
+            solve(engine, reader, batch, &limits(arguments), &printer)
+        }
         Err(error) => (printer.print(&batch.refusal(&error)), true),
     };
     printer.bar.finish_and_clear();
@@ -112,6 +121,7 @@ fn prepare(arguments: &Arguments) -> Result<(Engine, Reader<'static>)> {
         .or(arguments.input.notation.as_deref());
     for (name, value) in [
         ("Notation", notation),
+        ("BookPath", arguments.book.as_deref()),
         ("TablePath", arguments.tables.as_deref()),
     ] {
         value.map_or(Ok(()), |value| engine.set_option(name, value))?;
@@ -126,6 +136,18 @@ fn prepare(arguments: &Arguments) -> Result<(Engine, Reader<'static>)> {
         .input
         .open(engine.game(), engine.settings(), &options)?;
     Ok((engine, reader))
+}
+
+fn unused_book(engine: &Engine) -> Option<String> {
+    let (games, game) = (
+        Library::of(engine.settings())?.games(),
+        engine.game().name(),
+    );
+    let unused = || {
+        let games = games.join(" and ");
+        format!("--book is not used: it is for {games}, and --game is {game}")
+    };
+    (!games.contains(&game)).then(unused)
 }
 
 fn limits(arguments: &Arguments) -> Limits {

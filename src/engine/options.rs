@@ -2,12 +2,14 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::memory::Memory;
 use super::{DEFAULT_HASH_MB, Engine};
 use crate::error::{Error, ErrorKind, Result, quote};
 use crate::games::FIRST_GAME;
+use crate::games::connect4::book::shelf::Library;
 use crate::platform::threads::Pool;
 use crate::play::{FULL_STRENGTH, Player, Settings, Tiebreak};
 use crate::rules::notated::NOTATIONS;
@@ -75,6 +77,7 @@ pub(crate) fn all() -> Vec<Definition> {
         }),
         spin("Level", 1..=FULL_STRENGTH, |settings| &mut settings.level),
         check("Book", |settings| &mut settings.book),
+        text("BookPath", NO_PATH, load_books),
         check("Traps", |settings| &mut settings.traps),
         check("DrawRules", |settings| &mut settings.draw_rules),
         text("TablePath", NO_PATH, |engine, path| {
@@ -111,12 +114,26 @@ fn read_seed(token: &str) -> Result<Option<u64>> {
     token.parse().or_else(|_| signed()).map(Some)
 }
 
-fn read_folder(text: &str) -> Result<Option<PathBuf>> {
+fn read_path(text: &str) -> Option<&str> {
     // People quote a path that has blanks in it.
     let text = text.trim().trim_matches('"');
-    if text.is_empty() || text.eq_ignore_ascii_case(NO_PATH) {
-        return Ok(None);
+    (!text.is_empty() && !text.eq_ignore_ascii_case(NO_PATH)).then_some(text)
+}
+
+fn load_books(engine: &mut Engine, path: &str) -> Result<()> {
+    let library = read_path(path).map(|path| Library::open(path.as_ref()));
+    let books = library.transpose()?.map(|books| Arc::new(books) as _);
+    // What was worked out from other books is no surer than they were.
+    if std::mem::replace(&mut engine.settings.books, books).is_some() {
+        engine.memory.clear();
     }
+    Ok(())
+}
+
+fn read_folder(text: &str) -> Result<Option<PathBuf>> {
+    let Some(text) = read_path(text) else {
+        return Ok(None);
+    };
     let folder = PathBuf::from(text);
     let missing = || {
         let text = format!(

@@ -1,6 +1,8 @@
 //! The options that games and players read.
 
+use std::any::Any;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::rules::notated::Notation;
@@ -34,6 +36,8 @@ pub(crate) struct Settings {
     pub(crate) tiebreak: Tiebreak,
     pub(crate) level: u32,
     pub(crate) book: bool,
+    /// The books of `BookPath`, in a form that only their game reads.
+    pub(crate) books: Option<Arc<dyn Any + Send + Sync>>,
     pub(crate) draw_rules: bool,
     pub(crate) traps: bool,
     /// `None` for the default folder.
@@ -52,6 +56,7 @@ impl Default for Settings {
             tiebreak: Tiebreak::Left,
             level: super::FULL_STRENGTH,
             book: true,
+            books: None,
             draw_rules: true,
             traps: true,
             table_path: None,

@@ -2,6 +2,7 @@
 
 mod api;
 mod batch;
+mod books;
 mod checkers;
 mod classroom;
 mod faults;

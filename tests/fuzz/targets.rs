@@ -243,11 +243,22 @@ fn sealed_table(bytes: &[u8]) -> Option<Vec<u8>> {
 /// A book, as it is and then with its checksum made right.
 fn book(bytes: &[u8]) {
     let mut sealed = bytes.to_vec();
-    if let Some(entries) = bytes.get(16..) {
-        sealed[12..16].copy_from_slice(&crc32fast::hash(entries).to_le_bytes());
+    if let Some(rest) = bytes.get(16..) {
+        let mut hasher = crc32fast::Hasher::new_with_initial(bytes[8].wrapping_sub(1).into());
+        hasher.update(rest);
+        sealed[12..16].copy_from_slice(&hasher.finalize().to_le_bytes());
     }
-    for book in [bytes, &sealed].into_iter().flat_map(Book::read) {
-        assert!(verify::against_moves(book).unwrap_or(0) <= book.positions());
+    let files = [bytes.to_vec(), sealed].into_iter();
+    for book in files.flat_map(|file| Book::read(file.into())) {
+        let checked = book.size().run_on(verify::Check {
+            book: &book,
+            sample: 0,
+            rng: &mut rand::SeedableRng::seed_from_u64(0),
+            pool: &crate::platform::threads::ALONE,
+            table: &[],
+            progress: &|| {},
+        });
+        assert!(checked.map_or(0, |checked| checked.backed_up) <= book.positions());
     }
 }
 

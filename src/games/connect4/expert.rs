@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::book::Book;
+use super::book::shelf::Shelf;
 use super::position::{Connect4, Position};
 use super::shape::Shape;
 use super::solver::{Discs, GiveUp, Precision, Solver};
@@ -10,13 +10,16 @@ use crate::platform::bits::Word;
 use crate::platform::memory::Bucket;
 use crate::play::Settings;
 use crate::play::expert::{Expert, Turn, Uncovered};
-use crate::rules::{Move, Rules, Solution, Verdict};
+use crate::rules::{Move, Outcome, Rules, Solution, Verdict};
 use crate::search::{Job, Line, Report, Score, Searchable};
 
 /// The search always gets this far, so that there is a sound move if the solver runs out of time.
 const FIRST_SOLVER_DEPTH: u32 = 6;
 /// On a game clock, the solver gives up at this multiple of an ordinary move's time.
 const MOST_SPENT: f64 = 1.5;
+
+/// The share of a fixed limit that may go to proving again what a book has promised.
+const MOST_SPENT_ON_PROMISE: f64 = 0.8;
 
 /// Enough to read a move from the book.
 const LEAST_ALLOWANCE: u64 = 16;
@@ -70,9 +73,11 @@ impl<S: Shape> Expert for Connect4<S> {
         let mut search = turn.search();
         let (mut solver_nodes, mut last_allowance) = (0, 0);
         // The book needs no time. Among drawing moves, though, the search has a say.
-        let mut solver = Attempt::new(rules, turn.settings, turn.job, 0).solver;
-        let looked_up = solver.score(discs(turn.history.position()), &|_| true);
-        let first_depth = if looked_up.is_some_and(|score| score != 0) {
+        let glance = Attempt::new(rules, turn.settings, turn.job, 0);
+        let booked = glance.solver.look_up(discs(turn.history.position()));
+        let (looked_up, mut promised) = (booked.verdict(), glance.promised(turn));
+        let mut sure = promised.and_then(|_| glance.surest(turn));
+        let first_depth = if looked_up.is_some_and(|verdict| verdict != Verdict::Draw) {
             1
         } else {
             FIRST_SOLVER_DEPTH
@@ -90,6 +95,13 @@ impl<S: Shape> Expert for Connect4<S> {
             let is_due =
                 !goes_on || (report.depth >= first_depth && allowance >= 2 * last_allowance);
             if is_due && !monitor.is_over() && monitor.spent() < 1.0 {
+                if let Some(outcome) = promised.take()
+                    && sure.is_none_or(|(_, kept)| kept.at_least().outcome() < outcome)
+                {
+                    let mut attempt = Attempt::new(rules, turn.settings, turn.job, u64::MAX);
+                    sure = attempt.keep_promise(turn, outcome).or(sure);
+                    solver_nodes += attempt.solver.nodes();
+                }
                 let mut attempt = Attempt::new(rules, turn.settings, turn.job, allowance);
                 if let Some(lines) = attempt.best_lines(turn, report) {
                     return Report {
@@ -100,15 +112,25 @@ impl<S: Shape> Expert for Connect4<S> {
                 }
                 (solver_nodes, last_allowance) = (solver_nodes + attempt.solver.nodes(), allowance);
             }
-            if !goes_on || monitor.is_over() {
+            // A move that gets the best outcome there is leaves only the distance to think about.
+            let is_settled = is_due
+                && turn.settings.multi_pv == 1
+                && !monitor.budget().infinite
+                && sure.is_some_and(|(_, kept)| {
+                    kept.at_least().outcome() == booked.at_most().outcome()
+                });
+            if !goes_on || monitor.is_over() || is_settled {
                 let mut report = report.clone();
-                if let [line] = &mut report.lines[..]
-                    && (solver_nodes > 0 || looked_up.is_some())
-                    && turn.settings.multi_pv == 1
-                    && let Some(better) =
-                        Attempt::new(rules, turn.settings, turn.job, 0).salvage(turn, line)
+                let may_know = solver_nodes > 0 || looked_up.is_some();
+                if (sure.is_some() || (may_know && turn.settings.multi_pv == 1))
+                    && let Some(line) = report.lines.first()
+                    && let Some(better) = glance.salvage(turn, line, sure)
                 {
-                    *line = better;
+                    let lines = &mut report.lines;
+                    let count = lines.len();
+                    lines.retain(|line| line.pv.first() != better.pv.first());
+                    lines.insert(0, better);
+                    lines.truncate(count);
                 }
                 return report;
             }
@@ -116,23 +138,29 @@ impl<S: Shape> Expert for Connect4<S> {
     }
 }
 
+/// A move, and what is proved of it.
+type Proved = (Move, Solution);
+
 /// A solver whose nodes the monitor counts, and which gives up after an allowance of them.
 struct Attempt<'a, S: Shape> {
     rules: &'a Connect4<S>,
     solver: Solver<'a, S>,
     job: Job<'a>,
     allowance: u64,
+    /// The share of the budget at which it gives up.
+    most_spent: f64,
 }
 
 impl<'a, S: Shape> Attempt<'a, S> {
-    fn new(rules: &'a Connect4<S>, settings: &Settings, job: Job<'a>, allowance: u64) -> Self {
+    fn new(rules: &'a Connect4<S>, settings: &'a Settings, job: Job<'a>, allowance: u64) -> Self {
         Self {
             rules,
             solver: Solver::new(rules.shape, job.solver_memory)
                 .with_pool(job.pool)
-                .with_book(Book::embedded().filter(|_| settings.book)),
+                .with_book(Shelf::of(&rules.shape, settings)),
             job,
             allowance,
+            most_spent: MOST_SPENT,
         }
     }
 
@@ -140,14 +168,14 @@ impl<'a, S: Shape> Attempt<'a, S> {
         &mut self,
         question: impl FnOnce(&mut Solver<'a, S>, GiveUp) -> Option<T>,
     ) -> Option<T> {
-        let (monitor, allowance) = (self.job.monitor, self.allowance);
+        let (monitor, allowance, most_spent) = (self.job.monitor, self.allowance, self.most_spent);
         if monitor.is_over() {
             return None;
         }
         let counted = AtomicU64::new(self.solver.nodes());
         let fresh = |nodes: u64| nodes.saturating_sub(counted.fetch_max(nodes, Relaxed));
         let answer = question(&mut self.solver, &|nodes| {
-            monitor.tick(fresh(nodes)) || nodes >= allowance || monitor.spent() >= MOST_SPENT
+            monitor.tick(fresh(nodes)) || nodes >= allowance || monitor.spent() >= most_spent
         });
         monitor.count(fresh(self.solver.nodes()));
         answer
@@ -178,15 +206,67 @@ impl<'a, S: Shape> Attempt<'a, S> {
         Some(solved.into_iter().take(wanted).map(line).collect())
     }
 
+    /// The best outcome that a book of bounds has given the mover, here or earlier in the game.
+    /// Such a book ends where one test will do, which an exact one need not.
+    fn promised(&self, turn: &Turn<Connect4<S>>) -> Option<Outcome> {
+        Shelf::of(&self.rules.shape, turn.settings).filter(|shelf| shelf.has_bounds())?;
+        let (mut history, mut best) = (turn.history.clone(), Outcome::Loss);
+        loop {
+            let booked = self.solver.look_up(discs(history.position()));
+            best = best.max(
+                match history.position().side == turn.history.position().side {
+                    true => booked.at_least().outcome(),
+                    false => !booked.at_most().outcome(),
+                },
+            );
+            if !history.pop() {
+                return Some(best);
+            }
+        }
+    }
+
+    /// Proves `outcome` again, and gives the move that keeps it.
+    fn keep_promise(&mut self, turn: &Turn<Connect4<S>>, outcome: Outcome) -> Option<Proved> {
+        let (position, budget) = (turn.history.position(), self.job.monitor.budget());
+        if budget.infinite || turn.moves.len() < self.rules.moves(position).len() {
+            return None;
+        }
+        self.most_spent = match budget.is_on_clock() {
+            true => f64::INFINITY,
+            false => MOST_SPENT_ON_PROMISE,
+        };
+        self.ask(|solver, give_up| solver.secures(discs(position), outcome, give_up));
+        self.surest(turn)
+    }
+
+    /// What the book and the table say of each move that does not lose at once.
+    fn recall(&self, turn: &Turn<Connect4<S>>) -> Vec<Proved> {
+        let position = discs(turn.history.position());
+        let recall = |&mv: &Move| Some((mv, self.solver.recall(position, mv.0.into())?));
+        turn.moves.iter().filter_map(recall).collect()
+    }
+
+    /// The best of the moves that are known not to lose.
+    fn surest(&self, turn: &Turn<Connect4<S>>) -> Option<Proved> {
+        let moves = self.recall(turn).into_iter();
+        let safe = moves.filter(|(_, solution)| solution.at_least() >= Verdict::Draw);
+        safe.max_by_key(|(_, solution)| solution.at_least())
+    }
+
     /// A line to play in place of the search's, if an unfinished solve has shown one. Who wins is
-    /// known long before how soon.
-    fn salvage(&self, turn: &Turn<Connect4<S>>, searched: &Line) -> Option<Line> {
+    /// known long before how soon. What a `sure` move keeps is never risked.
+    fn salvage(
+        &self,
+        turn: &Turn<Connect4<S>>,
+        searched: &Line,
+        sure: Option<Proved>,
+    ) -> Option<Line> {
         let (rules, position) = (self.rules, turn.history.position());
         let (Score::Estimate(hope), &liked) = (searched.score, searched.pv.first()?) else {
             return None;
         };
-        let recall = |&mv: &Move| Some((mv, self.solver.recall(discs(position), mv.0.into())?));
-        let mut known: Vec<_> = turn.moves.iter().filter_map(recall).collect();
+        let mut known = self.recall(turn);
+        known.extend(sure);
         known.retain(|(_, solution)| solution.at_most() >= Verdict::Draw);
         let line = |mv, score| {
             Some(Line {
@@ -200,11 +280,12 @@ impl<'a, S: Shape> Attempt<'a, S> {
             .max_by_key(|&&(mv, solution)| (solution.at_least(), mv == liked));
         let &(mv, solution) = surest?;
         let may_hold = known.iter().any(|&(mv, _)| mv == liked);
+        let takes_risk = may_hold && hope > WORTH_A_RISK && sure.is_none();
+        let is_draw = self.solver.look_up(discs(position)).verdict() == Some(Verdict::Draw);
         match solution.at_least() {
             win @ Verdict::Win(_) => line(mv, Score::Proven(win)),
-            Verdict::Draw if mv != liked && !(may_hold && hope > WORTH_A_RISK) => {
-                line(mv, Score::Estimate(0))
-            }
+            Verdict::Draw if sure.is_some() && is_draw => line(mv, Score::Proven(Verdict::Draw)),
+            Verdict::Draw if mv != liked && !takes_risk => line(mv, Score::Estimate(0)),
             _ if may_hold => None,
             _ => {
                 let estimate =

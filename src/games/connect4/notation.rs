@@ -1,46 +1,21 @@
-//! Connect Four as text: sizes, columns and boards.
+//! Connect Four as text: columns and boards.
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag_no_case, take_while_m_n};
-use nom::character::complete::{char, digit1, one_of, satisfy};
+use nom::bytes::complete::take_while_m_n;
+use nom::character::complete::{char, digit1, satisfy};
 use nom::combinator::opt;
-use nom::sequence::{preceded, separated_pair};
 
 use super::position::Connect4;
-use super::shape::{MAX_SIDE, Shape, Standard};
+use super::shape::Shape;
+use super::size::Size;
 use crate::error::{Error, Result, quote};
 use crate::platform::bits::{Bits, Word};
 use crate::rules::grid::{Grid, Setup, Square};
 use crate::rules::notated::Notated;
 use crate::rules::notated::Notation;
 use crate::rules::{Move, Rules, Side};
-use crate::text::{Parsed, blanks, unsigned, whole};
-
-/// Reads `[COLUMNSxROWS] [connect RUN]`.
-pub(super) fn read_size(text: &str) -> Result<[u32; 3]> {
-    let token = quote(text.trim());
-    let board = separated_pair(unsigned, one_of("xX"), unsigned);
-    let run = preceded((blanks, tag_no_case("connect"), blanks), unsigned);
-    let (board, run) = whole((opt(board), opt(run)), text).ok_or_else(|| {
-        Error::syntax(format!(
-            "{token} is not a size; write columns x rows, as in 'connect4 7x6 connect 4'"
-        ))
-    })?;
-    let (columns, rows) = board.unwrap_or((Standard.columns(), Standard.rows()));
-    let run = run.unwrap_or(Standard.run());
-    if !(1..=MAX_SIDE).contains(&columns) || !(1..=MAX_SIDE).contains(&rows) {
-        return Err(Error::range(format!(
-            "{token}: columns and rows are from 1 to {MAX_SIDE}"
-        )));
-    }
-    if !(2..=MAX_SIDE).contains(&run) {
-        return Err(Error::range(format!(
-            "{token}: a line is from 2 to {MAX_SIDE} discs"
-        )));
-    }
-    Ok([columns, rows, run])
-}
+use crate::text::{Parsed, unsigned};
 
 /// A letter as its distance from `a`.
 fn letter(input: &str) -> Parsed<'_, i64> {
@@ -95,13 +70,7 @@ impl<S: Shape> Notated for Connect4<S> {
     const MOVES_ARE_COLUMNS: bool = true;
 
     fn name(&self) -> String {
-        let shape = &self.shape;
-        format!(
-            "connect4 {}x{} connect {}",
-            shape.columns(),
-            shape.rows(),
-            shape.run()
-        )
+        Size::of(&self.shape).to_string()
     }
 
     fn grid(&self) -> Grid {

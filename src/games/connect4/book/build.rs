@@ -1,21 +1,22 @@
 //! Builds a book: every position up to some depth, then the followers of the costliest.
 
-use std::cmp::Reverse;
-use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::collections::{BTreeSet, BinaryHeap};
+use std::io;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::journal::{Journal, Solved};
-use super::{Book, Entry, Key, pack, stored_key, successors};
-use crate::error::{Error, ErrorKind, Result};
-use crate::games::connect4::shape::{Shape, Standard};
-use crate::games::connect4::solver::{Discs, MOST_OPENING_DISCS, Solver};
+use super::key::{Entry, Key};
+use super::tree::{Tree, choice_key, successors};
+use super::{file_error, write};
+use crate::error::Result;
+use crate::games::connect4::shape::Shape;
+use crate::games::connect4::size::OnShape;
+use crate::games::connect4::solver::{Bounds, Solver};
 use crate::platform::memory::Bucket;
 use crate::platform::threads::Pool;
 
-/// Costly positions are followed this many at a time, so that their followers can compete next.
+/// At least so many costly positions are followed at a time, and then their followers compete.
 const PARENTS_A_ROUND: usize = 500;
 
 pub(crate) struct Plan<'a> {
@@ -25,154 +26,138 @@ pub(crate) struct Plan<'a> {
     pub(crate) plies: u32,
     /// Deeper positions to add.
     pub(crate) extra: usize,
+    /// Solves nothing, and writes what the journal already has.
+    pub(crate) is_unfinished: bool,
+    /// Work is kept under this name with `.journal` added, from which a later build goes on.
+    pub(crate) out: &'a Path,
     pub(crate) pool: &'a Pool,
     pub(crate) table: &'a [Bucket],
+    /// Told how many positions are solved and how many are planned, first before any work.
+    pub(crate) progress: &'a (dyn Fn(usize, usize) + Sync),
 }
 
-/// Told how many positions are solved, and how many are planned.
-pub(crate) type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+/// Writes the book, and gives its number of positions.
+impl OnShape for &Plan<'_> {
+    type Output = usize;
 
-/// Writes the book to `out` and returns its number of positions. Work is kept in `out` with
-/// `.journal` added, from which a later call goes on.
-pub(crate) fn build(plan: &Plan, out: &Path, progress: Progress) -> Result<usize> {
-    let beside = |suffix: &str| {
-        let mut name = out.as_os_str().to_owned();
-        name.push(suffix);
-        name
-    };
-    let failed = |path: &Path, error: io::Error| {
-        Error::new(ErrorKind::File, format!("{}: {error}", path.display()))
-    };
-    let levels = levels(start(plan.opening)?, plan.plies);
-    let journal_path = beside(".journal");
-    let entries = solve_plan(plan, &levels, journal_path.as_ref(), progress)
-        .map_err(|error| failed(journal_path.as_ref(), error))?;
-
-    let unfinished = beside(".part");
-    let put_in_place = || {
-        let mut file = File::create(&unfinished)?;
-        file.write_all(&Book { entries: &entries }.write())?;
-        file.sync_all()?;
-        fs::rename(&unfinished, out)
-    };
-    put_in_place().map_err(|error| failed(out, error))?;
-    Ok(entries.len())
+    fn on<S: Shape>(self, shape: S) -> Result<usize> {
+        let tree = Tree::new(shape, self.opening, self.plies)?;
+        let path = write::beside(self.out, ".journal");
+        let failed = |error| file_error(&path, error);
+        let mut builder = Builder::open(shape, self, &path).map_err(failed)?;
+        let beyond = builder.solve_plan(&tree).map_err(failed)?;
+        let mut entries = tree.back_up(|key| Some(builder.get(key)?.score));
+        drop(builder);
+        entries.extend(beyond);
+        entries.sort_unstable();
+        entries.dedup_by_key(|entry| entry.0);
+        let book = write::book(&shape, entries)?;
+        write::save(&book, self.out).map(|()| book.positions())
+    }
 }
 
-fn start(opening: &[u32]) -> Result<Discs<u64>> {
-    opening
-        .iter()
-        .try_fold(Discs::NONE, |discs: Discs<u64>, &column| {
-            let plays_there = |next: &Discs<u64>| {
-                (next.other ^ discs.mover).trailing_zeros() / Standard.stride() == column
-            };
-            successors(discs).find(plays_there).ok_or_else(|| {
-                Error::illegal("the opening must be legal, and must not end the game")
-            })
+struct Builder<'a, S: Shape> {
+    shape: S,
+    plan: &'a Plan<'a>,
+    journal: Journal<S>,
+    /// Sorted by key.
+    solved: Vec<Solved<S::Word>>,
+    done: usize,
+    planned: usize,
+}
+
+impl<'a, S: Shape> Builder<'a, S> {
+    fn open(shape: S, plan: &'a Plan, path: &Path) -> io::Result<Self> {
+        let (journal, mut solved) = Journal::open(shape, path)?;
+        solved.sort_unstable_by_key(|solved| solved.key);
+        solved.dedup_by_key(|solved| solved.key);
+        Ok(Self {
+            shape,
+            plan,
+            journal,
+            solved,
+            done: 0,
+            planned: 0,
         })
-}
+    }
 
-/// The keys to solve for each ply. Within one they come in the order of a walk through the game
-/// tree, so that neighbours have most of their proofs in common.
-fn levels(start: Discs<u64>, plies: u32) -> Vec<Vec<Key>> {
-    let mut positions = vec![start];
-    let mut levels = Vec::new();
-    for ply in 0..=plies.min(MOST_OPENING_DISCS) {
-        if ply > 0 {
-            let mut seen = HashSet::new();
-            let next = positions.iter().flat_map(|&discs| successors(discs));
-            positions = next.filter(|&discs| seen.insert(Key::of(discs))).collect();
+    fn get(&self, key: Key<S::Word>) -> Option<&Solved<S::Word>> {
+        let index = self.solved.binary_search_by_key(&key, |solved| solved.key);
+        Some(&self.solved[index.ok()?])
+    }
+
+    /// Solves the leaves of `tree` and the extra positions, and gives all that the journal then
+    /// holds beside the leaves.
+    fn solve_plan(&mut self, tree: &Tree<S>) -> io::Result<Vec<Entry<S::Word>>> {
+        let (shape, leaves, depth) = (&{ self.shape }, tree.leaves(), tree.most_discs());
+        let is_beside = |solved: &&Solved<_>| leaves.binary_search(&solved.key).is_err();
+        let is_deep = |solved: &&Solved<S::Word>| solved.key.discs(shape).count() >= depth;
+
+        let extras = self.solved.iter().filter(is_beside).filter(is_deep).count();
+        let mut is_solved: Vec<_> = leaves.iter().map(|&key| self.get(key).is_some()).collect();
+        let solved = is_solved.iter().filter(|&&is_solved| is_solved).count();
+        self.done = solved + extras.min(self.plan.extra);
+        self.planned = leaves.len() + self.plan.extra;
+        if solved < leaves.len() && !self.plan.is_unfinished {
+            let is_new = |key: &Key<S::Word>| {
+                let index = leaves.binary_search(key);
+                index.is_ok_and(|index| !std::mem::replace(&mut is_solved[index], true))
+            };
+            self.solve(tree.walk().filter(is_new).collect())?;
         }
-        levels.push(
-            positions
-                .iter()
-                .filter_map(|&discs| stored_key(discs))
-                .collect(),
-        );
-    }
-    levels
-}
-
-fn solve_plan(
-    plan: &Plan,
-    levels: &[Vec<Key>],
-    journal: &Path,
-    progress: Progress,
-) -> io::Result<Vec<Entry>> {
-    let mut journal = Journal::open(journal)?;
-    let planned = levels.iter().flatten().collect::<HashSet<_>>().len() + plan.extra;
-    let progress = |solved| progress(solved, planned);
-    progress(journal.solved.len());
-    // With the deepest level in the book, each one above takes a single look at its moves.
-    for level in levels.iter().rev() {
-        solve(plan, level, &mut journal, &progress)?;
-    }
-    while let Some(room) = planned.checked_sub(journal.solved.len()) {
-        let mut keys = followers_of_costliest(&journal);
-        keys.truncate(room);
-        if keys.is_empty() {
-            break;
+        if self.done < self.planned && !self.plan.is_unfinished {
+            let parents = self.solved.iter().filter(is_deep);
+            self.follow_costliest(parents.map(|it| (it.nodes, it.key)).collect())?;
         }
-        solve(plan, &keys, &mut journal, &progress)?;
+        let beside = self.solved.iter().filter(is_beside);
+        Ok(beside
+            .map(|it| (it.key, Bounds::exactly(it.score)))
+            .collect())
     }
-    Ok(entries(&journal))
-}
 
-fn followers_of_costliest(journal: &Journal) -> Vec<Key> {
-    let mut parents: Vec<_> = journal.solved.iter().collect();
-    parents.sort_unstable_by_key(|&(key, solved)| (Reverse(solved.nodes), *key));
-    let unsolved_followers = |(key, _): (&Key, _)| -> Vec<Key> {
-        successors(key.discs())
-            .filter_map(stored_key)
-            .filter(|key| !journal.solved.contains_key(key))
-            .collect()
-    };
-    let families = parents
-        .into_iter()
-        .map(unsolved_followers)
-        .filter(|keys| !keys.is_empty());
-    families.take(PARENTS_A_ROUND).flatten().collect()
-}
-
-fn entries(journal: &Journal) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = journal
-        .solved
-        .iter()
-        .map(|(&key, solved)| pack(key, solved.score))
-        .collect();
-    entries.sort_unstable();
-    entries
-}
-
-/// Adds to the journal those of `keys` that it lacks.
-fn solve(
-    plan: &Plan,
-    keys: &[Key],
-    journal: &mut Journal,
-    progress: &(dyn Fn(usize) + Sync),
-) -> io::Result<()> {
-    let entries = entries(journal);
-    let mut seen = HashSet::new();
-    let wanted: Vec<Key> = keys
-        .iter()
-        .copied()
-        .filter(|key| !journal.solved.contains_key(key) && seen.insert(*key))
-        .collect();
-    let journal = Mutex::new(journal);
-    plan.pool.map(wanted.into_iter(), |key| {
-        let book = Book { entries: &entries };
-        let mut solver = Solver::new(Standard, plan.table).with_book(Some(&book));
-        if let Some(score) = solver.score(key.discs(), &|_| false) {
-            let mut journal = journal.lock().unwrap_or_else(PoisonError::into_inner);
-            journal.add(
-                key,
-                Solved {
-                    score,
-                    nodes: solver.nodes(),
-                },
-            )?;
-            progress(journal.solved.len());
+    fn follow_costliest(&mut self, mut parents: BinaryHeap<(u32, Key<S::Word>)>) -> io::Result<()> {
+        let shape = &{ self.shape };
+        while self.done < self.planned && !parents.is_empty() {
+            let (room, mut keys) = (self.planned - self.done, Vec::new());
+            for _ in 0..PARENTS_A_ROUND.max(self.solved.len() / 1000) {
+                let Some((_, parent)) = parents.pop() else {
+                    break;
+                };
+                let followers = successors(shape, parent.discs(shape));
+                let followers = followers.filter_map(|discs| choice_key(shape, discs));
+                keys.extend(followers.filter(|&key| self.get(key).is_none()));
+            }
+            let mut seen = BTreeSet::new();
+            keys.retain(|&key| seen.len() < room && seen.insert(key));
+            parents.extend(self.solve(keys)?.iter().map(|it| (it.nodes, it.key)));
         }
         Ok(())
-    })
+    }
+
+    /// Adds `keys` to the journal, and gives their records.
+    fn solve(&mut self, keys: Vec<Key<S::Word>>) -> io::Result<Vec<Solved<S::Word>>> {
+        let (shape, plan, done, planned) = (self.shape, self.plan, self.done, self.planned);
+        (plan.progress)(done, planned);
+        let log = Mutex::new((&mut self.journal, Vec::new()));
+        let solve = |key: Key<S::Word>| {
+            let mut solver = Solver::new(shape, plan.table);
+            let Some(score) = solver.score(key.discs(&shape), &|_| false) else {
+                return Ok(());
+            };
+            let nodes = solver.nodes().try_into().unwrap_or(u32::MAX);
+            let solved = Solved { key, score, nodes };
+            let (journal, fresh) = &mut *log.lock().unwrap_or_else(PoisonError::into_inner);
+            journal.add(solved)?;
+            fresh.push(solved);
+            (plan.progress)(done + fresh.len(), planned);
+            Ok(())
+        };
+        plan.pool
+            .map::<_, _, io::Result<()>>(keys.into_iter(), solve)?;
+        let (_, fresh) = log.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.done += fresh.len();
+        self.solved.extend(&fresh);
+        self.solved.sort_by_key(|solved| solved.key);
+        Ok(fresh)
+    }
 }

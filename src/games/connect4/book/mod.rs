@@ -1,151 +1,217 @@
-//! Exact scores of 7x6 openings, and the file that holds them.
+//! Books: what is proved of Connect Four positions, kept in a file that is read in place.
 //!
-//! The file is the eight bytes `plybook\n`, the format version and the CRC-32 of the rest as
-//! little-endian 32-bit numbers, and then entries of seven bytes in rising order. An entry is
-//! the big-endian number `key * 64 + score + 32`, with the solver's score for the side to move.
+//! A book has a level for each number of discs, [`listed`] or [`ranked`], whichever is smaller.
+//! protocol.md gives the layout.
 
 pub(crate) mod build;
+mod coder;
+mod first;
+pub(crate) mod import;
 mod journal;
+mod key;
+mod listed;
+mod ranked;
+pub(crate) mod shelf;
 #[cfg(test)]
 mod tests;
+mod tree;
 pub(crate) mod verify;
+pub(crate) mod write;
 
-use std::sync::LazyLock;
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{LazyLock, OnceLock};
 
-use super::shape::{Shape, Standard};
-use super::solver::{Discs, MOST_OPENING_DISCS, Openings};
+use key::{Entry, Key};
+use ranked::Ranked;
+
+use super::shape::Shape;
+use super::size::Size;
+use super::solver::{Bounds, Discs, Openings};
 use crate::error::{Error, ErrorKind, Result};
-use crate::platform::bits::Word;
 
 const MAGIC: &[u8; 8] = b"plybook\n";
-const VERSION: u32 = 1;
-const SCORE_BITS: u32 = 6;
-const SCORE_OFFSET: i32 = 1 << (SCORE_BITS - 1);
+const VERSION: u32 = 2;
+/// The magic, the version and the checksum.
+const PREFIX: usize = 16;
+const MOST_BYTES: u64 = 1 << 31;
 
 /// Made by `plyline book build`.
 pub(crate) static EMBEDDED: &[u8] = include_bytes!("7x6.book");
 
-/// A position up to mirroring: the mover's discs, and a bit on top of every column. It holds
-/// every disc and knows who is to move, so no two different games share one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Key(u64);
-
-impl Key {
-    fn of(discs: Discs<u64>) -> Self {
-        let key = discs.mover | ((discs.mover | discs.other) + Standard.bottom());
-        Self(key.min(Standard.mirror(key)))
-    }
-
-    fn discs(self) -> Discs<u64> {
-        let mut occupied = 0;
-        for column in 0..Standard.columns() {
-            let height = (self.0 >> (column * Standard.stride()) & 127 | 1).ilog2();
-            occupied |= Standard.cell(column, height) - Standard.cell(column, 0);
-        }
-        Discs {
-            mover: self.0 & occupied,
-            other: !self.0 & occupied,
-        }
-    }
+pub(crate) struct Book {
+    file: Cow<'static, [u8]>,
+    size: Size,
+    has_bounds: bool,
+    positions: usize,
+    /// By the number of discs.
+    levels: Vec<Level>,
 }
 
-type Entry = [u8; 7];
-
-fn pack(key: Key, score: i32) -> Entry {
-    let [_, entry @ ..] = (key.0 << SCORE_BITS | (score + SCORE_OFFSET) as u64).to_be_bytes();
-    entry
+enum Level {
+    /// The one list of the first format, which serves every number of discs.
+    First,
+    Listed(Range<usize>),
+    /// It is opened when it is first needed.
+    Ranked(Range<usize>, OnceLock<Option<Ranked>>),
 }
 
-fn unpack(&[a, b, c, d, e, f, g]: &Entry) -> (Key, i32) {
-    let bits = u64::from_be_bytes([0, a, b, c, d, e, f, g]);
-    (
-        Key(bits >> SCORE_BITS),
-        (bits % (1 << SCORE_BITS)) as i32 - SCORE_OFFSET,
-    )
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Book<'a> {
-    entries: &'a [Entry],
-}
-
-impl<'a> Book<'a> {
+impl Book {
     /// The book in the binary. Its checksum is left to the tests, so that opening it is free.
-    pub(crate) fn embedded() -> Option<&'static Book<'static>> {
-        static BOOK: LazyLock<Option<Book>> = LazyLock::new(|| Some(Book::split(EMBEDDED).ok()?.0));
+    pub(crate) fn embedded() -> Option<&'static Self> {
+        static BOOK: LazyLock<Option<Book>> = LazyLock::new(|| Book::split(EMBEDDED.into()).ok());
         BOOK.as_ref()
     }
 
-    pub(crate) fn read(file: &'a [u8]) -> Result<Self> {
-        let (book, checksum) = Self::split(file)?;
-        let in_order = book.entries.is_sorted_by(|a, b| unpack(a).0 < unpack(b).0);
-        if crc32fast::hash(book.entries.as_flattened()) != checksum || !in_order {
-            return Err(Error::new(
-                ErrorKind::File,
-                "the book is damaged or cut short; build it again",
-            ));
-        }
-        Ok(book)
-    }
-
-    fn split(file: &'a [u8]) -> Result<(Self, u32)> {
-        let refusal = |text: &str| Error::new(ErrorKind::File, text);
-        let number = |bytes: &'a [u8]| {
-            bytes
-                .split_first_chunk()
-                .map(|(first, rest)| (u32::from_le_bytes(*first), rest))
+    /// Takes all of the file into memory, so that nothing done to it later can do harm.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let load = || {
+            let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+            (&file).take(PREFIX as u64).read_to_end(&mut bytes)?;
+            if bytes.starts_with(MAGIC) {
+                if file.metadata()?.len() > MOST_BYTES {
+                    return Err(io::Error::other("a book has at most 2 GiB"));
+                }
+                file.read_to_end(&mut bytes)?;
+            }
+            Ok(bytes)
         };
-        let (version, rest) = file
-            .strip_prefix(MAGIC)
-            .and_then(number)
-            .ok_or_else(|| refusal("this is not a plyline book"))?;
-        if version != VERSION {
-            return Err(refusal(&format!(
-                "the book has format {version}, and this plyline reads {VERSION}"
-            )));
-        }
-        match number(rest).map(|(checksum, rest)| (checksum, rest.as_chunks())) {
-            Some((checksum, (entries, []))) => Ok((Self { entries }, checksum)),
-            _ => Err(refusal("the book is cut short; build it again")),
+        let bytes = load().map_err(|error| file_error(path, error))?;
+        Self::read(bytes.into()).map_err(|error| error.at(path.display()))
+    }
+
+    pub(crate) fn read(file: Cow<'static, [u8]>) -> Result<Self> {
+        let book = Self::split(file)?;
+        let opens = |(level, discs): (&Level, u32)| match level {
+            Level::Ranked(..) => book.ranked(discs).is_some(),
+            _ => true,
+        };
+        let is_whole = book.file[PREFIX - 4..PREFIX] == checksum(&book.file);
+        match is_whole && book.levels.iter().zip(0..).all(opens) {
+            true => Ok(book),
+            false => Err(damaged()),
         }
     }
 
-    /// The file that holds this book.
-    fn write(&self) -> Vec<u8> {
-        let entries = self.entries.as_flattened();
-        [
-            MAGIC,
-            &VERSION.to_le_bytes()[..],
-            &crc32fast::hash(entries).to_le_bytes(),
-            entries,
-        ]
-        .concat()
+    fn split(file: Cow<'static, [u8]>) -> Result<Self> {
+        let refusal = |text: &str| Error::new(ErrorKind::File, text);
+        let rest = file.strip_prefix(MAGIC);
+        let rest = rest.ok_or_else(|| refusal("this is not a plyline book"))?;
+        let (&[a, b, c, d, _, _, _, _], rest) = rest.split_first_chunk().ok_or_else(damaged)?;
+        match u32::from_le_bytes([a, b, c, d]) {
+            1 => Ok(Self {
+                size: Size::STANDARD,
+                has_bounds: false,
+                positions: rest.len() / size_of::<first::Record>(),
+                levels: (0..=first::MOST_DISCS).map(|_| Level::First).collect(),
+                file,
+            }),
+            VERSION => Self::split_levels(file).ok_or_else(damaged),
+            version => Err(refusal(&format!(
+                "the book has format {version}, and this plyline reads 1 to {VERSION}"
+            ))),
+        }
+    }
+
+    fn split_levels(file: Cow<'static, [u8]>) -> Option<Self> {
+        let (&[columns, rows, run, has_bounds], rest) = file[PREFIX..].split_first_chunk()?;
+        let size = Size::new(columns.into(), rows.into(), run.into()).ok()?;
+        let words = rest.as_chunks().0.iter();
+        let mut numbers = words.map(|&word| u32::from_le_bytes(word) as usize);
+        let positions = numbers.next()?;
+        let count = numbers.next()?;
+        if count > (size.columns * size.rows) as usize {
+            return None;
+        }
+        let (mut levels, mut end) = (Vec::new(), PREFIX + 12 + 8 * count);
+        for _ in 0..count {
+            let (kind, start) = (numbers.next()?, end);
+            end = start.checked_add(numbers.next()?)?;
+            levels.push(match kind {
+                0 => Level::Listed(start..end),
+                1 => Level::Ranked(start..end, OnceLock::new()),
+                _ => return None,
+            });
+        }
+        (end == file.len()).then_some(Self {
+            file,
+            size,
+            has_bounds: has_bounds != 0,
+            positions,
+            levels,
+        })
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        self.size
     }
 
     pub(crate) fn positions(&self) -> usize {
-        self.entries.len()
+        self.positions
+    }
+
+    fn ranked(&self, discs: u32) -> Option<(&Ranked, &[u8])> {
+        let Level::Ranked(place, opened) = self.levels.get(discs as usize)? else {
+            return None;
+        };
+        let bytes = &self.file[place.clone()];
+        let opened = opened.get_or_init(|| Ranked::new(self.size, discs, bytes));
+        Some((opened.as_ref()?, bytes))
+    }
+
+    /// The positions with so many `discs`. `shape` must be the book's.
+    fn entries<S: Shape>(&self, shape: &S, discs: u32) -> Result<Vec<Entry<S::Word>>> {
+        match self.levels.get(discs as usize) {
+            None => Ok(Vec::new()),
+            Some(Level::First) => Ok(first::entries(&self.file[PREFIX..])
+                .filter(|(key, _)| key.discs(shape).count() == discs)
+                .collect()),
+            Some(Level::Listed(place)) => Ok(listed::entries(shape, &self.file[place.clone()])),
+            Some(Level::Ranked(..)) => self
+                .ranked(discs)
+                .and_then(|(level, bytes)| level.entries(shape, bytes, discs))
+                .ok_or_else(damaged),
+        }
     }
 }
 
-impl Openings for Book<'_> {
-    fn score(&self, discs: Discs<u64>) -> Option<i32> {
-        let key = Key::of(discs);
-        let index = self
-            .entries
-            .binary_search_by_key(&key, |entry| unpack(entry).0);
-        Some(unpack(&self.entries[index.ok()?]).1)
+/// Only for the shape of the book's own game.
+impl<S: Shape> Openings<S> for Book {
+    fn most_discs(&self) -> u32 {
+        (self.levels.len() as u32).saturating_sub(1)
+    }
+
+    fn get(&self, shape: &S, discs: Discs<S::Word>) -> Option<Bounds> {
+        match self.levels.get(discs.count() as usize)? {
+            Level::First => first::get(&self.file[PREFIX..], Key::of(shape, discs)),
+            Level::Listed(place) if place.is_empty() => None,
+            Level::Listed(place) => {
+                listed::get(shape, &self.file[place.clone()], Key::of(shape, discs))
+            }
+            Level::Ranked(..) => {
+                let (level, bytes) = self.ranked(discs.count())?;
+                level.get(shape, bytes, discs)
+            }
+        }
     }
 }
 
-/// The key of the position that the solver would look up for `discs`, once forced moves are made.
-fn stored_key(discs: Discs<u64>) -> Option<Key> {
-    let choice = discs.next_choice(&Standard)?;
-    ((choice.mover | choice.other).count() <= MOST_OPENING_DISCS).then(|| Key::of(choice))
+/// Of what follows the prefix. It starts from the version less 1, so that it guards that too.
+fn checksum(file: &[u8]) -> [u8; 4] {
+    let version = file[MAGIC.len()];
+    let mut hasher = crc32fast::Hasher::new_with_initial(version.wrapping_sub(1).into());
+    hasher.update(&file[PREFIX..]);
+    hasher.finalize().to_le_bytes()
 }
 
-/// The positions after each move that does not win.
-fn successors(discs: Discs<u64>) -> impl Iterator<Item = Discs<u64>> {
-    let occupied = discs.mover | discs.other;
-    let cells = Standard.playable(occupied) & !Standard.threats(discs.mover, occupied);
-    cells.ones().map(move |cell| discs.after(cell))
+fn damaged() -> Error {
+    let text = "the book is damaged or cut short; build it again";
+    Error::new(ErrorKind::File, text)
+}
+
+fn file_error(path: &Path, error: io::Error) -> Error {
+    Error::new(ErrorKind::File, format!("{}: {error}", path.display()))
 }

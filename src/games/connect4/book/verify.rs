@@ -1,93 +1,103 @@
 //! Checks a book against itself, and a sample of it against the solver.
 
-use std::io;
-
+use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
-use super::{Book, Key, stored_key, successors, unpack};
-use crate::games::connect4::shape::{Shape, Standard};
-use crate::games::connect4::solver::{Discs, Openings, Solver};
+use super::key::{Entry, Key};
+use super::{Book, damaged};
+use crate::error::{Error, ErrorKind, Result};
+use crate::games::connect4::shape::Shape;
+use crate::games::connect4::size::OnShape;
+use crate::games::connect4::solver::{Bounds, Guide, Openings, Solver};
 use crate::platform::memory::Bucket;
 use crate::platform::threads::Pool;
 
-/// Checks that no position scores less than one of its moves, and that each scores as its best
-/// move where all are in the book. Returns how many positions had all their moves there.
-pub(crate) fn against_moves(book: Book) -> io::Result<usize> {
-    let table = [Bucket::default()];
-    let mut solver = Solver::new(Standard, &table).with_book(Some(&book));
-    let mut complete = 0;
-    for (key, score) in book.entries.iter().map(unpack) {
-        let discs = key.discs();
-        let has_line = Standard.has_line(discs.mover) || Standard.has_line(discs.other);
-        if has_line || stored_key(discs) != Some(key) {
-            return Err(fault(key, "does not belong in a book"));
-        }
-        let (mut best, mut all_known) = (i32::MIN, true);
-        for next in successors(discs) {
-            // A position is either held, decided by forced moves, or in need of a search.
-            let known = next
-                .next_choice(&Standard)
-                .is_none_or(|choice| book.score(choice).is_some());
-            match known.then(|| solver.score(next, &|_| false)).flatten() {
-                Some(score) => best = best.max(-score),
-                None => all_known = false,
-            }
-        }
-        if score < best || (all_known && score > best) {
-            return Err(fault(
-                key,
-                &format!("scores {score}, but its best known move scores {best}"),
-            ));
-        }
-        complete += usize::from(all_known);
+pub(crate) struct Check<'a> {
+    pub(crate) book: &'a Book,
+    /// How many positions to solve again, without the book.
+    pub(crate) sample: usize,
+    pub(crate) rng: &'a mut StdRng,
+    pub(crate) pool: &'a Pool,
+    pub(crate) table: &'a [Bucket],
+    /// Told of each position of the sample, once it is solved.
+    pub(crate) progress: &'a (dyn Fn() + Sync),
+}
+
+pub(crate) struct Checked {
+    /// The positions that follow from those after their moves.
+    pub(crate) backed_up: usize,
+    /// How many of the others were solved again.
+    pub(crate) solved: usize,
+}
+
+/// For the shape of the book.
+impl OnShape for Check<'_> {
+    type Output = Checked;
+
+    fn on<S: Shape>(self, shape: S) -> Result<Checked> {
+        let mut leaves = Vec::new();
+        against_moves(&shape, self.book, |entry| leaves.push(entry))?;
+        let sample = leaves.sample(self.rng, self.sample.min(leaves.len()));
+        let sample: Vec<_> = sample.copied().collect();
+        let (table, progress) = (self.table, self.progress);
+        let solve = |&(key, bounds): &Entry<S::Word>| {
+            let holds = Solver::new(shape, table).lies_within(key.discs(&shape), bounds);
+            progress();
+            let refuted = || fault(&shape, (key, bounds), "but the solver refutes that");
+            holds.then_some(()).ok_or_else(refuted)
+        };
+        self.pool.map::<_, _, Result<()>>(sample.iter(), solve)?;
+        Ok(Checked {
+            backed_up: self.book.positions - leaves.len(),
+            solved: sample.len(),
+        })
     }
-    Ok(complete)
 }
 
-/// Solves up to `count` random positions again without the book, calling `progress` after each.
-/// Returns how many there were.
-pub(crate) fn against_solver(
-    book: Book,
-    count: usize,
-    pool: &Pool,
-    table: &[Bucket],
-    progress: impl Fn() + Sync,
-) -> io::Result<usize> {
-    let sample: Vec<_> = book
-        .entries
-        .sample(&mut rand::rng(), count.min(book.entries.len()))
-        .map(unpack)
-        .collect();
-    pool.map::<_, _, io::Result<()>>(sample.iter(), |&(key, score)| {
-        let solved = Solver::new(Standard, table).score(key.discs(), &|_| false);
-        progress();
-        match solved {
-            Some(solved) if solved != score => Err(fault(
-                key,
-                &format!("scores {score}, but the solver finds {solved}"),
-            )),
-            _ => Ok(()),
+/// Checks that each position can be found, and agrees with what the book says of its moves.
+/// `on_leaf` gets those that don't follow from that.
+pub(super) fn against_moves<S: Shape>(
+    shape: &S,
+    book: &Book,
+    mut on_leaf: impl FnMut(Entry<S::Word>),
+) -> Result<()> {
+    let (guide, mut positions) = (Guide::new(book), 0);
+    for level in 0..book.levels.len() as u32 {
+        for entry @ (key, bounds) in book.entries(shape, level)? {
+            let discs = key.discs(shape);
+            let belongs = Key::of(shape, discs) == key
+                && !(shape.has_line(discs.mover) || shape.has_line(discs.other))
+                && discs.count() == level
+                && book.get(shape, discs) == Some(bounds);
+            if !belongs {
+                return Err(fault(shape, entry, "but does not belong where it is"));
+            }
+            let implied = guide.after_best_move(shape, discs);
+            match implied.and(bounds) {
+                Some(both) if both == implied => {}
+                Some(_) => on_leaf(entry),
+                None => {
+                    let text = format!("but its moves give {}", scores(implied));
+                    return Err(fault(shape, entry, &text));
+                }
+            }
+            positions += 1;
         }
-    })?;
-    Ok(sample.len())
+    }
+    (positions == book.positions)
+        .then_some(())
+        .ok_or_else(damaged)
 }
 
-fn fault(key: Key, text: &str) -> io::Error {
-    let Discs { mover, other } = key.discs();
-    let letter = |cell: u64| {
-        if cell & mover != 0 {
-            'X'
-        } else if cell & other != 0 {
-            'O'
-        } else {
-            '.'
-        }
-    };
-    let row = |height| {
-        (0..Standard.columns())
-            .map(|column| letter(Standard.cell(column, height)))
-            .collect()
-    };
-    let rows: Vec<String> = (0..Standard.rows()).rev().map(row).collect();
-    io::Error::other(format!("the position '{} X' {text}", rows.join("/")))
+fn scores(bounds: Bounds) -> String {
+    match bounds.score() {
+        Some(score) => score.to_string(),
+        None => format!("from {} to {}", bounds.lower, bounds.upper),
+    }
+}
+
+fn fault<S: Shape>(shape: &S, (key, bounds): Entry<S::Word>, text: &str) -> Error {
+    let (board, scores) = (key.board(shape), scores(bounds));
+    let text = format!("the position '{board}' scores {scores}, {text}");
+    Error::new(ErrorKind::File, text)
 }

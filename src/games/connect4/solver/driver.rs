@@ -12,7 +12,7 @@ use super::planner::{Planner, Pupil};
 use super::search::Search;
 use super::table::Table;
 use super::team::{Member, Team};
-use super::{GiveUp, Openings};
+use super::{GiveUp, Guide};
 use crate::games::connect4::network::Network;
 use crate::games::connect4::shape::Shape;
 use crate::platform::cpu::Portable;
@@ -32,7 +32,7 @@ pub(super) struct Driver<'a, S: Shape> {
     pub(super) network: &'a Network,
     pub(super) forecasts: Forecasts<'a>,
     pub(super) pupil: Option<Pupil<'a, S::Word>>,
-    pub(super) book: Option<&'a dyn Openings>,
+    pub(super) book: Option<Guide<'a, S>>,
     pub(super) pool: &'a Pool,
     /// Nodes visited by all tests so far.
     pub(super) nodes: u64,
@@ -119,7 +119,7 @@ impl<S: Shape> Driver<'_, S> {
     ) -> (Option<i32>, u64) {
         let expander = Expander::<S, L>::new(cpu, self.shape, self.table);
         let mut search = Search::new(expander, self.order, give_up);
-        search.book = self.book;
+        search.book = self.book.filter(|book| book.is_ahead_of(node));
         search.slow_nodes = self.table.slow_nodes().saturating_sub(self.nodes);
         search.member = team.map(Member::new);
         let score = search.test(node, target, NODES_UNPLANNED);

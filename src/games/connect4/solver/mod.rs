@@ -10,6 +10,7 @@ mod guard;
 mod key;
 mod move_history;
 mod node;
+mod openings;
 mod order;
 mod pairing;
 mod planner;
@@ -24,17 +25,19 @@ mod windows;
 
 use driver::Driver;
 use forecast::Forecasts;
-use node::{Bounds, Node, win_score};
+use node::Node;
+pub(crate) use node::{Bounds, win_score};
+pub(crate) use openings::{Guide, Openings};
 #[cfg(feature = "train")]
 pub(crate) use planner::Exercise;
 use table::Table;
 
 use super::network::{self, Network};
-use super::shape::{Shape, Standard};
+use super::shape::Shape;
 use crate::platform::bits::Word;
 use crate::platform::memory::Bucket;
 use crate::platform::threads::{ALONE, Pool};
-use crate::rules::{Solution, Verdict};
+use crate::rules::{Outcome, Solution, Verdict};
 
 /// A board without a line, seen from the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,8 +53,13 @@ impl<W: Word> Discs<W> {
     };
 
     #[inline(always)]
+    pub(crate) fn count(&self) -> u32 {
+        (self.mover | self.other).count()
+    }
+
+    #[inline(always)]
     pub(crate) fn empty_cells(&self, shape: &impl Shape<Word = W>) -> i32 {
-        (shape.cells() - (self.mover | self.other).count()) as i32
+        (shape.cells() - self.count()) as i32
     }
 
     /// After the mover takes the cell with this index.
@@ -64,13 +72,22 @@ impl<W: Word> Discs<W> {
 
     /// The first position on from here in which a side has a real choice, unless the game is
     /// decided before that.
-    pub(crate) fn next_choice(mut self, shape: &impl Shape<Word = W>) -> Option<Self> {
+    pub(crate) fn next_choice(self, shape: &impl Shape<Word = W>) -> Option<Self> {
+        Some(self.settle(shape).ok()?.0)
+    }
+
+    /// [`Self::next_choice`] and whether the other side is to move there, or else the score.
+    pub(crate) fn settle(mut self, shape: &impl Shape<Word = W>) -> Result<(Self, bool), i32> {
+        let mut is_swapped = false;
         loop {
-            let moves = Node::new(shape, self).ok()?.moves;
+            let moves = match Node::new(shape, self) {
+                Ok(node) => node.moves,
+                Err(score) => return Err(if is_swapped { -score } else { score }),
+            };
             if moves.without_lowest().any() {
-                return Some(self);
+                return Ok((self, is_swapped));
             }
-            self = self.after(moves.trailing_zeros());
+            (self, is_swapped) = (self.after(moves.trailing_zeros()), !is_swapped);
         }
     }
 }
@@ -85,24 +102,6 @@ pub(crate) enum Precision {
 
 /// Called on every thread several times a millisecond with the solver's node count. `true` gives up.
 pub(crate) type GiveUp<'a> = &'a (dyn Fn(u64) -> bool + Sync);
-
-/// Later positions are quicker to solve than to look up at every node.
-pub(crate) const MOST_OPENING_DISCS: u32 = 14;
-
-/// Scores of 7x6 openings that need no search.
-pub(crate) trait Openings: Sync {
-    fn score(&self, discs: Discs<u64>) -> Option<i32>;
-}
-
-#[inline(always)]
-fn look_up<W: Word>(book: Option<&dyn Openings>, discs: Discs<W>) -> Option<i32> {
-    let book = book?;
-    if (discs.mover | discs.other).count() > MOST_OPENING_DISCS {
-        return None;
-    }
-    let (mover, other) = (discs.mover.limb(0), discs.other.limb(0));
-    book.score(Discs { mover, other })
-}
 
 /// The forecasts get one part in so many of the memory.
 const FORECAST_SHARE: usize = 16;
@@ -135,12 +134,9 @@ impl<'a, S: Shape> Solver<'a, S> {
         self
     }
 
-    /// Consults `book`, if the board is 7x6.
-    pub(crate) fn with_book(mut self, book: Option<&'a impl Openings>) -> Self {
-        let shape = self.0.shape;
-        let is_standard = (shape.columns(), shape.rows(), shape.run())
-            == (Standard.columns(), Standard.rows(), Standard.run());
-        self.0.book = book.filter(|_| is_standard).map(|book| book as _);
+    /// Consults `book`, which must be of the same game.
+    pub(crate) fn with_book(mut self, book: Option<&'a impl Openings<S>>) -> Self {
+        self.0.book = book.map(|book| Guide::new(book));
         self
     }
 
@@ -220,7 +216,8 @@ impl<'a, S: Shape> Solver<'a, S> {
         let shape = &self.0.shape;
         let node = Node::new(shape, discs).ok()?;
         let moves = Some(node.moves & shape.column(column)).filter(|moves| moves.any())?;
-        let mut bounds = Bounds::of_quiet(discs.empty_cells(shape));
+        let mut bounds = self.booked(discs.after(moves.trailing_zeros()));
+        bounds = bounds.swapped_if(true);
         for target in [0, 1] {
             match self.0.recall(&Node { moves, ..node }, target) {
                 Some(score) if score >= target => bounds.lower = bounds.lower.max(score),
@@ -229,6 +226,52 @@ impl<'a, S: Shape> Solver<'a, S> {
             }
         }
         Some(self.solution(discs, bounds))
+    }
+
+    /// What the rules and the book say. It searches nothing, and leaves the table alone.
+    pub(crate) fn look_up(&self, discs: Discs<S::Word>) -> Solution {
+        self.solution(discs, self.booked(discs))
+    }
+
+    /// Whether the side to move gets at least `outcome`, which takes one test at most. `None` if it
+    /// was told to give up.
+    pub(crate) fn secures(
+        &mut self,
+        discs: Discs<S::Word>,
+        outcome: Outcome,
+        give_up: GiveUp,
+    ) -> Option<bool> {
+        match outcome {
+            Outcome::Loss => Some(true),
+            _ => self.reaches(discs, (outcome == Outcome::Win).into(), give_up),
+        }
+    }
+
+    /// Whether the score lies within `bounds`, by a test at each end.
+    pub(crate) fn lies_within(&mut self, discs: Discs<S::Word>, bounds: Bounds) -> bool {
+        let possible = self.booked(discs);
+        let mut reaches = |target| match possible.decides(target) {
+            Some(score) => score >= target,
+            None => self.reaches(discs, target, &|_| false) == Some(true),
+        };
+        reaches(bounds.lower) && !reaches(bounds.upper + 1)
+    }
+
+    fn reaches(&mut self, discs: Discs<S::Word>, target: i32, give_up: GiveUp) -> Option<bool> {
+        let score = match Node::new(&self.0.shape, discs) {
+            Ok(node) => self.0.test(&node, target, give_up)?,
+            Err(score) => score,
+        };
+        Some(score >= target)
+    }
+
+    fn booked(&self, discs: Discs<S::Word>) -> Bounds {
+        let shape = &self.0.shape;
+        match (Node::new(shape, discs), self.0.book) {
+            (Err(score), _) => Bounds::exactly(score),
+            (_, Some(book)) => book.consult(shape, discs),
+            (_, None) => Bounds::of_quiet(discs.empty_cells(shape)),
+        }
     }
 
     /// The score on the scale of [`node`]. `None` if it was told to give up.
@@ -241,17 +284,22 @@ impl<'a, S: Shape> Solver<'a, S> {
             Ok(node) => node,
             Err(score) => return Bounds::exactly(score),
         };
-        if let Some(score) = look_up(self.0.book, discs) {
-            return Bounds::exactly(score);
-        }
-        let bounds = Bounds::of_quiet(discs.empty_cells(&self.0.shape));
-        windows::narrow(bounds, precision, |target| {
+        windows::narrow(self.booked(discs), precision, |target| {
             self.0.test(&node, target, give_up)
         })
     }
 
-    /// Finds the move behind a proof that is in the table, by halving the moves allowed.
+    /// Finds the move behind a proof that is in the book, or else in the table by halving the
+    /// moves allowed.
     fn move_reaching(&mut self, node: &Node<S::Word>, score: i32, give_up: GiveUp) -> Option<u32> {
+        let shape = self.0.shape;
+        if self.0.book.is_some_and(|book| book.is_ahead_of(node)) {
+            let reaches = |&cell: &u32| -self.booked(node.discs().after(cell)).upper >= score;
+            let off_centre = |cell: &u32| (cell / shape.stride() * 2 + 1).abs_diff(shape.columns());
+            if let Some(cell) = node.moves.ones().filter(reaches).min_by_key(off_centre) {
+                return Some(cell);
+            }
+        }
         let mut moves = node.moves;
         while moves.without_lowest().any() {
             let half = moves

@@ -12,20 +12,25 @@ pub(super) const UNBOUNDED: i32 = 1 << 10;
 
 /// The score of a win made with `empty` cells left before the winning disc falls.
 #[inline(always)]
-pub(super) fn win_score(empty: i32) -> i32 {
+pub(crate) fn win_score(empty: i32) -> i32 {
     (empty + 1).max(0) >> 1
 }
 
 /// What is known of a score, both ends included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Bounds {
-    pub(super) lower: i32,
-    pub(super) upper: i32,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Bounds {
+    pub(crate) lower: i32,
+    pub(crate) upper: i32,
 }
 
 impl Bounds {
+    pub(super) const ANY: Self = Self {
+        lower: -UNBOUNDED,
+        upper: UNBOUNDED,
+    };
+
     #[inline(always)]
-    pub(super) fn exactly(score: i32) -> Self {
+    pub(crate) fn exactly(score: i32) -> Self {
         Self {
             lower: score,
             upper: score,
@@ -33,8 +38,21 @@ impl Bounds {
     }
 
     /// The score, if the bounds have met.
-    pub(super) fn score(self) -> Option<i32> {
+    pub(crate) fn score(self) -> Option<i32> {
         (self.lower == self.upper).then_some(self.lower)
+    }
+
+    /// What both say of one score, unless they contradict each other.
+    #[inline(always)]
+    pub(crate) fn and(self, other: Self) -> Option<Self> {
+        let (lower, upper) = (self.lower.max(other.lower), self.upper.min(other.upper));
+        (lower <= upper).then_some(Self { lower, upper })
+    }
+
+    /// The bounds of a choice between two moves.
+    pub(super) fn or(self, other: Self) -> Self {
+        let (lower, upper) = (self.lower.max(other.lower), self.upper.max(other.upper));
+        Self { lower, upper }
     }
 
     /// What a test for `target` that returned `score` has shown.
@@ -65,7 +83,7 @@ impl Bounds {
 
     /// For a side that cannot win at once and has a move that does not lose at once.
     #[inline(always)]
-    pub(super) fn of_quiet(empty: i32) -> Self {
+    pub(crate) fn of_quiet(empty: i32) -> Self {
         Self {
             lower: -win_score(empty - 3),
             upper: win_score(empty - 2),
@@ -74,7 +92,7 @@ impl Bounds {
 
     /// The same bounds for the other side, if `swap`.
     #[inline(always)]
-    pub(super) fn swapped_if(self, swap: bool) -> Self {
+    pub(crate) fn swapped_if(self, swap: bool) -> Self {
         if swap {
             Self {
                 lower: -self.upper,

@@ -5,7 +5,7 @@ use super::move_history::MoveHistory;
 use super::node::{Bounds, Candidate, Node};
 use super::order::{Input, Order, View};
 use super::team::Member;
-use super::{GiveUp, Openings, guard, look_up};
+use super::{GiveUp, Guide, guard};
 use crate::games::connect4::shape::Shape;
 use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
@@ -15,7 +15,7 @@ use crate::platform::lanes::Lanes;
 pub(super) struct Search<'a, S: Shape, L: Lanes> {
     pub(super) expander: Expander<'a, S, L>,
     pub(super) order: &'a Order,
-    pub(super) book: Option<&'a dyn Openings>,
+    pub(super) book: Option<Guide<'a, S>>,
     pub(super) member: Option<Member<'a, S::Word>>,
     pub(super) nodes: u64,
     /// The node count at which `give_up` is next asked.
@@ -170,13 +170,13 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
         )
     }
 
-    /// What the book or the table says of a move, for the side that makes it.
+    /// What the table and the book say of a move, for the side that makes it.
     #[inline(always)]
     pub(super) fn known(&self, candidate: &Candidate<S::Word>) -> Bounds {
-        let bounds = match look_up(self.book, candidate.node.discs()) {
-            Some(score) => Bounds::exactly(score),
-            None => self.expander.table.probe(candidate.key),
-        };
+        let mut bounds = self.expander.table.probe(candidate.key);
+        if let Some(book) = &self.book {
+            bounds = book.narrow(&self.expander.shape, candidate.node.discs(), bounds);
+        }
         bounds.swapped_if(!candidate.same_side)
     }
 

@@ -22,7 +22,7 @@ pub(super) fn narrow(
     precision: Precision,
     mut test: impl FnMut(i32) -> Option<i32>,
 ) -> Bounds {
-    let quickest = bounds.upper;
+    let quickest = bounds.upper.max(-bounds.lower);
     let slow = (quickest - QUICK_MOVES).clamp(QUICK_SCORE, HIGH_SCORE);
     let quick = (slow + 1..=quickest).rev();
     let mut quick = quick.flat_map(|score| [score, 1 - score]);
