@@ -77,7 +77,9 @@
 //! # Features
 //!
 //! `cli` builds the `plyline` program, and `train` its commands that make the built-in weights.
-//! Both are on by default, and the library needs neither.
+//! Both are on by default, and the library needs neither. Without them it builds for
+//! `wasm32-unknown-unknown`, where it imports `now` and `random` from a module `plyline`: give it
+//! `performance.now` and `Math.random`. There `worker` adds the protocol, for `scripts/site`.
 
 // Some of the lower layers serve only the command line or training.
 #![cfg_attr(not(feature = "train"), allow(dead_code, unused_imports))]
@@ -93,7 +95,7 @@ mod games;
 mod learn;
 mod platform;
 mod play;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", all(feature = "worker", target_family = "wasm")))]
 mod protocol;
 mod reader;
 mod rules;

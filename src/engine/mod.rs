@@ -17,6 +17,7 @@ use memory::Memory;
 
 use crate::error::Result;
 use crate::games;
+use crate::platform::host;
 use crate::platform::threads::Pool;
 use crate::play::{Game, Settings};
 use crate::reader::Reader;
@@ -55,7 +56,7 @@ impl Engine {
             memory: Memory::up_to(DEFAULT_HASH_MB)?,
             age: 0,
             seed: None,
-            rng: rand::make_rng(),
+            rng: host::fresh_rng(),
             last_search: None,
         })
     }
@@ -143,7 +144,7 @@ impl Engine {
 
     fn reseed(&mut self, seed: Option<u64>) {
         if seed.is_some() || self.seed.is_some() {
-            self.rng = seed.map_or_else(rand::make_rng, StdRng::seed_from_u64);
+            self.rng = seed.map_or_else(host::fresh_rng, StdRng::seed_from_u64);
         }
         self.seed = seed;
     }

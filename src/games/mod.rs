@@ -16,6 +16,11 @@ const GAMES: &[(&str, Constructor)] = &[("checkers", checkers::open), ("connect4
 /// The game that the engine starts in.
 pub(crate) const FIRST_GAME: &str = "checkers 5";
 
+#[cfg(target_family = "wasm")]
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    GAMES.iter().map(|&(name, _)| name)
+}
+
 /// The game that `text` names, at its start position.
 pub(crate) fn open(text: &str) -> Result<Box<dyn Game>> {
     if whole(unsigned, text).is_some() {

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use memmap2::{MmapMut, MmapRaw};
 use sysinfo::{MemoryRefreshKind, System};
 
+use super::host::{self, Pages};
 use crate::error::{Error, ErrorKind, Result};
 
 const MEGABYTE: usize = 1 << 20;
@@ -23,12 +23,20 @@ pub(crate) struct Bucket(pub(crate) [AtomicU64; 8]);
 /// The place of `hash` among `count` buckets, taken from its high bits.
 #[inline(always)]
 pub(crate) fn bucket_index(hash: u64, count: usize) -> usize {
+    if usize::BITS <= 32 {
+        // The same number, without a call of the library's multiplication of 128 bits.
+        let (high, low) = (
+            (hash >> 32) * count as u64,
+            (hash as u32 as u64) * count as u64,
+        );
+        return ((high + (low >> 32)) >> 32) as usize;
+    }
     ((u128::from(hash) * count as u128) >> 64) as usize
 }
 
 /// Zeroed memory that becomes resident only as it is touched, on huge pages where there are any.
 pub(crate) struct HashMemory {
-    map: MmapRaw,
+    map: Pages,
     /// Bytes from the start of the map to the first huge-page boundary.
     offset: usize,
     bytes: usize,
@@ -48,7 +56,7 @@ impl HashMemory {
         let bytes = megabytes.max(1).checked_mul(MEGABYTE).ok_or_else(refused)?;
         let padded = bytes.checked_add(HUGE_PAGE).ok_or_else(refused)?;
         has_room_for(padded).then_some(()).ok_or_else(refused)?;
-        let map = MmapRaw::from(MmapMut::map_anon(padded).map_err(|_| refused())?);
+        let map = host::zeroed_pages(padded).ok_or_else(refused)?;
         let offset = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
         #[cfg(target_os = "linux")]
         if let Err(error) = map.advise_range(memmap2::Advice::HugePage, offset, bytes) {
@@ -92,7 +100,7 @@ impl HashMemory {
 
 /// Whether the process may reserve `bytes` more and still go on, under limits such as `ulimit -v`.
 pub(crate) fn has_room_for(bytes: usize) -> bool {
-    MmapMut::map_anon(bytes.saturating_add(HEADROOM)).is_ok()
+    host::can_reserve(bytes.saturating_add(HEADROOM))
 }
 
 /// What this process could still take, where the system tells.

@@ -20,8 +20,9 @@ const STACK_BYTES: usize = 16 << 20;
 const MOST_WAITING: usize = 4096;
 
 thread_local! {
-    /// Whether [`spawn`] made this thread. Nothing is known of the stack of any other.
-    static IS_DEEP: Cell<bool> = const { Cell::new(false) };
+    /// Whether [`spawn`] made this thread. Nothing is known of the stack of any other, but
+    /// WebAssembly has only one, which the linker sizes.
+    static IS_DEEP: Cell<bool> = const { Cell::new(cfg!(target_family = "wasm")) };
 }
 
 pub(crate) fn cores() -> usize {

@@ -6,7 +6,6 @@ use std::io::{self, BufReader, Read};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
-use super::command::{self, Command};
 use super::input::{self, Line};
 use super::queue::Queue;
 
@@ -35,18 +34,9 @@ impl Listener {
     /// Waits for one line. The queue says whose turn it is to call this.
     pub(super) fn take_line(&self) {
         let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(line) = lines.next() else {
-            return self.queue.close();
-        };
-        log::debug!("< {}", line.text);
-        let command = match line.fault {
-            None => command::parse(&line.text),
-            Some(error) => Some(command::unreadable(&line.text, error)),
-        };
-        match command {
-            Some(Command::Quit) => self.queue.close(),
-            Some(command) => self.queue.submit(command, line.text.len()),
-            None => {}
+        match lines.next() {
+            Some(line) => self.queue.hear(line),
+            None => self.queue.close(),
         }
     }
 }

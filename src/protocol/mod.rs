@@ -1,4 +1,4 @@
-//! The line protocol on stdin and stdout.
+//! The line protocol on stdin and stdout, or in a Web Worker.
 
 mod arguments;
 pub(crate) mod command;
@@ -10,6 +10,8 @@ pub(crate) mod record;
 mod refusals;
 pub(crate) mod reply;
 mod session;
+#[cfg(target_family = "wasm")]
+mod worker;
 
 use std::sync::Arc;
 

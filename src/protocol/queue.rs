@@ -6,7 +6,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use super::command::{Command, Work};
+use super::command::{self, Command, Work};
+use super::input::Line;
 use super::reply::say;
 use crate::search::Control;
 
@@ -100,8 +101,28 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    /// Takes a command from the reader, and blocks while too much is waiting.
-    pub(super) fn submit(&self, command: Command, text_bytes: usize) {
+    /// Takes a line from the reader, and blocks while too much is waiting.
+    pub(super) fn hear(&self, line: Line) {
+        log::debug!("< {}", line.text);
+        let command = match line.fault {
+            None => command::parse(&line.text),
+            Some(error) => Some(command::unreadable(&line.text, error)),
+        };
+        match command {
+            Some(Command::Quit) => self.close(),
+            Some(command) => self.submit(command, line.text.len()),
+            None => {}
+        }
+    }
+
+    /// Whether [`Queue::hear`] would block, or come after `quit`.
+    #[cfg(target_family = "wasm")]
+    pub(super) fn is_full(&self) -> bool {
+        let state = self.lock();
+        state.bytes > MOST_BYTES || state.closed
+    }
+
+    fn submit(&self, command: Command, text_bytes: usize) {
         let mut state = self.lock();
         match command {
             Command::IsReady if state.answers_at_once() => return say("readyok"),

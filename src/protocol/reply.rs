@@ -1,12 +1,12 @@
 //! From answers and events to lines on stdout.
 
 use std::fmt::Display;
-use std::io::Write;
 
 use super::command::{Dialect, Intent};
 use crate::engine::options::{self, Kind};
 use crate::engine::{Analysis, Progress, Solved};
 use crate::error::Error;
+use crate::platform::host;
 use crate::rules::{Solution, Verdict};
 use crate::search::{Score, Stats};
 
@@ -41,12 +41,7 @@ quit                          finish the work asked for, then leave";
 pub(super) fn say(lines: impl Display) {
     let text = format!("{lines}\n");
     log::debug!("> {}", text.trim_end());
-    let mut stdout = std::io::stdout().lock();
-    if stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush())
-        .is_err()
-    {
+    if host::print(&text).is_err() {
         std::process::exit(0);
     }
 }

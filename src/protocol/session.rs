@@ -37,6 +37,11 @@ impl<'a> Session<'a> {
         })
     }
 
+    #[cfg(target_family = "wasm")]
+    pub(super) fn game_name(&self) -> String {
+        self.engine.game().name()
+    }
+
     pub(super) fn obey(&mut self, command: Command, control: Arc<Control>) {
         let intent = match command {
             Command::Work(Work::Go(_) | Work::BestMove) => Intent::Search,

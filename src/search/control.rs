@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
+use crate::platform::host;
+
 const STOP: u8 = 1;
 const PONDERHIT: u8 = 2;
 const HURRY: u8 = 4;
@@ -43,13 +45,12 @@ impl Control {
         self.has(HURRY)
     }
 
-    /// Sleeps until `done`, which may depend only on the signals, or for `timeout`.
+    /// Unless `done`, which may depend only on the signals, sleeps until one comes or for `timeout`.
     pub(super) fn wait_until(&self, timeout: Duration, done: impl Fn() -> bool) {
         let guard = self.lock.lock().unwrap_or_else(PoisonError::into_inner);
-        drop(
-            self.signalled
-                .wait_timeout_while(guard, timeout, |_| !done()),
-        );
+        if !done() {
+            host::await_signal(&self.signalled, guard, timeout);
+        }
     }
 
     fn has(&self, signal: u8) -> bool {

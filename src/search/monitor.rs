@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{Budget, Control, Report};
 use crate::error::Error;
-use crate::platform::Instant;
+use crate::platform::host::{self, Instant};
 
 /// The longest silence, short enough that a line arrives within every second.
 const PULSE: Duration = Duration::from_millis(800);
@@ -90,6 +90,7 @@ impl<'a> Monitor<'a> {
     /// tenth of a millisecond; it costs a look at the clock.
     pub(crate) fn tick(&self, nodes: u64) -> bool {
         self.count(nodes);
+        host::listen();
         let stats = self.stats();
         self.pulse_if_due(stats);
         let time = self.budget.time.or(self.patience.get().copied());

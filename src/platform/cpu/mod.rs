@@ -15,6 +15,7 @@
 
 #[cfg_attr(target_arch = "x86_64", path = "x86.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "arm.rs")]
+#[cfg_attr(target_feature = "simd128", path = "wasm.rs")]
 mod native;
 
 use std::sync::LazyLock;

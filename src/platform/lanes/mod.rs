@@ -4,11 +4,16 @@
 
 #[cfg_attr(target_arch = "x86_64", path = "x86.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "arm.rs")]
+#[cfg_attr(target_feature = "simd128", path = "wasm.rs")]
 mod native;
 mod pair;
 #[cfg(target_arch = "aarch64")]
 mod twice;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
 mod vector;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};

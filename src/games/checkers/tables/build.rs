@@ -10,6 +10,7 @@ use super::file::{self, Table};
 use super::retrograde;
 use super::value::Tally;
 use super::workspace::{Dense, Workspace};
+use crate::platform::host;
 use crate::platform::memory::available_megabytes;
 use crate::platform::threads::Pool;
 
@@ -141,9 +142,7 @@ impl Room {
     /// Where the system does not tell, there is taken to be a terabyte.
     pub(super) fn free(folder: &Path) -> Self {
         let folder = std::path::absolute(folder).unwrap_or_default();
-        let disk = folder
-            .ancestors()
-            .find_map(|folder| fs4::available_space(folder).ok());
+        let disk = folder.ancestors().find_map(host::free_disk_bytes);
         Self {
             memory: available_megabytes().map_or(1e12, |megabytes| megabytes as f64 * 1_048_576.0),
             disk: disk.map_or(1e12, |bytes| bytes as f64),

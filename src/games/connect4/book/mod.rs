@@ -32,6 +32,7 @@ use super::shape::Shape;
 use super::size::Size;
 use super::solver::{Bounds, Discs, Openings};
 use crate::error::{Error, ErrorKind, Result};
+use crate::platform::host;
 
 const MAGIC: &[u8; 8] = b"plybook\n";
 const VERSION: u32 = 2;
@@ -63,7 +64,7 @@ impl Book {
     /// The book in the binary. Its checksum is left to the tests, so that opening it is free.
     pub(crate) fn embedded() -> Option<&'static Self> {
         static BOOK: LazyLock<Option<Book>> = LazyLock::new(|| Book::split(EMBEDDED.into()).ok());
-        BOOK.as_ref()
+        host::has_arrived("book").then(|| BOOK.as_ref())?
     }
 
     /// Takes all of the file into memory, so that nothing done to it later can do harm.
