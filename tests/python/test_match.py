@@ -241,6 +241,7 @@ def test_a_kill_loses_no_game_and_leaves_no_process(victim):
     run(line)
     assert Path("g.jsonl").read_text().startswith(kept)
     assert [game["number"] for game in by_number("g.jsonl")] == list(range(1, 13))
+    assert list(Path().glob("g.*")) == [Path("g.jsonl")]
 
 
 def test_another_runs_file_is_refused_and_left_alone():

@@ -68,10 +68,21 @@ class Kit:
         return cast(Kept, engine)
 
     def close(self) -> None:
-        while self._engines:
-            self._engines.popitem()[1].close()
+        """Each engine may take a moment to leave, so all are asked at once."""
+        engines, self._engines = self._engines, {}
+        side_by_side(engine.close for engine in engines.values())
         while self._folders:
             self._folders.pop().cleanup()
+
+
+def side_by_side(jobs: Iterable[Callable[[], None]]) -> None:
+    """Runs each on a thread of its own. Unlike a pool's, they don't hold up Ctrl-C."""
+    threads = [threading.Thread(target=job, daemon=True) for job in jobs]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        while thread.is_alive():
+            thread.join(0.5)  # Windows hears Ctrl-C only between waits.
 
 
 class Executor:

@@ -15,12 +15,12 @@ from plyline.client.errors import InputError
 from plyline.client.positions import Game, Setup
 from plyline.client.values import Limit
 from plyline.client.view import start_judge
-from plyline.jobs.executor import open_executor
+from plyline.jobs.executor import MOST_PLAYERS_KEPT, open_executor
 from plyline.jobs.inputs import Spelling
 from plyline.jobs.journal import VERSION, Journal, Record, encode
 from plyline.match import html_report, schedule
 from plyline.match.forfeits import forfeits_of
-from plyline.match.referee import Conditions, play_game
+from plyline.match.referee import Conditions, play_game, start_submissions
 from plyline.match.resume import Resumption
 from plyline.match.standings import Standings
 from plyline.match.statistics import Sprt
@@ -108,6 +108,10 @@ def run(options: argparse.Namespace) -> int:
             conditions, players, openings, games, frozenset(standings.played), taken_numbers
         )
         executor = stack.enter_context(open_executor(options.jobs, options.scheduler))
+        if options.players and options.jobs == 1 and not options.scheduler:
+            coming = list(itertools.islice(unplayed, 2 * MOST_PLAYERS_KEPT))
+            next(executor.map(start_submissions, [coming]))
+            unplayed = itertools.chain(coming, unplayed)
         reported: set[tuple[int, str]] = set()
         try:
             with progress("games", total, len(standings.played)) as advance:
