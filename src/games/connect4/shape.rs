@@ -11,6 +11,10 @@ pub(crate) const MAX_SIDE: u32 = 20;
 
 pub(crate) trait Shape: Copy + Send + Sync + 'static {
     type Word: Vectorise;
+    /// Whether it is [`Standard`].
+    const IS_STANDARD: bool = false;
+    /// Whether the compiler knows the rows and the run.
+    const FIXED_ROWS: bool = Self::IS_STANDARD;
 
     fn columns(&self) -> u32;
     fn rows(&self) -> u32;
@@ -180,6 +184,7 @@ pub(crate) struct Standard;
 
 impl Shape for Standard {
     type Word = u64;
+    const IS_STANDARD: bool = true;
 
     #[inline(always)]
     fn columns(&self) -> u32 {
@@ -242,6 +247,11 @@ impl<W: Word> Custom<W> {
     }
 }
 
+#[cfg(test)]
+pub(super) fn custom<W: Word>(columns: u32, rows: u32, run: u32) -> Custom<W> {
+    Custom::new(columns, rows, run).unwrap()
+}
+
 impl<W: Vectorise> Shape for Custom<W> {
     type Word = W;
 
@@ -268,5 +278,46 @@ impl<W: Vectorise> Shape for Custom<W> {
     #[inline(always)]
     fn odd_rows(&self) -> W {
         self.odd_rows
+    }
+}
+
+/// A shape that has `ROWS` rows and four in a line, which makes every shift a constant.
+#[derive(Clone, Copy)]
+pub(crate) struct WithRows<S, const ROWS: u32>(S);
+
+impl<S, const ROWS: u32> From<S> for WithRows<S, ROWS> {
+    #[inline(always)]
+    fn from(shape: S) -> Self {
+        Self(shape)
+    }
+}
+
+impl<S: Shape, const ROWS: u32> Shape for WithRows<S, ROWS> {
+    type Word = S::Word;
+    const FIXED_ROWS: bool = true;
+
+    #[inline(always)]
+    fn columns(&self) -> u32 {
+        self.0.columns()
+    }
+    #[inline(always)]
+    fn rows(&self) -> u32 {
+        ROWS
+    }
+    #[inline(always)]
+    fn run(&self) -> u32 {
+        4
+    }
+    #[inline(always)]
+    fn bottom(&self) -> S::Word {
+        self.0.bottom()
+    }
+    #[inline(always)]
+    fn board(&self) -> S::Word {
+        self.0.board()
+    }
+    #[inline(always)]
+    fn odd_rows(&self) -> S::Word {
+        self.0.odd_rows()
     }
 }

@@ -16,6 +16,7 @@ struct Frame<W> {
 
 /// One thread's memory of the line of play that it is on. It must always be given the same
 /// network, and then answers for any position, in any order, as if it had seen no other.
+#[derive(Clone)]
 pub(crate) struct Evaluator<S: Shape> {
     shape: S,
     lines: Lines,

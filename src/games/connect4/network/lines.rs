@@ -60,6 +60,7 @@ pub(super) struct Crossing {
     pub(super) taken: [u32; 2],
 }
 
+#[derive(Clone)]
 pub(super) struct Lines {
     run: u32,
     crossings: Vec<Crossing>,

@@ -6,16 +6,12 @@ use rand::{RngExt, SeedableRng};
 
 use super::lister::Lister;
 use super::*;
-use crate::games::connect4::shape::{Custom, Standard};
+use crate::games::connect4::shape::{Standard, custom};
 use crate::games::connect4::solver::{Discs, Solver};
 use crate::platform::bits::Wide;
 use crate::platform::cpu::Portable;
 use crate::platform::lanes::{Vectorise, cpu_or_skip};
 use crate::platform::memory::Bucket;
-
-fn custom<W: Vectorise>(columns: u32, rows: u32, run: u32) -> Custom<W> {
-    Custom::new(columns, rows, run).unwrap()
-}
 
 /// Positions along one walk that plays up to three discs or takes some back, lines or not.
 fn walk<S: Shape>(shape: S, steps: usize) -> Vec<[S::Word; 2]> {

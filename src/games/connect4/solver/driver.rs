@@ -8,12 +8,12 @@ use super::expansion::Expander;
 use super::forecast::Forecasts;
 use super::node::Node;
 use super::order::Order;
-use super::planner::{Planner, Pupil};
+use super::planner::{Planner, Pupil, Unplanned};
 use super::search::Search;
 use super::table::Table;
 use super::team::{Member, Team};
 use super::{GiveUp, Guide};
-use crate::games::connect4::network::Network;
+use crate::games::connect4::network::{Evaluator, Network};
 use crate::games::connect4::shape::Shape;
 use crate::platform::cpu::Portable;
 use crate::platform::lanes::{Lanes, One, Vectorise};
@@ -22,15 +22,14 @@ use crate::platform::threads::Pool;
 /// Most tests are over before a thread could be woken for them.
 const NODES_ALONE: u64 = 1024;
 
-/// And many are over before the network would have paid for its start.
-const NODES_UNPLANNED: u64 = 200;
-
 pub(super) struct Driver<'a, S: Shape> {
     pub(super) shape: S,
     pub(super) table: Table<'a>,
     pub(super) order: &'a Order,
     pub(super) network: &'a Network,
     pub(super) forecasts: Forecasts<'a>,
+    /// Made when it is first needed, and copied from then on.
+    pub(super) evaluator: OnceLock<Evaluator<S>>,
     pub(super) pupil: Option<Pupil<'a, S::Word>>,
     pub(super) book: Option<Guide<'a, S>>,
     pub(super) pool: &'a Pool,
@@ -60,6 +59,11 @@ impl<S: Shape> Driver<'_, S> {
             None if wants_help.into_inner() => self.together(node, target, give_up),
             _ => score,
         }
+    }
+
+    pub(super) fn evaluator(&self) -> Evaluator<S> {
+        let new = || Evaluator::new(self.shape, self.network);
+        self.evaluator.get_or_init(new).clone()
     }
 
     /// As [`Self::test`], but only from a look at each move's table entry.
@@ -122,11 +126,12 @@ impl<S: Shape> Driver<'_, S> {
         search.book = self.book.filter(|book| book.is_ahead_of(node));
         search.slow_nodes = self.table.slow_nodes().saturating_sub(self.nodes);
         search.member = team.map(Member::new);
-        let score = search.test(node, target, NODES_UNPLANNED);
+        let score = search.test(node, target, Unplanned::of::<S>().first);
         if score.is_some() || search.given_up {
             return (score, search.nodes);
         }
-        let mut planner = Planner::new(search, self.network, self.forecasts, self.pupil);
+        let evaluator = self.evaluator();
+        let mut planner = Planner::new(search, self.network, evaluator, self.forecasts, self.pupil);
         (planner.test(node, target), planner.search.nodes)
     }
 }

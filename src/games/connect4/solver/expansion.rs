@@ -20,31 +20,39 @@ pub(super) struct Expander<'a, S: Shape, L: Lanes> {
     pub(super) cpu: L::Cpu,
     pub(super) shape: S,
     pub(super) table: Table<'a>,
+    view: View,
 }
 
 impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
     pub(super) fn new(cpu: L::Cpu, shape: S, table: Table<'a>) -> Self {
-        Self { cpu, shape, table }
+        Self {
+            cpu,
+            shape,
+            table,
+            view: View::new(&shape),
+        }
     }
 
     /// Lists the moves that need a search, each with the priority that `rank` gives it, if any,
     /// and starts to fetch their table entries. Returns the best of the other moves: a lower bound
     /// if it reaches `target`, which makes the list needless, and otherwise an upper bound.
+    /// `shape` is its own, perhaps with more of it known to the compiler.
     #[inline(always)]
     pub(super) fn expand(
         &self,
+        shape: &impl Shape<Word = S::Word>,
         node: &Node<S::Word>,
         target: i32,
         candidates: &mut Candidates<S::Word>,
-        mut rank: Option<impl FnMut(&View, &Input<S>) -> i32>,
+        mut rank: Option<impl FnMut(&View, &Input<S::Word>) -> i32>,
     ) -> i32 {
-        let (cpu, shape) = (self.cpu, &self.shape);
+        let cpu = self.cpu;
         let empty = node.discs().empty_cells(shape);
         let quiet = Bounds::of_quiet(empty - 1).swapped_if(true);
-        let view = rank.is_some().then(
-            #[inline(always)]
-            || View::new(shape, node.mover | node.other),
-        );
+        let mut view = self.view;
+        if rank.is_some() {
+            view.follow(shape, node.mover | node.other);
+        }
         let (mut best, mut moves) = (-UNBOUNDED, node.moves);
         while moves.any() {
             let mut taken = [S::Word::ZERO; 8];
@@ -92,7 +100,8 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
             let first = candidates.len();
             for lane in u64::from(open).ones() {
                 let lane = lane as usize;
-                let key = key.lane(lane).min(mirrored.lane(lane));
+                let board = key.lane(lane).min(mirrored.lane(lane));
+                let key = self.table.key(board, children.empty.lane(lane).count());
                 self.table.prefetch(key);
                 candidates.push(Candidate {
                     node: Node {
@@ -105,7 +114,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
                     priority: 0,
                 });
             }
-            let (Some(rank), Some(view)) = (&mut rank, &view) else {
+            let Some(rank) = &mut rank else {
                 continue;
             };
             // Ranking now costs little, since the entries take about as long to arrive.
@@ -116,7 +125,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
                     boards[plane] = planes[plane].lane(lane as usize);
                 }
                 candidate.priority =
-                    rank(view, &Input::new(shape, boards, candidate, empty, target));
+                    rank(&view, &Input::new(shape, boards, candidate, empty, target));
             }
         }
         best

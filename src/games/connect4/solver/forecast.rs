@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::table::Key;
 use crate::games::connect4::network::{ANSWER_BITS, COST_GAIN, OUTPUTS};
 use crate::platform::bits::Word;
 use crate::platform::cpu::prefetch;
@@ -83,21 +84,23 @@ pub(super) struct Forecasts<'a>(pub(super) &'a [Bucket]);
 
 impl<'a> Forecasts<'a> {
     #[inline(always)]
-    fn slot(&self, key: impl Word, target: i32) -> Option<(&'a AtomicU64, u32)> {
-        let hash = key.hash((target as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    fn slot(&self, key: Key<impl Word>, target: i32) -> Option<(&'a AtomicU64, u32)> {
+        let hash = key
+            .board
+            .hash((target as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
         let index = bucket_index(hash, 8 * self.0.len());
         Some((&self.0.get(index / 8)?.0[index % 8], hash as u32 | 1))
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, key: impl Word, target: i32) {
+    pub(super) fn prefetch(&self, key: Key<impl Word>, target: i32) {
         if let Some((slot, _)) = self.slot(key, target) {
             prefetch(slot);
         }
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, key: impl Word, target: i32) -> Option<Forecast> {
+    pub(super) fn get(&self, key: Key<impl Word>, target: i32) -> Option<Forecast> {
         let (slot, check) = self.slot(key, target)?;
         let entry = slot.load(Relaxed);
         ((entry >> 32) as u32 == check).then_some(Forecast {
@@ -107,7 +110,7 @@ impl<'a> Forecasts<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn put(&self, key: impl Word, target: i32, forecast: Forecast) {
+    pub(super) fn put(&self, key: Key<impl Word>, target: i32, forecast: Forecast) {
         if let Some((slot, check)) = self.slot(key, target) {
             let costs = forecast.reach.to_bits() & !0xffff | forecast.miss.to_bits() >> 16;
             slot.store(u64::from(check) << 32 | u64::from(costs), Relaxed);

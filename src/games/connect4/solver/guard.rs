@@ -35,6 +35,8 @@ struct Guard<'a, S: Shape> {
     threats: S::Word,
     /// Playable cells from which the mover is two discs short of a vertical line.
     stacks: S::Word,
+    /// What [`roomier_lines`] gives for each direction.
+    roomier: [[S::Word; 4]; 3],
 }
 
 /// An upper bound on the mover's score that is below `target`, if one is found quickly.
@@ -55,13 +57,18 @@ pub(super) fn upper_bound<S: Shape>(shape: &S, node: &Node<S::Word>, target: i32
     for depth in 1..shape.run() - 1 {
         stacks &= node.mover.up(depth);
     }
+    let (empty, mut roomier) = (open & !node.mover, [[S::Word::ZERO; 4]; 3]);
+    for (lines, step) in roomier.iter_mut().zip(steps) {
+        *lines = roomier_lines(shape, empty, playable, step);
+    }
     let guard = Guard {
         shape,
         steps,
-        empty: open & !node.mover,
+        empty,
         playable,
         threats: node.other_threats,
         stacks,
+        roomier,
     };
     guard.find(
         Plan {
@@ -71,6 +78,32 @@ pub(super) fn upper_bound<S: Shape>(shape: &S, node: &Node<S::Word>, target: i32
         },
         target,
     )
+}
+
+/// The first cells of the lines along `step` that can be spoiled in more than one, two and three
+/// ways, and then of no lines. Each cell to guard is a way, and so is pairing playable ones.
+#[inline(always)]
+fn roomier_lines<S: Shape>(
+    shape: &S,
+    empty: S::Word,
+    mut playable: S::Word,
+    step: u32,
+) -> [S::Word; 4] {
+    let mut guardable = empty & !playable;
+    let [mut any_playable, mut one, mut two, mut three, mut four] = [S::Word::ZERO; 5];
+    for _ in 0..shape.run() {
+        one |= any_playable & playable;
+        any_playable |= playable;
+        playable = playable.down(step);
+    }
+    for _ in 0..shape.run() {
+        four |= three & guardable;
+        three |= two & guardable;
+        two |= one & guardable;
+        one |= guardable;
+        guardable = guardable.down(step);
+    }
+    [two, three, four, S::Word::ZERO]
 }
 
 impl<S: Shape> Guard<'_, S> {
@@ -132,17 +165,16 @@ impl<S: Shape> Guard<'_, S> {
     /// The empty cells of the line that leaves the defender the least choice, if any is left.
     #[inline(always)]
     fn tightest_line(&self, plan: &Plan<S::Word>) -> S::Word {
-        let (mut tightest, mut fewest) = (S::Word::ZERO, u32::MAX);
-        for (starts, step) in plan.lines.into_iter().zip(self.steps) {
-            for start in starts.ones() {
-                let line = self.shape.line_cells(S::Word::bit(start), step) & self.empty;
-                let choices = (line & !self.playable).count() + (line & self.playable).count() / 2;
-                if choices < fewest {
-                    (tightest, fewest) = (line, choices);
+        for more in 0..4 {
+            for direction in 0..3 {
+                let tight = plan.lines[direction] & !self.roomier[direction][more];
+                if tight.any() {
+                    return self.shape.line_cells(tight.lowest(), self.steps[direction])
+                        & self.empty;
                 }
             }
         }
-        tightest
+        S::Word::ZERO
     }
 
     /// The cells that would spoil `line`, and whose guarding clashes with no other answer.

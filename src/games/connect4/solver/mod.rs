@@ -5,8 +5,10 @@ mod children;
 mod drill;
 mod driver;
 mod expansion;
+mod first_look;
 mod forecast;
 mod guard;
+mod inquiry;
 mod key;
 mod move_history;
 mod node;
@@ -23,8 +25,11 @@ mod tests;
 pub(crate) mod training;
 mod windows;
 
+use std::sync::OnceLock;
+
 use driver::Driver;
 use forecast::Forecasts;
+use inquiry::Inquiry;
 use node::Node;
 pub(crate) use node::{Bounds, win_score};
 pub(crate) use openings::{Guide, Openings};
@@ -121,6 +126,7 @@ impl<'a, S: Shape> Solver<'a, S> {
             order: &order::BUILT_IN,
             network: &network::BUILT_IN,
             forecasts: Forecasts(forecasts),
+            evaluator: OnceLock::new(),
             pupil: None,
             book: None,
             pool: &ALONE,
@@ -191,7 +197,12 @@ impl<'a, S: Shape> Solver<'a, S> {
         give_up: GiveUp,
     ) -> Option<(u32, Verdict)> {
         let shape = self.0.shape;
-        let score = self.score(discs, give_up)?;
+        // Who wins comes first, so that an attempt that is cut short leaves the most to recall.
+        let outcome = self.bounds(discs, Precision::Weak, give_up);
+        self.solution(discs, outcome).outcome()?;
+        let score = self
+            .narrow(discs, outcome, Precision::Exact, give_up)
+            .score()?;
         let column = |cell: u32| cell / shape.stride();
         let cell = match Node::new(&shape, discs) {
             Ok(node) => self.move_reaching(&node, score, give_up)?,
@@ -280,13 +291,20 @@ impl<'a, S: Shape> Solver<'a, S> {
     }
 
     fn bounds(&mut self, discs: Discs<S::Word>, precision: Precision, give_up: GiveUp) -> Bounds {
-        let node = match Node::new(&self.0.shape, discs) {
-            Ok(node) => node,
-            Err(score) => return Bounds::exactly(score),
-        };
-        windows::narrow(self.booked(discs), precision, |target| {
-            self.0.test(&node, target, give_up)
-        })
+        self.narrow(discs, self.booked(discs), precision, give_up)
+    }
+
+    fn narrow(
+        &mut self,
+        discs: Discs<S::Word>,
+        known: Bounds,
+        precision: Precision,
+        give_up: GiveUp,
+    ) -> Bounds {
+        match Node::new(&self.0.shape, discs) {
+            Ok(node) => windows::narrow(known, precision, Inquiry::new(&mut self.0, node, give_up)),
+            Err(score) => Bounds::exactly(score),
+        }
     }
 
     /// Finds the move behind a proof that is in the book, or else in the table by halving the

@@ -4,6 +4,7 @@
 //! leaves empty, so that every whole number in range is a possible score.
 
 use super::Discs;
+use super::table::Key;
 use crate::games::connect4::shape::Shape;
 use crate::platform::bits::Word;
 
@@ -155,7 +156,7 @@ impl<W: Word> Node<W> {
 pub(super) struct Candidate<W> {
     /// The position after the move and any forced replies.
     pub(super) node: Node<W>,
-    pub(super) key: W,
+    pub(super) key: Key<W>,
     /// Whether the parent's side is to move there.
     pub(super) same_side: bool,
     /// The index of the cell that the move takes.

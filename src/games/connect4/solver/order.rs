@@ -87,19 +87,19 @@ fn half_made_lines<S: Shape, L: Lanes>(shape: &S, discs: L, empty: L) -> L {
 
 /// One move, as the rows of weights that it picks.
 #[derive(Clone, Copy)]
-pub(super) struct Input<S: Shape> {
-    pub(super) planes: [S::Word; PLANES],
+pub(super) struct Input<W> {
+    pub(super) planes: [W; PLANES],
     context: [u8; CONTEXT_ROWS],
     head: u8,
 }
 
-impl<S: Shape> Input<S> {
+impl<W: Word> Input<W> {
     /// `empty` and `target` are those of the node that the move is made in.
     #[inline(always)]
     pub(super) fn new(
-        shape: &S,
-        planes: [S::Word; PLANES],
-        candidate: &Candidate<S::Word>,
+        shape: &impl Shape<Word = W>,
+        planes: [W; PLANES],
+        candidate: &Candidate<W>,
         empty: i32,
         target: i32,
     ) -> Self {
@@ -109,8 +109,8 @@ impl<S: Shape> Input<S> {
         let head = role * 2 + i32::from(candidate.same_side);
         let goal = target.max(1 - target);
         let moves_in_hand = (win_score(left) - goal).clamp(0, 15);
-        let off_centre = seen_column(shape, u32::from(candidate.cell) / shape.stride())
-            .abs_diff(COLUMNS / 2) as i32;
+        let column = u32::from(candidate.cell) / shape.stride();
+        let off_centre = 3 - column.min(shape.columns() - 1 - column).min(3) as i32;
         let context = [
             head * 16 + moves_in_hand,
             role * 32 + goal.min(18),
@@ -143,48 +143,74 @@ struct Window {
     /// Turning the word from there to the right by this, and masking, gives the pattern in bytes.
     turn: u8,
     mask: u16,
-    /// The column's first row of weights.
-    first: u16,
+    /// The column of 7x6 whose weights it uses.
+    seen_as: u8,
 }
 
-/// How the moves of one node see each column.
+/// How the order sees each column.
 ///
 /// Other boards borrow the weights of 7x6. A column is seen through a window of six rows, which
 /// follows its discs upwards two rows at a time so that parity is kept.
+#[derive(Clone, Copy)]
 pub(super) struct View([Window; MAX_SIDE as usize]);
 
 impl View {
-    #[inline(always)]
-    pub(super) fn new<S: Shape>(shape: &S, mut occupied: S::Word) -> Self {
-        let mut windows = [Window::default(); MAX_SIDE as usize];
-        for (column, window) in (0..shape.columns()).zip(&mut windows) {
-            let (mut lift, mut drop) = (ROWS_SEEN.saturating_sub(shape.rows()), 0);
-            if shape.rows() > ROWS_SEEN {
-                lift = shape.rows() % 2;
-                let height = occupied.limb(0).trailing_ones() + lift;
-                drop = (height & !1).min(shape.rows() + lift - ROWS_SEEN);
-                occupied = occupied.down(shape.stride());
-            }
-            let start = column * shape.stride();
-            let half = if S::Word::LIMBS == 1 { 0 } else { start / 32 };
-            let cells = ((2 << shape.rows()) - 1) << lift >> drop;
-            *window = Window {
-                half: half as u8,
-                turn: (start - 32 * half + drop).wrapping_sub(lift + HIDDEN.ilog2()) as u8,
-                mask: (cells % PATTERNS * HIDDEN) as u16,
-                first: (seen_column(shape, column) * PLANES * SPACING) as u16,
-            };
-        }
-        Self(windows)
+    pub(super) fn new<S: Shape>(shape: &S) -> Self {
+        Self(std::array::from_fn(|column| {
+            Window::new(shape, (column as u32).min(shape.columns() - 1), 0)
+        }))
     }
 
+    /// Moves the windows of a tall board up to the discs of a node.
     #[inline(always)]
-    fn windows(&self, shape: &impl Shape) -> &[Window] {
-        &self.0[..shape.columns() as usize]
+    pub(super) fn follow<S: Shape>(&mut self, shape: &S, mut occupied: S::Word) {
+        if shape.rows() > ROWS_SEEN {
+            for (column, window) in (0..shape.columns()).zip(&mut self.0) {
+                let Window { turn, mask, .. } =
+                    Window::new(shape, column, occupied.limb(0).trailing_ones());
+                (window.turn, window.mask) = (turn, mask);
+                occupied = occupied.down(shape.stride());
+            }
+        }
+    }
+
+    /// Of a column's window, only what the compiler cannot know is read from memory.
+    #[inline(always)]
+    fn window<S: Shape>(&self, shape: &S, column: u32) -> Window {
+        let (stored, known) = (self.0[column as usize], Window::new(shape, column, 0));
+        match shape.rows() {
+            _ if S::IS_STANDARD => known,
+            ..=ROWS_SEEN => Window {
+                seen_as: stored.seen_as,
+                ..known
+            },
+            _ => Window {
+                half: known.half,
+                ..stored
+            },
+        }
     }
 }
 
 impl Window {
+    #[inline(always)]
+    fn new<S: Shape>(shape: &S, column: u32, height: u32) -> Self {
+        let (mut lift, mut drop) = (ROWS_SEEN.saturating_sub(shape.rows()), 0);
+        if shape.rows() > ROWS_SEEN {
+            lift = shape.rows() % 2;
+            drop = ((height + lift) & !1).min(shape.rows() + lift - ROWS_SEEN);
+        }
+        let start = column * shape.stride();
+        let half = if S::Word::LIMBS == 1 { 0 } else { start / 32 };
+        let cells = ((2 << shape.rows()) - 1) << lift >> drop;
+        Self {
+            half: half as u8,
+            turn: (start - 32 * half + drop).wrapping_sub(lift + HIDDEN.ilog2()) as u8,
+            mask: (cells % PATTERNS * HIDDEN) as u16,
+            seen_as: seen_column(shape, column) as u8,
+        }
+    }
+
     /// The bytes from the plane's first row of weights to the row that it picks.
     #[inline(always)]
     fn offset(self, word: u64) -> usize {
@@ -194,16 +220,16 @@ impl Window {
 }
 
 #[cfg(feature = "train")]
-impl Input<Standard> {
+impl Input<u64> {
     /// Every row that feeds the hidden layer.
     #[inline(always)]
     pub(super) fn rows(&self) -> [u16; PLANES * COLUMNS + CONTEXT_ROWS] {
-        let view = View::new(&Standard, 0);
         std::array::from_fn(|index| match (index / PLANES, index % PLANES) {
             (COLUMNS, context) => self.context_row(context) as u16,
             (column, plane) => {
-                let window = view.0[column];
-                window.first + (plane * SPACING + window.offset(self.planes[plane]) / HIDDEN) as u16
+                let window = Window::new(&Standard, column as u32, 0);
+                ((column * PLANES + plane) * SPACING + window.offset(self.planes[plane]) / HIDDEN)
+                    as u16
             }
         })
     }
@@ -231,7 +257,7 @@ impl Order {
         cpu: impl Cpu,
         shape: &S,
         view: &View,
-        input: &Input<S>,
+        input: &Input<S::Word>,
     ) -> i32 {
         // The word at each half of the planes, so that every column lies wholly in one of them.
         let (mut words, mut planes) = ([[0; PLANES]; 16], input.planes);
@@ -241,22 +267,20 @@ impl Order {
             }
         }
         let mut hidden = [0; HIDDEN];
-        for window in view.windows(shape) {
-            let half = if S::Word::LIMBS == 1 {
-                0
-            } else {
-                usize::from(window.half) % (2 * S::Word::LIMBS).next_power_of_two()
-            };
-            let weights = self.0[window.first.into()..][..PLANES * SPACING].as_flattened();
-            // A column's rows are summed in bytes, which halves the work and seldom saturates.
-            let mut sum = [0_i8; HIDDEN];
-            for (plane, &word) in words[half].iter().enumerate() {
-                let row = &weights[plane * SPACING * HIDDEN + window.offset(word)..][..HIDDEN];
-                for unit in 0..HIDDEN {
-                    sum[unit] = sum[unit].saturating_add(row[unit]);
+        // With the columns spelled out, the compiler can work out where each of them lies.
+        macro_rules! add_columns {
+            ($($column:literal)+) => {$(
+                if ($column + 1) * shape.stride() <= S::Word::BITS && $column < shape.columns() {
+                    self.add_column::<S>(cpu, &mut hidden, view.window(shape, $column), &words);
                 }
+            )+};
+        }
+        if S::FIXED_ROWS {
+            add_columns!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19);
+        } else {
+            for &window in &view.0[..shape.columns() as usize] {
+                self.add_column::<S>(cpu, &mut hidden, window, &words);
             }
-            add_row(cpu, &mut hidden, &sum);
         }
         for index in 0..CONTEXT_ROWS {
             add_row(cpu, &mut hidden, &self.0[input.context_row(index)]);
@@ -267,5 +291,30 @@ impl Order {
             *unit = (*unit).max(0);
         }
         dot(&hidden, &head)
+    }
+
+    #[inline(always)]
+    fn add_column<S: Shape>(
+        &self,
+        cpu: impl Cpu,
+        hidden: &mut [i16; HIDDEN],
+        window: Window,
+        words: &[[u64; PLANES]; 16],
+    ) {
+        let half = match S::Word::LIMBS {
+            1 => 0,
+            limbs => usize::from(window.half) % (2 * limbs).next_power_of_two(),
+        };
+        let first = usize::from(window.seen_as).min(COLUMNS - 1) * PLANES * SPACING;
+        let weights = self.0[first..][..PLANES * SPACING].as_flattened();
+        // A column's rows are summed in bytes, which halves the work and seldom saturates.
+        let mut sum = [0_i8; HIDDEN];
+        for (plane, &word) in words[half].iter().enumerate() {
+            let row = &weights[plane * SPACING * HIDDEN + window.offset(word)..][..HIDDEN];
+            for unit in 0..HIDDEN {
+                sum[unit] = sum[unit].saturating_add(row[unit]);
+            }
+        }
+        add_row(cpu, hidden, &sum);
     }
 }

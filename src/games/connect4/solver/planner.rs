@@ -15,10 +15,6 @@ use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
 use crate::platform::lanes::Lanes;
 
-/// A proof that is forecast to take fewer nodes is left to the plain search...
-const SMALL: f32 = 64.0;
-/// ...which gives it back after this many.
-const MOST_UNPLANNED: u64 = 256;
 /// A move is left when it looks this many times as dear as the next.
 const PATIENCE: f32 = 1.3;
 /// A move's forecast may always grow by this factor, so that each turn at it makes progress.
@@ -27,6 +23,28 @@ const LEAST_GROWTH: f32 = 1.25;
 const FAILING: f32 = 0.25;
 /// The order's priority, with the move history's bonus, that makes up for twice the cost.
 const PRIORITY_A_DOUBLING: f32 = 7500.0;
+
+/// How many nodes are left to the plain search.
+pub(super) struct Unplanned {
+    /// At the start of each test, since many are over before planning would have paid.
+    pub(super) first: u64,
+    /// It gets each proof that is forecast to take fewer...
+    small: f32,
+    /// ...and gives it back after this many.
+    most: u64,
+}
+
+impl Unplanned {
+    /// The plain search does best on the board on which its order was learned.
+    #[inline(always)]
+    pub(super) const fn of<S: Shape>() -> Self {
+        let (first, small, most) = match S::IS_STANDARD {
+            true => (3000, 96.0, 384),
+            false => (200, 64.0, 256),
+        };
+        Self { first, small, most }
+    }
+}
 
 /// What is to be learned of a position and a target.
 #[cfg_attr(not(feature = "train"), expect(dead_code))]
@@ -83,11 +101,12 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Planner<'a, S, L> {
     pub(super) fn new(
         search: Search<'a, S, L>,
         network: &'a Network,
+        evaluator: Evaluator<S>,
         forecasts: Forecasts<'a>,
         pupil: Option<Pupil<'a, S::Word>>,
     ) -> Self {
         Self {
-            evaluator: Evaluator::new(search.expander.shape, network),
+            evaluator,
             search,
             network,
             forecasts,
@@ -271,17 +290,18 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Planner<'a, S, L> {
         }
         let (before, swap) = (self.search.nodes, !candidate.same_side);
         let their_target = candidate.target(target);
-        let result = if forecast.cheapest() < SMALL {
+        let Unplanned { small, most, .. } = Unplanned::of::<S>();
+        let result = if forecast.cheapest() < small {
             let doubtful = forecast.miss < forecast.reach;
             let score = self.search.within(
-                MOST_UNPLANNED,
+                most,
                 #[inline(always)]
                 |search| search.try_move(&candidate, target, doubtful),
             );
-            score.ok_or(match self.search.nodes - before > MOST_UNPLANNED {
+            score.ok_or(match self.search.nodes - before > most {
                 true => Halt::Dear(Forecast {
-                    reach: forecast.reach.max(MOST_UNPLANNED as f32),
-                    miss: forecast.miss.max(MOST_UNPLANNED as f32),
+                    reach: forecast.reach.max(most as f32),
+                    miss: forecast.miss.max(most as f32),
                 }),
                 false => Halt::Unwound,
             })

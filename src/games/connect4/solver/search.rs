@@ -1,20 +1,25 @@
 //! The plain null-window search, for small proofs: does the side to move score at least a target?
 
 use super::expansion::{Candidates, Expander};
+use super::first_look::{self, FirstLook};
 use super::move_history::MoveHistory;
-use super::node::{Bounds, Candidate, Node};
-use super::order::{Input, Order, View};
+use super::node::{Bounds, Candidate, Node, win_score};
+use super::order::Order;
 use super::team::Member;
-use super::{GiveUp, Guide, guard};
+use super::{GiveUp, Guide};
 use crate::games::connect4::shape::Shape;
 use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
 use crate::platform::lanes::Lanes;
 
+/// A side that must win within this many moves, and is not expected to, tries its moves unranked.
+const UNRANKED_MOVES: i32 = 6;
+
 /// One thread's search.
 pub(super) struct Search<'a, S: Shape, L: Lanes> {
     pub(super) expander: Expander<'a, S, L>,
-    pub(super) order: &'a Order,
+    order: &'a Order,
+    first_look: FirstLook<S, L>,
     pub(super) book: Option<Guide<'a, S>>,
     pub(super) member: Option<Member<'a, S::Word>>,
     pub(super) nodes: u64,
@@ -35,6 +40,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
 
     pub(super) fn new(expander: Expander<'a, S, L>, order: &'a Order, give_up: GiveUp<'a>) -> Self {
         Self {
+            first_look: first_look::compiled_for(&expander.shape),
             expander,
             order,
             book: None,
@@ -74,14 +80,15 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
         // Step 1. Settle what needs no search. Where every move will probably have to be tried,
         // their order hardly matters.
         let mut candidates = Candidates::new();
-        let mut best = self.first_look(node, target, !doubtful, &mut candidates);
+        let empty = node.discs().empty_cells(&self.expander.shape);
+        let is_hopeless = doubtful && target > 0 && win_score(empty) - target < UNRANKED_MOVES;
+        let mut best = self.first_look(node, target, !is_hopeless, &mut candidates);
         if best >= target {
             return Some(best);
         }
 
         // Step 2. Look every other move up before searching any.
-        let empty = node.discs().empty_cells(&self.expander.shape) as usize;
-        let mut untried = 0_u64;
+        let (empty, mut untried) = (empty as usize, 0_u64);
         for (index, candidate) in candidates.iter_mut().enumerate() {
             let known = self.known(candidate);
             if known.lower >= target {
@@ -142,7 +149,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
         Some(best)
     }
 
-    /// As [`Expander::expand`], after a try at proving the node without looking at any move.
+    /// See [`FirstLook`].
     #[inline(always)]
     pub(super) fn first_look(
         &self,
@@ -151,23 +158,8 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
         ranked: bool,
         candidates: &mut Candidates<S::Word>,
     ) -> i32 {
-        let Expander { cpu, shape, .. } = &self.expander;
-        // Its own call, so that this bulk of code is compiled once for all who need it.
-        cpu.run(
-            #[inline(always)]
-            || {
-                if target > 0
-                    && let Some(bound) = guard::upper_bound(shape, node, target)
-                {
-                    return bound;
-                }
-                let rank = ranked.then_some(
-                    #[inline(always)]
-                    |view: &View, input: &Input<S>| self.order.priority(*cpu, shape, view, input),
-                );
-                self.expander.expand(node, target, candidates, rank)
-            },
-        )
+        let order = ranked.then_some(self.order);
+        (self.first_look)(&self.expander, order, node, target, candidates)
     }
 
     /// What the table and the book say of a move, for the side that makes it.

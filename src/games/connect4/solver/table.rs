@@ -1,6 +1,7 @@
 //! The solver's hash table. It keeps whole keys, so it never answers for another position,
 //! whatever its size and however many threads write to it.
 
+use std::ops::RangeInclusive;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
@@ -52,10 +53,25 @@ type Broad = Record<10>;
 /// Entries in half a bucket.
 const WAYS: usize = 4;
 
+/// Positions with fewer empty cells are many, quickly proved and soon out of date. A large table
+/// keeps them in a small part of their own, which the processor reaches much sooner.
+const LATE_EMPTY: u32 = 20;
+/// That part is a quarter of the table, up to 16 MB. There is none where it would be under 8 MB.
+const LATE_BUCKETS: RangeInclusive<usize> = 1 << 17..=1 << 18;
+
+/// A board from [`super::key::keys`], and the half of a bucket in which it belongs.
+#[derive(Clone, Copy)]
+pub(super) struct Key<W> {
+    pub(super) board: W,
+    half: usize,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Table<'a> {
     buckets: &'a [Bucket],
-    /// Not zero if an entry fits in one word. See [`Self::half`].
+    /// The first half-bucket and the number of them, for early positions and for late ones.
+    parts: [[usize; 2]; 2],
+    /// Not zero if an entry fits in one word. See [`Self::key`].
     multiplier: u64,
     /// The words in an entry otherwise.
     limbs: usize,
@@ -65,10 +81,16 @@ impl<'a> Table<'a> {
     /// `buckets` must not be empty.
     pub(super) fn new(buckets: &'a [Bucket], shape: &impl Shape) -> Self {
         let key_bits = shape.columns() * shape.stride();
-        let told_apart = u64::BITS - Narrow::BITS + (2 * buckets.len()).ilog2();
+        let (all, late) = (buckets.len(), (buckets.len() / 4).min(*LATE_BUCKETS.end()));
+        let parts = match LATE_BUCKETS.contains(&late) {
+            true => [[0, 2 * (all - late)], [2 * (all - late), 2 * late]],
+            false => [[0, 2 * all]; 2],
+        };
+        let told_apart = u64::BITS - Narrow::BITS + parts[1][1].ilog2();
         let packed = key_bits <= told_apart.min(u64::BITS);
         Self {
             buckets,
+            parts,
             multiplier: if packed {
                 (GOLDEN_RATIO >> (64 - key_bits) | 1) << (64 - key_bits)
             } else {
@@ -107,47 +129,55 @@ impl<'a> Table<'a> {
     /// and those that land in one place have consecutive products, too few to repeat their low
     /// bits. The low bits of key and product fix each other, so place and entry fix the key.
     #[inline(always)]
-    fn half(&self, key: u64) -> &'a [AtomicU64] {
-        let index = bucket_index(key.wrapping_mul(self.multiplier), 2 * self.buckets.len());
-        &self.buckets[index / 2].0[index % 2 * WAYS..][..WAYS]
-    }
-
-    #[inline(always)]
-    fn bucket<W: Word>(&self, key: W) -> &'a Bucket {
-        &self.buckets[bucket_index(key.hash(0), self.buckets.len())]
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch<W: Word>(&self, key: W) {
-        if self.is_packed::<W>() {
-            prefetch(&self.half(key.limb(0))[0]);
-        } else {
-            prefetch(self.bucket(key));
+    pub(super) fn key<W: Word>(&self, board: W, empty: u32) -> Key<W> {
+        let hash = match self.is_packed::<W>() {
+            true => board.limb(0).wrapping_mul(self.multiplier),
+            false => board.hash(0),
+        };
+        let [first, count] = self.parts[usize::from(empty < LATE_EMPTY)];
+        Key {
+            board,
+            half: first + bucket_index(hash, count),
         }
     }
 
     #[inline(always)]
-    pub(super) fn probe<W: Word>(&self, key: W) -> Bounds {
-        if !self.is_packed::<W>() {
-            return self.probe_long(key);
+    fn half(&self, half: usize) -> &'a [AtomicU64] {
+        &self.buckets[half / 2].0[half % 2 * WAYS..][..WAYS]
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch<W: Word>(&self, key: Key<W>) {
+        prefetch(&self.buckets[key.half / 2]);
+    }
+
+    #[inline(always)]
+    pub(super) fn probe<W: Word>(&self, key: Key<W>) -> Bounds {
+        match self.is_packed::<W>() {
+            true => Narrow::bounds(self.find(key)),
+            false => Broad::bounds(self.find_long(key)),
         }
-        let tag = key.limb(0) << Narrow::BITS;
+    }
+
+    #[inline(always)]
+    fn find<W: Word>(&self, key: Key<W>) -> u64 {
+        let tag = key.board.limb(0) << Narrow::BITS;
         // Only an entry with this tag comes out small enough to be a record.
         let mut least = u64::MAX;
-        for slot in self.half(key.limb(0)) {
+        for slot in self.half(key.half) {
             least = least.min(slot.load(Relaxed) ^ tag);
         }
-        Narrow::bounds(if least <= Narrow::MASK { least } else { 0 })
+        if least <= Narrow::MASK { least } else { 0 }
     }
 
     /// Adds to what is known of `key`. A new entry evicts the one that was cheapest to prove.
     #[inline(always)]
-    pub(super) fn store<W: Word>(&self, key: W, bounds: Bounds, nodes: u64) {
+    pub(super) fn store<W: Word>(&self, key: Key<W>, bounds: Bounds, nodes: u64) {
         if !self.is_packed::<W>() {
             return self.store_long(key, bounds, nodes);
         }
-        let tag = key.limb(0) << Narrow::BITS;
-        let slots = self.half(key.limb(0));
+        let tag = key.board.limb(0) << Narrow::BITS;
+        let slots = self.half(key.half);
         let (mut record, mut victim) = (0, u64::MAX);
         for (way, slot) in slots.iter().enumerate() {
             let entry = slot.load(Relaxed);
@@ -192,29 +222,29 @@ impl<'a> Table<'a> {
     /// Entries of several words could be read half-written, so the first word of their bucket
     /// is a sequence lock: odd during a write, and different after it.
     #[inline(always)]
-    fn probe_long<W: Word>(&self, key: W) -> Bounds {
-        let bucket = self.bucket(key);
+    fn find_long<W: Word>(&self, key: Key<W>) -> u64 {
+        let bucket = &self.buckets[key.half / 2];
         let version = bucket.0[0].load(Acquire);
         let mut found = 0;
         self.each_long(
             bucket,
             #[inline(always)]
             |entry| {
-                let (record, same) = self.long_record(entry, key);
+                let (record, same) = self.long_record(entry, key.board);
                 found = if same { record } else { found };
             },
         );
         fence(Acquire);
-        Broad::bounds(if bucket.0[0].load(Relaxed) == version & !1 {
+        if bucket.0[0].load(Relaxed) == version & !1 {
             found
         } else {
             0
-        })
+        }
     }
 
     #[inline(always)]
-    fn store_long<W: Word>(&self, key: W, bounds: Bounds, nodes: u64) {
-        let bucket = self.bucket(key);
+    fn store_long<W: Word>(&self, key: Key<W>, bounds: Bounds, nodes: u64) {
+        let bucket = &self.buckets[key.half / 2];
         let version = bucket.0[0].load(Relaxed) & !1;
         if bucket.0[0]
             .compare_exchange(version, version + 1, Acquire, Relaxed)
@@ -228,7 +258,7 @@ impl<'a> Table<'a> {
             bucket,
             #[inline(always)]
             |entry| {
-                let (record, same) = self.long_record(entry, key);
+                let (record, same) = self.long_record(entry, key.board);
                 let rank = if same { 0 } else { Broad::cost(record) + 1 };
                 if rank < victim_rank {
                     (victim, victim_rank, known) = (entry, rank, if same { record } else { 0 });
@@ -238,7 +268,7 @@ impl<'a> Table<'a> {
         let record = Broad::merge(known, bounds, nodes) << (64 - Broad::BITS);
         for (index, slot) in victim.iter().enumerate() {
             slot.store(
-                key_limb(key, index) | if index + 1 == victim.len() { record } else { 0 },
+                key_limb(key.board, index) | if index + 1 == victim.len() { record } else { 0 },
                 Relaxed,
             );
         }

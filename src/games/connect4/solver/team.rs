@@ -4,7 +4,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::table::Table;
+use super::table::{Key, Table};
 use crate::platform::bits::Word;
 
 /// Nodes with fewer empty cells are over too soon to be worth sharing.
@@ -20,8 +20,8 @@ impl Team {
     }
 
     #[inline(always)]
-    fn slot(&self, key: impl Word) -> (&AtomicU64, u64) {
-        let hash = key.hash(0);
+    fn slot(&self, key: Key<impl Word>) -> (&AtomicU64, u64) {
+        let hash = key.board.hash(0);
         (&self.0[hash as usize % SLOTS], hash)
     }
 }
@@ -30,7 +30,7 @@ impl Team {
 pub(super) struct Member<'a, W> {
     team: &'a Team,
     /// The key and target of each shared node that the thread is in.
-    path: Vec<(W, i32)>,
+    path: Vec<(Key<W>, i32)>,
 }
 
 impl<'a, W: Word> Member<'a, W> {
@@ -42,14 +42,14 @@ impl<'a, W: Word> Member<'a, W> {
     }
 
     #[inline(always)]
-    pub(super) fn is_taken(&self, key: W) -> bool {
+    pub(super) fn is_taken(&self, key: Key<W>) -> bool {
         let (slot, hash) = self.team.slot(key);
         slot.load(Relaxed) == hash
     }
 
     /// Tells the others of a node, if it is worth sharing. `true` calls for a [`Self::leave`].
     #[inline(always)]
-    pub(super) fn enter(&mut self, key: W, target: i32, empty: i32) -> bool {
+    pub(super) fn enter(&mut self, key: Key<W>, target: i32, empty: i32) -> bool {
         if empty < FEWEST_EMPTY {
             return false;
         }

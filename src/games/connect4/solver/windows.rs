@@ -10,17 +10,36 @@ const QUICK_SCORE: i32 = 7;
 /// Wins that score more than this are looked for however far ahead they are. That matters only
 /// with more empty cells than 7x6 has, where the test for a draw costs far more.
 const HIGH_SCORE: i32 = 12;
+/// Nor are wins looked for that are fewer than this many moves quicker than the guess.
+const NEAR_THE_GUESS: i32 = 4;
 
-/// Closes `bounds` on the score. `test` is given a target and returns a lower bound that reaches
-/// it or an upper bound that does not; its `None` leaves the bounds as far as they have come. A
-/// weak solve is the beginning of the exact one, so it never costs more.
+/// Answers questions about the score of one position.
+pub(super) trait Examiner {
+    /// A lower bound that reaches `target`, or an upper bound that does not. `None` on giving up.
+    fn test(&mut self, target: i32) -> Option<i32>;
+    /// The target at which to begin, or `None` if it is too soon to guess.
+    fn guess(&mut self, bounds: Bounds) -> Option<i32>;
+}
+
+/// A bare test never guesses.
+impl<F: FnMut(i32) -> Option<i32>> Examiner for F {
+    fn test(&mut self, target: i32) -> Option<i32> {
+        self(target)
+    }
+
+    fn guess(&mut self, _: Bounds) -> Option<i32> {
+        None
+    }
+}
+
+/// Closes `bounds` on the score, as far as `examiner` will go.
 ///
 /// A test for a quick win is shallow, so those come first, for both sides. The others start from
-/// a draw and follow the bounds returned, which makes the last proof reuse the one before.
+/// the guess and follow the bounds returned, which makes the last proof reuse the one before.
 pub(super) fn narrow(
     mut bounds: Bounds,
     precision: Precision,
-    mut test: impl FnMut(i32) -> Option<i32>,
+    mut examiner: impl Examiner,
 ) -> Bounds {
     let quickest = bounds.upper.max(-bounds.lower);
     let slow = (quickest - QUICK_MOVES).clamp(QUICK_SCORE, HIGH_SCORE);
@@ -30,13 +49,22 @@ pub(super) fn narrow(
         Precision::Weak => lower.signum() < upper.signum(),
         Precision::Exact => lower < upper,
     };
+    let distance = |target: i32| target.max(1 - target);
+    let mut guess = None;
     while is_open(bounds) {
+        guess = guess.or_else(|| examiner.guess(bounds));
+        let aim = match precision {
+            Precision::Weak => guess.unwrap_or(0).clamp(0, 1),
+            Precision::Exact => guess.unwrap_or(0),
+        };
         let open = bounds.lower + 1..=bounds.upper;
-        let nearest_draw = 0.clamp(*open.start(), *open.end());
+        let is_wanted = |target: &i32| {
+            open.contains(target) && distance(*target) >= distance(aim) + NEAR_THE_GUESS
+        };
         let target = quick
-            .find(|target| open.contains(target))
-            .unwrap_or(nearest_draw);
-        match test(target) {
+            .find(is_wanted)
+            .unwrap_or(aim.clamp(*open.start(), *open.end()));
+        match examiner.test(target) {
             Some(score) if score >= target => bounds.lower = score,
             Some(score) => bounds.upper = score,
             None => break,

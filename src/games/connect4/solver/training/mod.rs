@@ -106,7 +106,7 @@ mod tests {
                     .moves
                     .iter()
                     .max_by_key(|(input, _)| {
-                        order.priority(Portable, &Standard, &View::new(&Standard, 0), input)
+                        order.priority(Portable, &Standard, &View::new(&Standard), input)
                     })
                     .unwrap()
                     .1

@@ -38,7 +38,7 @@ const BRANCHING: f64 = 4.0;
 /// A node in which some move reaches the target.
 pub(super) struct Choice {
     /// Each move with its share of the preference.
-    pub(super) moves: Box<[(Input<Standard>, f32)]>,
+    pub(super) moves: Box<[(Input<u64>, f32)]>,
     pub(super) weight: f32,
 }
 
@@ -116,7 +116,7 @@ impl<L: Lanes<Word = u64>> Walk<'_, L> {
     }
 
     /// The moves that need a search, best first; none if another reaches `target` without one.
-    fn moves(&self, node: &Node<u64>, target: i32) -> Vec<(Candidate<u64>, Input<Standard>)> {
+    fn moves(&self, node: &Node<u64>, target: i32) -> Vec<(Candidate<u64>, Input<u64>)> {
         let expander =
             Expander::<_, L>::new(self.cpu, Standard, Table::new(self.scratch, &Standard));
         let (mut candidates, mut inputs) = (Candidates::new(), Vec::new());
@@ -124,12 +124,13 @@ impl<L: Lanes<Word = u64>> Walk<'_, L> {
             #[inline(always)]
             || {
                 expander.expand(
+                    &Standard,
                     node,
                     target,
                     &mut candidates,
                     Some(
                         #[inline(always)]
-                        |view: &View, input: &Input<Standard>| {
+                        |view: &View, input: &Input<u64>| {
                             inputs.push(*input);
                             self.order.priority(self.cpu, &Standard, view, input)
                         },
@@ -152,7 +153,7 @@ impl<L: Lanes<Word = u64>> Walk<'_, L> {
         } else {
             1 - target
         };
-        if !self.seen.insert((candidate.key, target)) {
+        if !self.seen.insert((candidate.key.board, target)) {
             return;
         }
         if reaches == candidate.same_side {
@@ -169,6 +170,10 @@ impl<L: Lanes<Word = u64>> Walk<'_, L> {
         for (candidate, _) in &moves {
             let limit = HOPELESS * costs.iter().flatten().min().unwrap_or(&nodes) + 4;
             let result = self.afresh(limit, |search| {
+                // This table is of another size than the one that the move was listed for.
+                let empty = candidate.node.discs().empty_cells(&Standard) as u32;
+                let key = search.expander.table.key(candidate.key.board, empty);
+                let candidate = &Candidate { key, ..*candidate };
                 self.cpu.run(
                     #[inline(always)]
                     || search.try_move(candidate, target, false),

@@ -1,0 +1,22 @@
+//! The solver and each of its shortcuts, against a minimax that takes none.
+
+mod brute_force;
+mod entries;
+mod shortcuts;
+mod solving;
+
+use brute_force::{BruteForce, boards, each_position, small_shapes};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::games::connect4::shape::{Custom, Standard, custom};
+use crate::platform::bits::Wide;
+use crate::platform::cpu::Portable;
+use crate::platform::lanes::{Lanes, One};
+
+fn table(buckets: usize) -> Vec<Bucket> {
+    std::iter::repeat_with(Bucket::default)
+        .take(buckets)
+        .collect()
+}
