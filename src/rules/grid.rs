@@ -103,14 +103,19 @@ impl Grid {
                 quote(board)
             )));
         }
-        let mut pieces = Vec::new();
+        let mut pieces = Vec::with_capacity((self.columns * self.rows) as usize);
         for (row, text) in (0..).zip(board.split('/')) {
             let (mut rest, mut column) = (text, 0u32);
             while let Ok((after, found)) = run(rest) {
                 let width = match found {
                     Run::Empty(width) => width,
                     Run::Letter(letter) => {
-                        let side = choice("a piece", letter.encode_utf8(&mut [0; 4]), &sides)?;
+                        // `choice` is too slow for every piece of an easy position.
+                        let side = match letter {
+                            _ if first.starts_with(letter) => Side::First,
+                            _ if second.starts_with(letter) => Side::Second,
+                            _ => choice("a piece", letter.encode_utf8(&mut [0; 4]), &sides)?,
+                        };
                         pieces.extend(
                             (column < self.columns).then_some((Square { row, column }, side)),
                         );
@@ -131,19 +136,20 @@ impl Grid {
     }
 
     pub(crate) fn write(&self, piece_at: impl Fn(Square) -> Option<Side>, side: Side) -> String {
-        let write_row = |row| {
-            let pieces: Vec<_> = (0..self.columns)
-                .map(|column| piece_at(Square { row, column }))
-                .collect();
-            let runs = pieces.chunk_by(|left, right| left.is_none() && right.is_none());
-            let write_run = |run: &[Option<Side>]| match run {
-                [Some(side)] => self.letter(*side).to_owned(),
-                empty => empty.len().to_string(),
-            };
-            runs.map(write_run).collect::<String>()
-        };
-        let rows: Vec<String> = (0..self.rows).map(write_row).collect();
-        format!("{} {}", rows.join("/"), self.letter(side))
+        let mut text = String::with_capacity(((self.columns + 1) * self.rows + 1) as usize);
+        for row in 0..self.rows {
+            let mut empty = 0;
+            for column in 0..self.columns {
+                let piece = piece_at(Square { row, column });
+                empty += u32::from(piece.is_none());
+                if empty > 0 && (piece.is_some() || column + 1 == self.columns) {
+                    let _ = write!(text, "{}", std::mem::take(&mut empty));
+                }
+                text.push_str(piece.map_or("", |side| self.letter(side)));
+            }
+            text.push(if row + 1 < self.rows { '/' } else { ' ' });
+        }
+        text + self.letter(side)
     }
 
     /// The board with its coordinates, a string for each line.
