@@ -1,15 +1,22 @@
-"""One browser and one server serve all of these tests. `PLYLINE_BROWSER=firefox` picks Firefox."""
+"""One browser and one server serve all of these tests. `PLYLINE_BROWSER=firefox` picks Firefox.
+
+With `PLYLINE_SITE=DIR` they run on the static site that `scripts/site DIR` has written.
+"""
 
 import os
 import re
 import shutil
 import subprocess
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urljoin
 
 import pytest
 
 from support import PATIENCE, command, running
 
-from .visitor import Visitor
+from .visitor import STATIC_SITE, Visitor
 
 IS_FIREFOX = os.environ.get("PLYLINE_BROWSER") == "firefox"
 
@@ -32,9 +39,23 @@ def browser():
         launched.close()
 
 
+class PlainHost(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
 @pytest.fixture(scope="package")
 def site(tmp_path_factory):
     """The page's address. The tests know nothing else of how it is served."""
+    if STATIC_SITE:
+        # In a folder of the host, as on most of them.
+        top = tmp_path_factory.mktemp("host")
+        shutil.copytree(STATIC_SITE, top / "board")
+        with ThreadingHTTPServer(("127.0.0.1", 0), partial(PlainHost, directory=top)) as host:
+            threading.Thread(target=host.serve_forever, daemon=True).start()
+            yield f"http://127.0.0.1:{host.server_port}/board/"
+            host.shutdown()
+        return
     environment = os.environ | {"PLYLINE_TABLES": str(tmp_path_factory.mktemp("tables"))}
     words = command("board --port 0 --no-browser")
     with running(words, stdout=subprocess.PIPE, env=environment) as server:
@@ -68,7 +89,7 @@ def user(window, site, expect):
     visitor = Visitor(page, site, expect)
 
     def check(request):
-        if not request.url.startswith(visitor.site):
+        if not request.url.removeprefix("blob:").startswith(urljoin(visitor.site, "/")):
             errors.append(request.url)
 
     errors.clear()

@@ -57,7 +57,12 @@ class Position(NamedTuple):
         """100, 50 or 0 for the side to move, by plain minimax."""
         if winner := self.winner():
             return 100 if winner == self.side else 0
-        return max(self.scores(plies).values(), default=50) if plies else 50
+        best = None
+        for after in self.successors().values() if plies else []:
+            best = max(best or 0, 100 - after.value(plies - 1))
+            if best == 100:
+                break
+        return 50 if best is None else best
 
     def scores(self, plies):
         return {move: 100 - after.value(plies - 1) for move, after in self.successors().items()}

@@ -126,34 +126,38 @@ def test_the_look_ahead_opens_move_by_move_with_the_scores_of_minimax(
     user.sees_moves("")
 
 
+@pytest.mark.parametrize("moves", [1, 2, 3])
 @pytest.mark.parametrize("game", ["connect4 7x6 connect 4", "checkers 5"])
-def test_a_puzzle_has_one_solution_and_a_wrong_try_is_refuted(user, expect, game):
+def test_a_puzzle_has_one_solution_and_a_wrong_try_is_refuted(user, expect, game, moves):
     user.visit()
     user.tab("puzzles")
     user["#puzzle-game"].select_option(game)
-    user["#difficulty"].select_option("2")
+    user["#difficulty"].select_option(str(moves))
     while "puzzle" not in user.address():  # The search gives up after a time.
         user["#new-puzzle"].click()
         user.sees("#puzzle-remark", re.compile("Find the one move|No win"))
     user.page.reload()
-    user.sees("#status", "to move and win in 2")
+    user.sees("#status", f"to move and win in {moves}")
     position = Position.read(user["#fen"].input_value())
-    (solution,) = position.winning_moves(4)
-    assert not position.winning_moves(2)
+    (solution,) = position.winning_moves(2 * moves)
+    assert moves == 1 or not position.winning_moves(2 * moves - 2)
 
     others = position.successors()
     wrong = next(m for m in others if m != solution and others[m].successors())
     user.move(wrong)
-    user.sees("#why-title", f"{wrong} does not win in 2")
+    user.sees("#why-title", f"{wrong} does not win in {moves}")
     if answer := re.search(r"answers (\S+)", user["#why-title"].text_content()):
-        assert others[wrong].scores(3)[answer[1]] > 0
+        assert others[wrong].scores(2 * moves - 1)[answer[1]] > 0
     user["#close-line"].click()
     user.sees_moves("")
 
     user.move(solution)
-    user.sees("#status", re.compile("win in 1|Solved"))
-    if "Solved" not in user["#status"].text_content():
-        user.move(Position.read(user["#fen"].input_value()).winning_moves(2)[0])
+    for left in range(moves - 1, 0, -1):
+        user.sees("#status", re.compile(f"win in {left}|Solved"))
+        if "Solved" not in user["#status"].text_content():
+            winning = Position.read(user["#fen"].input_value()).winning_moves(2 * left)
+            assert len(winning) == 1 or left == 1
+            user.move(winning[0])
     user.sees("#status", f"Solved! {position.side} wins")
 
 

@@ -1,9 +1,13 @@
 """What a person does at the page, and sees there."""
 
+import os
 import re
+from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
 from support import wait_until
+
+STATIC_SITE = Path(os.environ["PLYLINE_SITE"]).resolve() if os.environ.get("PLYLINE_SITE") else None
 
 
 class Visitor:

@@ -17,8 +17,8 @@ export class Engine {
   #game = null;
   #task = null;
 
-  /** `onLine(text, wasSent)` sees all traffic. `onEnd(reason)` is called when the engine is lost. */
-  constructor(onLine, onEnd) {
+  /** `onLine(text, wasSent)` sees all traffic. transport.js describes the other two. */
+  constructor(onLine, onEnd, onLoading) {
     this.#onLine = onLine;
     this.#send = connect(
       (line) => this.#receive(line),
@@ -27,6 +27,7 @@ export class Engine {
         for (const request of this.#waiting.splice(0)) request.reject(new Interruption());
         onEnd(reason);
       },
+      onLoading,
     );
   }
 

@@ -43,6 +43,7 @@ const nodesNeeded = () => [state.node, state.node.parent, shownNode(), shownNode
 
 export function draw() {
   if (!state.game || !nodesNeeded().every(({ frame }) => frame)) return;
+  document.querySelector("main").classList.remove("starting");
   const scene = {};
   for (const part of parts) part.decorate?.(scene);
   for (const part of parts) part.draw?.(scene);

@@ -4,6 +4,7 @@ import * as analysis from "./analysis.js";
 import * as editor from "./editor.js";
 import { Engine } from "./engine.js";
 import * as history from "./history.js";
+import { showLoading } from "./loading.js";
 import { logLine } from "./log.js";
 import * as lookahead from "./lookahead.js";
 import { attempt, draw, on, parts, refresh, showAlert } from "./loop.js";
@@ -21,10 +22,12 @@ import * as tabs from "./tabs.js";
 import * as why from "./why.js";
 
 function startEngine() {
-  state.engine = new Engine(logLine, (reason) => {
-    showAlert(`${reason} The game is kept.`);
+  const onEnd = (reason) => {
+    showLoading([]);
+    showAlert(state.game ? `${reason} The game is kept.` : reason);
     draw();
-  });
+  };
+  state.engine = new Engine(logLine, onEnd, showLoading);
   showAlert("");
   return state.game ? refresh() : history.followAddress();
 }

@@ -3,6 +3,9 @@
 /**
  * Starts an engine. `onLine(text)` gets each line that it prints, and `onEnd(reason)` is called
  * once if it is lost. Returns the function that sends it a line, which may be used at once.
+ *
+ * An engine that runs in the browser also calls a third argument with a `{part, share}` for each of
+ * its downloads that is under way. `share` is null after a failure.
  */
 export function connect(onLine, onEnd) {
   const address = new URL("engine", location.href);
