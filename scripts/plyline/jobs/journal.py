@@ -49,7 +49,7 @@ def check_format(record: object, kind: str, where: str) -> Record:
         raise InputError(f"{where} was not written by `{kind}`")
     if record.get("version") != VERSION:
         raise InputError(
-            f"{where} has format version {record.get('version')}; this release reads {VERSION}"
+            f"{where} has format version {record.get('version')!r}; this release reads {VERSION}"
         )
     return record
 
