@@ -19,7 +19,7 @@ fn walk<S: Shape>(shape: &S, plies: u32, rng: &mut StdRng) -> Discs<S::Word> {
 
 fn holds_just_what_was_written<S: Shape>(shape: S, plies: u32) {
     let rng = &mut StdRng::seed_from_u64(5);
-    let keys = |round| Key::of(&shape, walk(&shape, plies + round % 16 / 15 * 9, rng));
+    let keys = |round: u32| Key::of(&shape, walk(&shape, plies + round % 16 / 15 * 9, rng));
     let mut keys: Vec<_> = (0..20_000).map(keys).collect();
     keys.sort_unstable();
     keys.dedup();

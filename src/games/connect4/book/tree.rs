@@ -59,6 +59,9 @@ fn most_plies<S: Shape>(shape: &S, start: Discs<S::Word>) -> u32 {
     u32::MAX
 }
 
+/// The sorted positions of a ply, and their scores where those are known.
+type Scored<W> = (Vec<Key<W>>, Vec<Option<i16>>);
+
 pub(super) struct Tree<S: Shape> {
     shape: S,
     start: Discs<S::Word>,
@@ -137,7 +140,7 @@ impl<S: Shape> Tree<S> {
         solved: impl Fn(Key<S::Word>) -> Option<i32>,
     ) -> Vec<Entry<S::Word>> {
         let (shape, mut entries) = (&self.shape, Vec::new());
-        let mut later: Option<(Vec<Key<S::Word>>, Vec<Option<i16>>)> = None;
+        let mut later: Option<Scored<S::Word>> = None;
         while let Some(keys) = self.plies.pop() {
             let best_move = |discs| {
                 let (keys, scores) = later.as_ref()?;
