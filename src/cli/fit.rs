@@ -27,7 +27,7 @@ pub(super) struct Network {
     #[arg(long, value_name = "FOLDER")]
     dir: PathBuf,
     /// The round to end with
-    #[arg(long, value_name = "N", default_value_t = 70)]
+    #[arg(long, value_name = "N", default_value_t = 100)]
     rounds: u32,
     /// New samples in a full round
     #[arg(long, value_name = "N", default_value_t = 600_000)]

@@ -30,6 +30,10 @@ pub(super) const BOARDS: [(Size, [usize; 2]); 17] = [
     ([12, 8, 5], [1, 0]),
 ];
 
+/// From this round on 7x6, the board that most people play, gets these further shares.
+const STANDARD_FROM: u32 = 70;
+const STANDARD: (Size, [usize; 2]) = ([7, 6, 4], [68, 9]);
+
 /// Rounds grow to their full size over this many, since the first teachers know little.
 const GROWING_ROUNDS: u32 = 8;
 /// How often a sample is learned from, on average.
@@ -46,7 +50,8 @@ pub(super) struct Share {
 /// The shares of a round that has about `samples` at its full size. Rounds count from 1.
 pub(super) fn shares(round: u32, samples: usize) -> Vec<Share> {
     let mut shares = Vec::new();
-    for (size, [games, targets]) in BOARDS {
+    let further = (round >= STANDARD_FROM).then_some(STANDARD);
+    for (size, [games, targets]) in BOARDS.into_iter().chain(further) {
         // The samples of one proof are much alike, so they only keep the drills' costs honest.
         let parts = [
             (Subject::Games, games, 13),

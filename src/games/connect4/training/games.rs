@@ -18,6 +18,8 @@ use crate::search::{Score, Searchable};
 /// Many quick games teach more than fewer careful ones.
 const MOVE_NODES: u64 = 40;
 const SOLVER_NODES: u64 = 190;
+/// On 7x6 that many reach back to the positions on which a search in the opening ends.
+const STANDARD_SOLVER_NODES: u64 = 600;
 /// The share of an unsolved position's label that comes from the label of the next position.
 const HINDSIGHT: f32 = 0.8;
 /// With fewer empty cells the search sees to the end anyway.
@@ -116,8 +118,12 @@ impl<S: Shape> Teacher<'_, S> {
         let [mover, other] = position.discs();
         let mut solver =
             Solver::new(self.rules.shape, self.solver_memory).with_network(&self.rules.network);
+        let most = match S::IS_STANDARD {
+            true => STANDARD_SOLVER_NODES,
+            false => SOLVER_NODES,
+        };
         let solution = solver.solve(Discs { mover, other }, Precision::Weak, &|nodes| {
-            nodes >= SOLVER_NODES
+            nodes >= most
         });
         Some(f32::from(solution.outcome()? as u8) / 2.0)
     }
