@@ -6,9 +6,10 @@ use rand::rngs::StdRng;
 
 use super::{Analysis, Engine, Limit, Limits, Progress, Solved};
 use crate::error::{Error, Result};
+use crate::play::findings::{Aim, Findings};
 use crate::play::{Game, Goal, Settings};
 use crate::rules::{Outcome, Verdict};
-use crate::search::{self, Budget, Job, MAX_DEPTH, Monitor, Report, Table};
+use crate::search::{self, Budget, Job, MAX_DEPTH, Monitor, Report, Stats, Table};
 
 impl Engine {
     /// Chooses a move without playing it. `None` when the game is over.
@@ -85,6 +86,22 @@ impl Engine {
                 let found = game.solve(goal, settings, job);
                 Solved::new(found, job.monitor.stats(), game, settings)
             },
+        )
+    }
+
+    /// Whether the side to move can be sure of `aim`, and what is then known of each move.
+    pub(crate) fn prove(
+        &mut self,
+        aim: Aim,
+        limits: &Limits,
+        on_progress: impl FnMut(Progress) + Send,
+    ) -> (Findings, Stats) {
+        self.work(
+            Kind::Solve,
+            limits.of_solve(),
+            limits,
+            on_progress,
+            |game, settings, job, _| (game.prove(aim, settings, job), job.monitor.stats()),
         )
     }
 

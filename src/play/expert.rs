@@ -3,6 +3,7 @@
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
+use super::findings::{Aim, Findings};
 use super::ladder::{Ladder, USUAL_LADDER};
 use super::{Settings, Tiebreak};
 use crate::platform::memory::Bucket;
@@ -83,6 +84,12 @@ pub(crate) trait Expert: Searchable + Notated {
         _job: Job,
     ) -> Result<Solution, Uncovered> {
         Err(Uncovered { advice: None })
+    }
+
+    /// Whether the side to move in an unfinished position can be sure of `aim`, by the board alone.
+    /// After a yes, some move should be known to reach it. `None` leaves it to [`Expert::solve`].
+    fn prove(&self, _position: &Self::Position, _aim: Aim, _job: Job) -> Option<Findings> {
+        None
     }
 
     /// How many of a thousand entries in the solver's memory are taken.

@@ -3,7 +3,9 @@
 use rand::rngs::StdRng;
 
 use super::expert::{Expert, Turn};
+use super::findings::{Aim, Findings};
 use super::players;
+use super::proving;
 use super::solving::{self, Goal, Solutions};
 use super::{Settings, Walk};
 use crate::error::{Error, Result, quote};
@@ -40,6 +42,7 @@ pub(crate) trait Game: Send + Sync {
     fn fingerprint(&self) -> u64;
     fn evaluate(&self) -> i32;
     fn fen(&self) -> String;
+    fn fen_after(&self, legal: Move) -> String;
     fn diagram(&self, notation: Notation) -> Vec<String>;
     fn winning_squares(&self) -> Vec<Square>;
     fn removed_by(&self, legal: Move) -> Option<Square>;
@@ -52,6 +55,7 @@ pub(crate) trait Game: Send + Sync {
     /// Chooses one of `moves`, which are legal; there must be one.
     fn go(&self, moves: &[Move], settings: &Settings, job: Job, rng: &mut StdRng) -> Report;
     fn solve(&self, goal: Goal, settings: &Settings, job: Job) -> Solutions;
+    fn prove(&self, aim: Aim, settings: &Settings, job: Job) -> Findings;
     /// `None`, here and below, if the monitor ended the work.
     fn scores(
         &self,
@@ -237,6 +241,12 @@ impl<G: Expert> Game for InProgress<G> {
         self.rules.grid().write(self.piece_at(), self.side())
     }
 
+    fn fen_after(&self, legal: Move) -> String {
+        let (rules, next) = (&self.rules, self.rules.play(self.position(), legal));
+        let piece_at = |square| rules.piece_at(&next, square);
+        rules.grid().write(piece_at, rules.side(&next))
+    }
+
     fn diagram(&self, notation: Notation) -> Vec<String> {
         self.rules.grid().draw(self.piece_at(), |column| {
             self.rules.column_name(column, notation)
@@ -295,6 +305,10 @@ impl<G: Expert> Game for InProgress<G> {
 
     fn solve(&self, goal: Goal, settings: &Settings, job: Job) -> Solutions {
         solving::solve(&self.rules, self.position(), goal, settings, job)
+    }
+
+    fn prove(&self, aim: Aim, settings: &Settings, job: Job) -> Findings {
+        proving::prove(&self.rules, self.position(), aim, settings, job)
     }
 
     fn scores(

@@ -1,10 +1,12 @@
 //! What every game gets: a game in progress, players, levels, solving and sparring.
 
 pub(crate) mod expert;
+pub(crate) mod findings;
 pub(crate) mod game;
 pub(crate) mod ladder;
 mod levels;
 mod players;
+mod proving;
 mod settings;
 mod solving;
 pub(crate) mod sparring;

@@ -1,4 +1,4 @@
-//! The words that may follow `go` and `solve`.
+//! The words that may follow `go`, `solve` and `prove`.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use crate::text::{choice, integer, signed, whole, word, words_until};
 /// Bounds the reply to a line of nonsense.
 const MOST_FAULTS: usize = 8;
 
-/// A word that may follow `go` or `solve`.
+/// A word that may follow `go`, `solve` or `prove`.
 #[derive(Clone, Copy)]
 enum Limit {
     Number(fn(&mut Limits, u64)),
@@ -96,6 +96,14 @@ impl Arguments {
 
     pub(super) fn of_solve(text: &str) -> Self {
         Self::read("a word after solve", text, SOLVE_LIMITS)
+    }
+
+    pub(super) fn of_prove(text: &str) -> Self {
+        Self::read(
+            "a limit of prove",
+            text,
+            &[("movetime", MOVETIME), ("nodes", NODES)],
+        )
     }
 
     fn read(place: &str, mut unread: &str, known: &[(&str, Limit)]) -> Self {

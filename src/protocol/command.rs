@@ -14,6 +14,7 @@ use super::refusals::Change;
 use crate::engine::options;
 use crate::error::{Error, Result, quote};
 use crate::play::Walk;
+use crate::play::findings::Aim;
 use crate::text::{Parsed, blanks, choice, integer_within, keyword, whole, word, words_until};
 
 #[derive(Debug, PartialEq)]
@@ -52,6 +53,7 @@ pub(crate) enum Work {
     /// The answer of the last search of this position, or else a bare `go`.
     BestMove,
     Solve(Box<Arguments>),
+    Prove(Aim, Box<Arguments>),
     Scores(u32),
     Perft(u32),
     Bench,
@@ -85,6 +87,7 @@ pub(crate) enum Intent {
     Change(Change),
     Search,
     Solve,
+    Prove,
     Scores,
     Count,
     Query,
@@ -111,6 +114,7 @@ const COMMANDS: &[(&str, Grammar)] = &[
     ("go", go),
     ("bestmove", |rest| bare(rest, Command::Work(Work::BestMove))),
     ("solve", solve),
+    ("prove", prove),
     ("scores", |rest| {
         plies("scores", rest).map(Work::Scores).map(Command::Work)
     }),
@@ -166,6 +170,7 @@ pub(crate) fn unreadable(line: &str, error: Error) -> Command {
         alt((preceded(keyword("go"), keyword("perft")), keyword("bench"))).map(|_| Intent::Count),
         alt((keyword("go"), keyword("bestmove"))).map(|_| Intent::Search),
         keyword("solve").map(|_| Intent::Solve),
+        keyword("prove").map(|_| Intent::Prove),
         keyword("scores").map(|_| Intent::Scores),
         keyword("query").map(|_| Intent::Query),
         (keyword("read"), keyword("part")).map(|_| Intent::ReadPart),
@@ -272,6 +277,13 @@ fn solve(text: &str) -> Result<Command> {
     Ok(Command::Work(Work::Solve(Box::new(Arguments::of_solve(
         text,
     )))))
+}
+
+fn prove(text: &str) -> Result<Command> {
+    let (unread, aim) = word(text).unwrap_or_default();
+    let aim = choice("the aim", aim, &[("win", Aim::Win), ("draw", Aim::Draw)])?;
+    let limits = Box::new(Arguments::of_prove(unread));
+    Ok(Command::Work(Work::Prove(aim, limits)))
 }
 
 fn walk(text: &str) -> Result<Walk> {

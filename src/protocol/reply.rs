@@ -4,9 +4,10 @@ use std::fmt::Display;
 
 use super::command::{Dialect, Intent};
 use crate::engine::options::{self, Kind};
-use crate::engine::{Analysis, Progress, Solved};
+use crate::engine::{Analysis, Engine, Progress, Solved};
 use crate::error::Error;
 use crate::platform::host;
+use crate::play::findings::{Findings, Prospect};
 use crate::rules::{Solution, Verdict};
 use crate::search::{Score, Stats};
 
@@ -26,6 +27,7 @@ bestmove                      repeat the last choice for this position, or make 
 stop                          end the work asked for so far
 ponderhit                     the expected move was played
 solve [weak] [all] [movetime T] [nodes N]   find the result of best play
+prove win|draw [movetime T] [nodes N]   tell whether the side to move is sure of that much
 scores N                      score each move 100, 50 or 0 by looking N plies ahead
 query Q                       p1turn, gameover, result, reason, moves, fen, game, line, removed M,
                               threats, progress, walk N [careless] DICE
@@ -55,6 +57,7 @@ pub(super) fn close_empty(intent: Intent) {
     say(match intent {
         Intent::Search => "bestmove (none)",
         Intent::Solve => "solution error",
+        Intent::Prove => "proof error",
         Intent::Scores => "scores",
         Intent::Count => "Nodes searched: 0",
         Intent::Query => "response none",
@@ -156,6 +159,25 @@ pub(super) fn solved(solved: &Solved, weak: bool) {
     }
     let (nodes, time) = (solved.stats.nodes, solved.stats.time.as_millis());
     say(format_args!("solution {verdict} nodes {nodes} time {time}"));
+}
+
+pub(super) fn proved(found: &Findings, stats: Stats, engine: &Engine) {
+    let word = |answer| if answer { "yes" } else { "no" };
+    let (game, notation) = (engine.game(), engine.settings().notation);
+    let line = |&(mv, prospect): &(_, Prospect)| {
+        let prospect = match prospect {
+            Prospect::Settled(answer, cost) => format!("{} cost {cost:.0}", word(answer)),
+            Prospect::Open { yes, no } => format!("{UNKNOWN} cost {yes:.0} {no:.0}"),
+        };
+        let (name, fen) = (game.write_move(mv, notation), game.fen_after(mv));
+        format!("move {name} {prospect} fen {fen}\n")
+    };
+    let moves: String = found.moves.iter().map(line).collect();
+    let (nodes, time) = (stats.nodes, stats.time.as_millis());
+    let answer = found.answer.map_or(UNKNOWN, word);
+    say(format_args!(
+        "{moves}proof {answer} nodes {nodes} time {time}"
+    ));
 }
 
 /// `None`, here and below, stands for work that was stopped.

@@ -46,6 +46,7 @@ impl<'a> Session<'a> {
         let intent = match command {
             Command::Work(Work::Go(_) | Work::BestMove) => Intent::Search,
             Command::Work(Work::Solve(_)) => Intent::Solve,
+            Command::Work(Work::Prove(..)) => Intent::Prove,
             Command::Work(Work::Scores(_)) => Intent::Scores,
             Command::Work(Work::Perft(_) | Work::Bench) => Intent::Count,
             Command::Query(_) => Intent::Query,
@@ -119,7 +120,7 @@ impl<'a> Session<'a> {
             stop: Some(StopHandle(control)),
             ..Limits::default()
         };
-        if let Work::Go(found) | Work::Solve(found) = &work {
+        if let Work::Go(found) | Work::Solve(found) | Work::Prove(_, found) = &work {
             let Arguments {
                 limits: asked,
                 among,
@@ -159,6 +160,10 @@ impl<'a> Session<'a> {
             Work::Solve(found) => {
                 let solved = engine.solve_for(found.goal, limits, on_progress);
                 reply::solved(&solved, found.goal.weak);
+            }
+            Work::Prove(aim, _) => {
+                let (found, stats) = engine.prove(aim, &limits, on_progress);
+                reply::proved(&found, stats, engine);
             }
             Work::Scores(plies) => reply::scores(engine.scores(plies, limits, on_progress)?),
             Work::Perft(plies) => reply::perft(plies, engine.perft(plies, &limits, on_progress)?),

@@ -35,6 +35,10 @@ impl<'a> Table<'a> {
         Self { buckets, age }
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(self.buckets)
+    }
+
     /// How many of a thousand entries this search has written.
     pub(crate) fn permille_full(&self) -> u32 {
         let sample = self.buckets.iter().take(250).flat_map(slots);

@@ -14,6 +14,7 @@ mod manual;
 mod naive;
 mod order;
 mod process;
+mod prove;
 mod random_dialogue;
 mod reader;
 mod round_trip;

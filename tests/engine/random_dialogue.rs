@@ -37,6 +37,8 @@ const TEMPLATES: &[(&str, Option<&str>)] = &[
     ("go perft SMALL", Some("Nodes searched:")),
     ("scores SMALL", Some("scores")),
     ("solve nodes NUMBER WORD", Some("solution")),
+    ("prove win nodes NUMBER", Some("proof")),
+    ("prove draw nodes NUMBER WORD", Some("proof")),
 ];
 
 const FILLINGS: &[(&str, &str)] = &[

@@ -9,7 +9,7 @@ use crate::naive::{Board, before, verdict_text};
 use crate::process::{Engine, answers, summarise};
 
 /// Any discs that do not float, with either side to move and about `empty` cells left.
-fn free_board(start: &Board, empty: usize, rng: &mut StdRng) -> Board {
+pub fn free_board(start: &Board, empty: usize, rng: &mut StdRng) -> Board {
     let mut board = start.clone();
     let cells = board.cells.len() * board.cells[0].len();
     let mut left = cells;

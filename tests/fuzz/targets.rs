@@ -69,6 +69,10 @@ fn stopped_work(engine: &mut Engine, work: Work) -> Result<(), crate::Error> {
             engine.solve_for(found.goal, limits, |_| {});
             Ok(())
         }
+        Work::Prove(aim, found) => {
+            engine.prove(aim, &limits, |_| {});
+            found.faults.into_iter().next().map_or(Ok(()), Err)
+        }
         Work::Scores(plies) => engine.scores(plies, limits, |_| {}).map(drop),
         Work::Perft(plies) => engine.perft(plies, &limits, |_| {}).map(drop),
         Work::BestMove | Work::Bench => Ok(()),

@@ -1,14 +1,15 @@
 //! Checkers at full strength: the tables where they reach, the search elsewhere, and traps on top.
 
-use super::Checkers;
 use super::board::Position;
 use super::exact::DrawAwareProbe;
 use super::tables::{self, Class, MAX_SIZE, TableError, Tables};
 use super::traps::Trapper;
+use super::{Checkers, proving};
 use crate::error::{Error, ErrorKind};
 use crate::platform::bits::Word;
 use crate::play::Settings;
 use crate::play::expert::{Expert, Turn, Uncovered};
+use crate::play::findings::{Aim, Findings};
 use crate::play::ladder::{Ladder, Level};
 use crate::rules::{Move, Rules, Solution, Verdict};
 use crate::search::{Job, Line, Monitor, Report, Score, Searchable};
@@ -61,6 +62,7 @@ impl<W: Word> Expert for Checkers<W> {
         if !found.is_like(&self.tables) {
             self.tables = found;
         }
+        self.proved = Default::default();
     }
 
     fn check_files(&self, monitor: &Monitor) {
@@ -87,6 +89,12 @@ impl<W: Word> Expert for Checkers<W> {
             };
             Uncovered { advice: Some(advice) }
         })
+    }
+
+    fn prove(&self, position: &Position<W>, aim: Aim, job: Job) -> Option<Findings> {
+        let found = proving::prove(self, position, aim, job);
+        self.tell_faults(job.monitor);
+        Some(found)
     }
 
     fn choose(turn: &mut Turn<Self>) -> Report {

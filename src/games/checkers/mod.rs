@@ -10,16 +10,19 @@ pub(crate) mod fit;
 mod network;
 mod notation;
 mod outlook;
+mod proving;
 mod rules;
+mod safety;
 mod searchable;
 pub(crate) mod tables;
 mod traps;
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use board::Board;
 use evaluation::Model;
+use safety::Records;
 use tables::Tables;
 
 use crate::error::Result;
@@ -33,6 +36,8 @@ pub(crate) struct Checkers<W> {
     model: Model,
     /// Empty until the game is prepared.
     tables: Arc<Tables>,
+    /// What `prove` has found since then.
+    proved: Arc<Mutex<Records<W>>>,
 }
 
 impl<W: Word> Checkers<W> {
@@ -42,6 +47,7 @@ impl<W: Word> Checkers<W> {
             board: Board::new(size),
             model: Model::fitted(size),
             tables: Arc::default(),
+            proved: Arc::default(),
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::platform::bits::Word;
 use crate::platform::memory::Bucket;
 use crate::play::Settings;
 use crate::play::expert::{Expert, Turn, Uncovered};
+use crate::play::findings::{Aim, Findings};
 use crate::rules::{Move, Outcome, Rules, Solution, Verdict};
 use crate::search::{Job, Line, Report, Score, Searchable};
 
@@ -56,6 +57,10 @@ impl<S: Shape> Expert for Connect4<S> {
         let solution =
             attempt.ask(|solver, give_up| Some(solver.solve(discs(position), precision, give_up)));
         Ok(solution.unwrap_or(Solution::beyond(0)))
+    }
+
+    fn prove(&self, position: &Self::Position, aim: Aim, job: Job) -> Option<Findings> {
+        Some(super::proving::prove(self, position, aim, job))
     }
 
     fn solver_permille_full(&self, memory: &[Bucket]) -> u32 {

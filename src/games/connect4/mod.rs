@@ -5,6 +5,7 @@ mod expert;
 mod network;
 mod notation;
 mod position;
+mod proving;
 mod searchable;
 pub(crate) mod shape;
 pub(crate) mod size;

@@ -17,6 +17,7 @@ mod order;
 mod pairing;
 mod planner;
 mod search;
+mod survey;
 mod table;
 mod team;
 #[cfg(test)]

@@ -151,7 +151,8 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Planner<'a, S, L> {
                     .fold(0.0, |sum, it| sum + it.forecast.miss)
                     .min(DEAREST),
             };
-            if total.reach > limit.reach || total.miss > limit.miss {
+            // Work that is given up leaves its forecasts behind, for whoever takes it up again.
+            if self.search.given_up || total.reach > limit.reach || total.miss > limit.miss {
                 return Err(Halt::Dear(total));
             }
             let failing = total.miss * FAILING < total.reach;
@@ -179,6 +180,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Planner<'a, S, L> {
                     failed |= S::Word::bit(cell.into());
                 }
                 Err(Halt::Dear(forecast)) => prospect.forecast = forecast,
+                Err(Halt::Unwound) if self.search.given_up => {}
                 Err(Halt::Unwound) => return Err(Halt::Unwound),
             }
         }

@@ -159,6 +159,15 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// About how many nodes the entry of `key` took to prove.
+    pub(super) fn cost<W: Word>(&self, key: Key<W>) -> f32 {
+        let bits = match self.is_packed::<W>() {
+            true => Narrow::cost(self.find(key)),
+            false => Broad::cost(self.find_long(key)),
+        };
+        (1_u64 << bits) as f32 * 0.75
+    }
+
     #[inline(always)]
     fn find<W: Word>(&self, key: Key<W>) -> u64 {
         let tag = key.board.limb(0) << Narrow::BITS;
