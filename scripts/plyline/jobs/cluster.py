@@ -4,14 +4,23 @@ import contextlib
 import hashlib
 import shutil
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent import futures
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from plyline.client.binary import engine_path
 from plyline.client.errors import EngineNotFound, InputError, PlylineError
-from plyline.jobs.executor import Answer, Kit, Pool, Task, release
+from plyline.jobs.executor import (
+    Answer,
+    Kit,
+    Pool,
+    Task,
+    perform_at,
+    release,
+    stop_at,
+    telling_loss,
+)
 from plyline.terminal import note
 
 _SECONDS_BETWEEN_SURVEYS = 1.0
@@ -35,6 +44,8 @@ class DaskPool(Pool):
         self._pool = self._client.get_executor(pure=False)
         self._fit: set[str] = set()
         self._threads: int | None = None
+        self._places: list[tuple[str, int]] = []
+        self._started: dict[tuple[str, int], tuple[futures.Future[Any], int]] = {}
         self._next_survey = 0.0
         try:
             self._check_scheduler()
@@ -53,8 +64,34 @@ class DaskPool(Pool):
         except (*self._lost, ImportError) as error:
             raise PlylineError(f"the Dask cluster gave up on a task: {error!r}") from None
 
+    def workers(self) -> list[Hashable]:
+        """A place for each thread of each worker. The tasks of those that have left are lost."""
+        self._survey()
+        for gone in self._started.keys() - self._places:
+            self._started.pop(gone)[0].cancel()
+        return list(self._places)
+
+    def start(
+        self, worker: Hashable, work: Callable[[Kit, Task], Answer], task: Task
+    ) -> futures.Future[Answer]:
+        address, place = cast(tuple[str, int], worker)
+        ticket = next(self._tickets)
+        pool = self._client.get_executor(pure=False, workers=[address])
+        future = pool.submit(perform_at, self._run, place, ticket, work, task)
+        self._started[address, place] = future, ticket
+        return telling_loss(future, *self._lost)
+
+    def stop(self, worker: Hashable) -> None:
+        address, place = cast(tuple[str, int], worker)
+        with contextlib.suppress(KeyError, OSError):  # It has just left.
+            ticket = self._started[address, place][1]
+            self._client.run(
+                stop_at, self._run, place, ticket, workers=[address], on_error="ignore"
+            )
+
     def close(self) -> None:
         with contextlib.suppress(OSError, RuntimeError):
+            self._abandon([future for future, _ in self._started.values()])
             self._pool.shutdown(wait=False)
             if self._client.status == "running":
                 self._client.run(release, self._run, on_error="ignore")
@@ -96,7 +133,8 @@ class DaskPool(Pool):
             raise PlylineError(f"lost the Dask scheduler at {self._address}: {error}") from None
         if not workers and self._threads != 0:
             note(f"waiting for a worker to join; start one with: dask worker {self._address}")
-        self._threads = sum(workers.values())
+        self._places = [(name, at) for name in workers for at in range(workers[name])]
+        self._threads = len(self._places)
         self._next_survey = time.monotonic() + _SECONDS_BETWEEN_SURVEYS
         return self._threads
 

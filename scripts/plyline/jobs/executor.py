@@ -2,6 +2,9 @@
 
 A task is a picklable value, and a function of a `Kit` and that value does the work. A task may
 be run twice if its worker dies, so the function must have no effect but its result.
+
+`map` is for tasks that are known beforehand. `start` gives one task to one worker, for callers
+that choose each task by the answers so far and by what that worker's engines have seen.
 """
 
 from __future__ import annotations
@@ -12,6 +15,7 @@ import os
 import signal
 import tempfile
 import threading
+import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -33,6 +37,12 @@ MOST_PLAYERS_KEPT = 32
 _MOST_ENGINES_A_KIT = MOST_PLAYERS_KEPT + 3
 _MOST_KITS_A_THREAD = 3
 _MOST_RESTARTS_IN_A_ROW = 3
+_SECONDS_OF_WAITING = 1.0
+_SECONDS_UNTIL_FORSAKEN = 10.0
+
+
+class WorkerLost(PlylineError):
+    """The worker died, or left, before it had answered."""
 
 
 class Keepable(Protocol):
@@ -49,6 +59,29 @@ class Kit:
         self.notes: dict[Hashable, Any] = {}
         self._engines: dict[Hashable, Keepable] = {}
         self._folders: list[tempfile.TemporaryDirectory[str]] = []
+        self._lock = threading.Lock()
+        self._ticket: int | None = None
+        self._stopped_ticket = 0
+        self._on_stop: Callable[[], None] | None = None
+        self._idle_since = time.monotonic()
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether `Executor.stop` has been called for the task in hand."""
+        return self._ticket == self._stopped_ticket
+
+    @contextlib.contextmanager
+    def stoppable(self, on_stop: Callable[[], None]) -> Iterator[None]:
+        """Has `on_stop` called, on any thread, if the task is stopped before the block ends."""
+        with self._lock:
+            self._on_stop = on_stop
+            if self.is_stopped:
+                on_stop()
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._on_stop = None
 
     def new_folder(self) -> Path:
         """An empty folder that lasts until `close`."""
@@ -90,12 +123,38 @@ class Executor:
 
     def __init__(self) -> None:
         self._run = uuid.uuid4().hex
+        self._tickets = itertools.count(1)
 
     def map(
         self, work: Callable[[Kit, Task], Answer], tasks: Iterable[Task], *, ordered: bool = True
     ) -> Iterator[Answer]:
         """The answers, in the tasks' order or as they come. Tasks are drawn only as needed."""
         return (_perform(self._run, work, task) for task in tasks)
+
+    def workers(self) -> list[Hashable]:
+        """Those that `start` can use now."""
+        return [0]
+
+    def start(
+        self, worker: Hashable, work: Callable[[Kit, Task], Answer], task: Task
+    ) -> futures.Future[Answer]:
+        """Gives a task to a free worker. If that dies, the future raises `WorkerLost`."""
+        future: futures.Future[Answer] = futures.Future()
+        try:
+            future.set_result(perform_at(self._run, 0, next(self._tickets), work, task))
+        except PlylineError as error:
+            future.set_exception(error)
+        return future
+
+    def stop(self, worker: Hashable) -> None:
+        """Asks the worker's task to answer soon; see `Kit.stoppable`."""
+
+    def wait(self, started: list[futures.Future[Answer]]) -> list[futures.Future[Answer]]:
+        """Those that are done, as soon as there is one, or none after about a second."""
+        if not started:
+            time.sleep(_SECONDS_OF_WAITING)
+        futures.wait(started, _SECONDS_OF_WAITING, futures.FIRST_COMPLETED)
+        return [future for future in started if future.done()]
 
     def close(self) -> None:
         release(self._run)
@@ -160,32 +219,84 @@ class Pool(Executor):
             return failed
 
 
+class _Processes:
+    """Local workers, which start with their first task, and leave when this closes or dies."""
+
+    def __init__(self, count: int) -> None:
+        import multiprocessing
+
+        context = multiprocessing.get_context("spawn")
+        self._their_end, self.lifeline = context.Pipe(duplex=False)
+        self.pool = futures.ProcessPoolExecutor(
+            count, context, _serve_until_closed, (self._their_end,)
+        )
+
+    def close(self) -> None:
+        self.lifeline.close()
+        self.pool.shutdown()
+        self._their_end.close()
+
+
 class _LocalPool(Pool):
     def __init__(self, jobs: int) -> None:
         super().__init__()
         self._jobs = min(jobs, MOST_WORKERS)
-        self._start()
+        self._shared = _Processes(self._jobs)
+        self._pool = self._shared.pool
+        # A pool gives a task to any of its processes, so `start` has a pool for each.
+        self._single: dict[Hashable, tuple[_Processes, int]] = {}
 
-    def _start(self) -> None:
-        import multiprocessing
+    def workers(self) -> list[Hashable]:
+        return list(range(self._jobs))
 
-        context = multiprocessing.get_context("spawn")
-        self._lifeline = context.Pipe(duplex=False)
-        self._pool = futures.ProcessPoolExecutor(
-            self._jobs, context, _serve_until_closed, (self._lifeline[0],)
-        )
+    def start(
+        self, worker: Hashable, work: Callable[[Kit, Task], Answer], task: Task
+    ) -> futures.Future[Answer]:
+        ticket = next(self._tickets)
+        process = self._single[worker][0] if worker in self._single else _Processes(1)
+        self._single[worker] = process, ticket
+        try:
+            future = process.pool.submit(perform_at, self._run, 0, ticket, work, task)
+        except futures.BrokenExecutor:
+            self._single.pop(worker)[0].close()
+            return self.start(worker, work, task)
+        return telling_loss(future, futures.BrokenExecutor)
+
+    def stop(self, worker: Hashable) -> None:
+        process, ticket = self._single[worker]
+        process.lifeline.send((self._run, 0, ticket))
 
     def _workers(self) -> int:
         return self._jobs
 
     def _restart(self) -> None:
-        self.close()
-        self._start()
+        self._shared.close()
+        self._shared = _Processes(self._jobs)
+        self._pool = self._shared.pool
 
     def close(self) -> None:
-        self._lifeline[1].close()
-        self._pool.shutdown()
-        self._lifeline[0].close()
+        while self._single:
+            self._single.popitem()[1][0].close()
+        self._shared.close()
+
+
+def telling_loss(
+    future: futures.Future[Answer], *losses: type[BaseException]
+) -> futures.Future[Answer]:
+    """The same future, but with `WorkerLost` in place of these errors or a cancellation."""
+    told: futures.Future[Answer] = futures.Future()
+
+    def pass_on(_: object) -> None:
+        error = None if future.cancelled() else future.exception()
+        if future.cancelled() or isinstance(error, losses):
+            told.set_exception(WorkerLost("its process has ended"))
+        elif error:
+            told.set_exception(error)
+        else:
+            told.set_result(future.result())
+
+    future.add_done_callback(pass_on)
+    return told
 
 
 def open_executor(jobs: int, scheduler: str | None) -> contextlib.closing[Executor]:
@@ -196,7 +307,8 @@ def open_executor(jobs: int, scheduler: str | None) -> contextlib.closing[Execut
     return contextlib.closing(_LocalPool(jobs) if jobs > 1 else Executor())
 
 
-# The rest runs in the workers. A cluster outlives a run, so kits are kept by run and by thread.
+# The rest runs in the workers. A cluster outlives a run, so kits are kept by run, and by thread
+# or, below 0, by place.
 _kits: dict[tuple[str, int], Kit] = {}
 _released: deque[str] = deque(maxlen=100)
 
@@ -214,6 +326,33 @@ def _perform(run: str, work: Callable[[Kit, Task], Answer], task: Task) -> Answe
             _kits.pop((run, thread), kit).close()
 
 
+def perform_at(
+    run: str, place: int, ticket: int, work: Callable[[Kit, Task], Answer], task: Task
+) -> Answer:
+    """With the kit of one of the worker's places, whichever thread runs it."""
+    # Such kits can hold most of a machine's memory, and a live client leaves none idle for long.
+    for key, other in list(_kits.items()):
+        is_idle = time.monotonic() - other._idle_since > _SECONDS_UNTIL_FORSAKEN
+        if key[0] != run and key[1] < 0 and other._ticket is None and is_idle:
+            _kits.pop(key, Kit()).close()
+    kit = _kits.setdefault((run, ~place), Kit())
+    kit._ticket = ticket
+    try:
+        return work(kit, task)
+    finally:
+        kit._ticket, kit._idle_since = None, time.monotonic()
+        if run in _released:
+            _kits.pop((run, ~place), kit).close()
+
+
+def stop_at(run: str, place: int, ticket: int) -> None:
+    kit = _kits.setdefault((run, ~place), Kit())
+    with kit._lock:
+        kit._stopped_ticket = ticket
+        if kit.is_stopped and kit._on_stop:
+            kit._on_stop()
+
+
 def release(run: str) -> None:
     _released.append(run)
     for key in [key for key in list(_kits) if key[0] == run]:
@@ -224,9 +363,11 @@ def _serve_until_closed(lifeline: _ConnectionBase[Any, Any]) -> None:
     """Makes a local worker leave as soon as its parent closes the pool, or dies."""
 
     def watch() -> None:
-        with contextlib.suppress(BrokenPipeError):  # How Windows tells of one that is closed.
-            lifeline.poll(None)
         try:
+            # Only a pool of one is ever sent anything, so no two workers race for a message.
+            with contextlib.suppress(EOFError, OSError):
+                while True:
+                    stop_at(*lifeline.recv())
             for run, _ in list(_kits):
                 release(run)
         finally:
