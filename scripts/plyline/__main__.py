@@ -17,6 +17,7 @@ COMMANDS = {
     "match": "Referee a match or a round robin between any players.",
     "grade": "Grade players, or recorded games, against exact values.",
     "label": "Write the exact value of each position, as JSON Lines or arrays.",
+    "prove": "Prove the outcome of a whole board, or check such a proof.",
     "starter": "Write a small working player for a student to build on.",
     "bundle": "Pack the engine as a submission for Kaggle's ConnectX.",
     "board": "Play and analyse in the browser.",

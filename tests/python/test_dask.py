@@ -104,3 +104,16 @@ def test_results_equal_the_local_ones_even_if_a_worker_is_killed(cluster):
         assert run(f"{line} --scheduler {address}").stdout == run(line).stdout
     wait_until(lambda: not own_engines())
     assert any(w.poll() is None for w in workers)
+
+
+def test_a_proof_goes_on_after_a_worker_and_then_the_command_are_killed(cluster):
+    address, workers = cluster
+    prove = f"prove --game 'connect4 8x4' --out p --hash 4 --scheduler {address}"
+    with running(command(f"{prove} --nodes 10"), **QUIET):
+        wait_until(lambda: line_count("p") > 5 and len(own_engines()) == 2)
+        workers[0].kill()
+        wanted = line_count("p") + 10
+        wait_until(lambda: line_count("p") > wanted)
+    done = run(prove)
+    assert "going on after" in done.stderr and done.stdout.endswith("\nloss\n")
+    assert run(f"prove --check p --hash 4 --scheduler {address}").stdout.endswith("\nloss\n")

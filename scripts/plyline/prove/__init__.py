@@ -1,0 +1,1 @@
+"""`prove`: the outcome of a whole board, as a proof that can be resumed, shared out and checked."""

@@ -1,0 +1,207 @@
+"""The `prove` command."""
+
+import argparse
+import random
+import time
+from pathlib import Path
+
+from plyline import arguments
+from plyline.client.engine import Engine, read_position
+from plyline.client.errors import InputError
+from plyline.client.launch import command_words
+from plyline.client.positions import NOTATIONS, Game, Setup, respell
+from plyline.client.values import View
+from plyline.jobs.executor import open_executor
+from plyline.jobs.journal import Journal
+from plyline.prove.audit import audit, bare_view, outcome_of
+from plyline.prove.book import write_book
+from plyline.prove.dives import by_diving
+from plyline.prove.file import Flaw, Proof, is_proof, proof_lines, read_proof
+from plyline.prove.growth import Growth, Sizes
+from plyline.prove.leaves import solve_leaves
+from plyline.prove.prover import Setting
+from plyline.prove.status import showing
+from plyline.prove.thinning import by_thinning
+from plyline.reports.wording import count
+from plyline.terminal import note, printable
+
+_HASH = 256
+_ESTIMATE_SECONDS = 30
+_GO_WITH = {
+    "position": ("out", "estimate"),
+    "notation": ("out", "estimate"),
+    "nodes": ("out",),
+    "leaf": ("out",),
+    "book": ("out", "check"),
+    "sample": ("check",),
+    "solver": ("check",),
+    "seconds": ("estimate",),
+    "seed": ("check", "estimate"),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    number = arguments.whole_number
+    mode = parser.add_mutually_exclusive_group(required=True)
+    mode.add_argument("--out", type=Path, metavar="FILE", help="the proof; resumed if it exists")
+    mode.add_argument("--check", type=Path, metavar="FILE", help="audit a proof")
+    mode.add_argument("--estimate", action="store_true", help="tell what a proof would cost")
+    arguments.add_game(parser)
+    parser.add_argument("--position", help="moves, or BOARD SIDE (default: the start)")
+    parser.add_argument("--notation", choices=NOTATIONS, help="of --position (default: from zero)")
+    parser.add_argument("--book", type=Path, metavar="FILE", help="write the proof as a book too")
+    group = parser.add_argument_group("proving (by default both grow with the proof)")
+    group.add_argument("--nodes", type=number(1), metavar="N", help="the budget of a job")
+    group.add_argument(
+        "--leaf", type=number(0), metavar="N", help="spell out what takes more than N nodes"
+    )
+    group = parser.add_argument_group("checking and estimating")
+    group.add_argument(
+        "--sample", type=number(0), metavar="N", help="solve only N random leaves again"
+    )
+    group.add_argument(
+        "--solver", metavar="COMMAND", help="solve them with a solver in Pons's format"
+    )
+    group.add_argument(
+        "--seconds",
+        type=arguments.seconds,
+        help=f"how long to sample for an estimate (default: {_ESTIMATE_SECONDS})",
+    )
+    group.add_argument("--seed", type=int, metavar="N", help="of the sample (default: a new one)")
+    group = parser.add_argument_group("each worker's solver")
+    group.add_argument(
+        "--hash", type=number(1), default=_HASH, metavar="MB", help=f"(default: {_HASH})"
+    )
+    group.add_argument("--tables", metavar="DIR", help="the folder of checkers tables")
+    arguments.add_workers(parser)
+    parser.set_defaults(game=None)
+
+
+def run(options: argparse.Namespace) -> int:
+    for name, modes in _GO_WITH.items():
+        is_allowed = any(getattr(options, mode) for mode in modes)
+        if getattr(options, name) is not None and not is_allowed:
+            raise InputError(f"--{name} goes with " + " or ".join(f"--{it}" for it in modes))
+    seed = random.randrange(10**6) if options.seed is None else options.seed
+    if options.check:
+        return _check(options, seed)
+
+    game, setup, view = _start(options)
+    setting = Setting(game, arguments.solver_options(options))
+    if options.estimate:
+        if not view.legal:
+            raise InputError("the game is over, so there is nothing to estimate")
+        with open_executor(options.jobs, options.scheduler) as executor:
+            seconds = options.seconds or _ESTIMATE_SECONDS
+            estimate = by_thinning if game.is_checkers else by_diving
+            print(*estimate(view.board, setting, executor, seconds, seed).lines(), sep="\n")
+        return 0
+
+    _check_book(options, game, options.out)
+    if options.out.exists() and not options.out.is_file():
+        raise InputError(f"{options.out} is not a file")
+    if not (options.out.exists() and is_proof(options.out)):
+        _prove(options, setting, setup, view)
+    proof = _finished(options.out, game, setup)
+    print(f"{options.out}: {_summary(proof)}, in {options.out.stat().st_size:,} bytes")
+    return _conclude(proof, options.book)
+
+
+def _start(options: argparse.Namespace) -> tuple[Game, Setup, View]:
+    # Started as the workers' engines will be, so that a wrong option is reported once and early.
+    chosen = dict(arguments.solver_options(options)) | {"DrawRules": "false"}
+    with Engine(options.game or "connect4", options=chosen) as engine:
+        engine.set_option("Notation", notation := options.notation or "zero")
+        board, moves = read_position(engine, options.position or "")
+        engine.set_option("Notation", "zero")
+        setup = Setup(board, respell(moves, engine.game, notation, "zero"))
+        return engine.game, setup, bare_view(engine, setup)
+
+
+def _prove(options: argparse.Namespace, setting: Setting, setup: Setup, view: View) -> None:
+    game, position, began = setting.game, str(setup), time.monotonic()
+    with Journal(options.out, "prove", {"game": str(game), "position": position}) as journal:
+        growth = Growth(view.board, setting, Sizes(options.nodes, options.leaf), journal)
+        if not view.legal:
+            journal.replace(proof_lines(game, position, outcome_of(view, game), None, {}))
+            return
+        with open_executor(options.jobs, options.scheduler) as executor, showing(growth) as show:
+            outcome = growth.run(executor, show)
+        journal.replace(proof_lines(game, position, outcome, view.board, growth.tree.facts))
+    effort = growth.effort
+    print(
+        f"{count(effort.jobs, 'job')} took {count(effort.nodes, 'node')} and "
+        f"{effort.seconds:,.1f} s of the workers' time; this run, {time.monotonic() - began:,.1f} s"
+    )
+
+
+def _finished(path: Path, game: Game, setup: Setup) -> Proof:
+    try:
+        proof = read_proof(path)
+    except Flaw as flaw:
+        raise InputError(f"{path} is left as it is: {flaw}. Choose another --out.") from None
+    if (proof.game, proof.position) != (game, str(setup)):
+        raise InputError(
+            f"{path} is left as it is: it is the proof of {proof.game} from {proof.position}. "
+            "Choose another --out."
+        )
+    return proof
+
+
+def _check(options: argparse.Namespace, seed: int) -> int:
+    solver = command_words(options.solver and options.solver.removeprefix("pons:"))
+    try:
+        proof = read_proof(options.check)
+        if options.game:
+            with Engine(options.game, options={"Hash": 1}) as engine:
+                if engine.game != proof.game:
+                    raise Flaw(f"it is about {proof.game}, not {engine.game}")
+        _check_book(options, proof.game, options.check)
+        leaves = audit(proof)
+        print(printable(f"{options.check}: {_summary(proof)}"))
+        print(
+            f"Checked by the rules: all {len(proof.steps) - len(leaves):,} inner claims. Every "
+            "reply is covered" + (", for both sides." if proof.outcome == "draw" else "."),
+            flush=True,
+        )
+        size = len(leaves) if options.sample is None else min(options.sample, len(leaves))
+        chosen = [leaves[at] for at in sorted(random.Random(seed).sample(range(len(leaves)), size))]
+        setting = Setting(proof.game, arguments.solver_options(options))
+        with open_executor(options.jobs, options.scheduler) as executor:
+            solve_leaves(chosen, setting, solver, executor)
+    except Flaw as flaw:
+        note(f"{options.check} is no proof: {flaw}")
+        return 1
+
+    who = options.solver or "plyline" + (", with any tables" if proof.game.is_checkers else "")
+    if size == len(leaves):
+        print(f"Solved again by {who}: all {size:,} leaves." if size else "It has no leaves.")
+    else:
+        if size:
+            print(f"Solved again by {who}: {size:,} random leaves (--seed {seed}).")
+        print(f"NOT checked: {len(leaves) - size:,} of the {len(leaves):,} leaves.")
+    return _conclude(proof, options.book)
+
+
+def _check_book(options: argparse.Namespace, game: Game, proof: Path) -> None:
+    """Refuses before the work, and not after it."""
+    if not (book := options.book):
+        return
+    if game.is_checkers:
+        raise InputError("only Connect Four has books")
+    if book.is_dir() or not book.resolve().parent.is_dir():
+        raise InputError(f"can't write {book}: it must be a file in a folder that exists")
+    if book.resolve() == proof.resolve():
+        raise InputError(f"{book} is named twice, and would be overwritten")
+
+
+def _summary(proof: Proof) -> str:
+    return f"{proof.game} from {proof.position}, {count(len(proof.steps), 'claim')}"
+
+
+def _conclude(proof: Proof, book: Path | None) -> int:
+    if book:
+        write_book(proof, book)
+        print(f"{book} is its book.")
+    print(proof.outcome)
+    return 0

@@ -1,0 +1,134 @@
+"""Grows a proof: hands out jobs, keeps each report in the journal, and stops needless jobs."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Hashable
+from concurrent import futures
+from dataclasses import dataclass
+
+from plyline.client.errors import EngineDied, PlylineError
+from plyline.jobs.executor import Executor, WorkerLost
+from plyline.jobs.journal import Journal, Record, encode
+from plyline.prove.claims import Fact, Outcome, Question
+from plyline.prove.guide import Guide
+from plyline.prove.prover import Prospect, Setting
+from plyline.prove.tree import Node, Tree
+from plyline.prove.work import Job, Report, do_job
+
+# A job gets this share of a worker's nodes so far. So a short proof is soon shared out, a long one
+# keeps a small top, and a kill loses little of either.
+JOB_SHARE = 1 / 32
+FEWEST_NODES = 20_000
+MOST_NODES = 200_000_000
+LEAVES_A_JOB = 32
+SMALLEST_LEAF = 20_000
+PLIES_SPELLED_OUT = 4
+
+_FACTS_A_RECORD = 5_000
+_MOST_LOSSES_IN_A_ROW = 3
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """The nodes of a job and of a leaf. None lets them grow with the proof."""
+
+    job: int | None
+    leaf: int | None
+
+
+@dataclass
+class Effort:
+    jobs: int = 0
+    nodes: int = 0
+    seconds: float = 0
+
+
+@dataclass
+class _Running:
+    worker: Hashable
+    node: Node
+    is_stopped: bool = False
+
+
+class Growth:
+    def __init__(self, board: str, setting: Setting, sizes: Sizes, journal: Journal) -> None:
+        self.tree = Tree(board)
+        self.guide = Guide(self.tree)
+        self.effort = Effort()
+        self.running: dict[futures.Future[Report], _Running] = {}
+        self._setting = setting
+        self._sizes = sizes
+        self._journal = journal
+        self._losses: dict[Hashable, int] = {}
+        for number, record in enumerate(journal.recover(), 1):
+            try:
+                self._take(record)
+            except (LookupError, TypeError, ValueError, AttributeError):
+                raise journal.refusal(f"record {number} is damaged") from None
+
+    def run(self, executor: Executor, show: Callable[[], None]) -> Outcome:
+        """Goes on until the tree has its outcome. `show` is called about once a second."""
+        next_show = time.monotonic()
+        while True:
+            self._hand_out(executor)
+            if outcome := self.tree.outcome:
+                return outcome
+            for future in executor.wait(list(self.running)):
+                self._receive(future)
+            for job in self.running.values():
+                if not job.is_stopped and not self.tree.matters(job.node):
+                    job.is_stopped = True
+                    executor.stop(job.worker)
+            if time.monotonic() >= next_show:
+                next_show = time.monotonic() + 1
+                show()
+
+    def _hand_out(self, executor: Executor) -> None:
+        workers, busy = executor.workers(), {job.worker for job in self.running.values()}
+        taken = {job.node for job in self.running.values()}
+        share = int(self.effort.nodes * JOB_SHARE / max(len(workers), 1))
+        nodes = self._sizes.job or min(max(share, FEWEST_NODES), MOST_NODES)
+        leaf = self._sizes.leaf
+        leaf = max(nodes // LEAVES_A_JOB, SMALLEST_LEAF) if leaf is None else leaf
+        for worker in (worker for worker in workers if worker not in busy):
+            if not (node := self.guide.next_for(worker, taken)):
+                return
+            taken.add(node)
+            job = Job(self._setting, node.question, nodes, leaf, PLIES_SPELLED_OUT - node.depth)
+            self.running[executor.start(worker, do_job, job)] = _Running(worker, node)
+
+    def _receive(self, future: futures.Future[Report]) -> None:
+        job = self.running.pop(future)
+        try:
+            report = future.result()
+        except (WorkerLost, EngineDied) as error:
+            self._losses[job.worker] = self._losses.get(job.worker, 0) + 1
+            if self._losses[job.worker] > _MOST_LOSSES_IN_A_ROW:
+                raise PlylineError(f"a worker keeps dying: {error}") from None
+            return
+        self._losses.pop(job.worker, None)
+        for record in _records(report):
+            self._take(record)
+            self._journal.append(encode(self._journal.prefix, record))
+
+    def _take(self, record: Record) -> None:
+        self.tree.learn(
+            (Question(board, aim), Fact(answer, move, None if boards is None else tuple(boards)))
+            for board, aim, answer, move, boards in record["facts"]
+        )
+        if job := record.get("job"):
+            if moves := record["moves"]:
+                self.tree.split(Question(*job), [Prospect(*move) for move in moves])
+            self.effort.jobs += 1
+            self.effort.nodes += record["nodes"]
+            self.effort.seconds += record["seconds"]
+
+
+def _records(report: Report) -> list[Record]:
+    facts = [(*question, *fact) for question, fact in report.facts]
+    starts = range(0, len(facts) or 1, _FACTS_A_RECORD)
+    records: list[Record] = [{"facts": facts[at : at + _FACTS_A_RECORD]} for at in starts]
+    records[-1] |= {"job": report.question, "moves": report.moves, "nodes": report.nodes}
+    records[-1]["seconds"] = round(report.seconds, 4)
+    return records

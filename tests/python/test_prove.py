@@ -1,0 +1,234 @@
+"""`prove`, against brute force and published results, and what `--check` makes of spoilt proofs."""
+
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from naive import Small
+from plyline import Engine, Limit
+from plyline.__main__ import main
+from plyline.prove.audit import audit
+from plyline.prove.file import Flaw, read_proof
+from support import PATIENCE, ROOT, command, line_count, own_engines, run, running, wait_until
+
+SAMPLE = ROOT / "tests/data/v1.proof"
+UNFINISHED = ROOT / "tests/data/prove-v1.jsonl"
+OWN_SOLVER = f'"{os.environ["PLYLINE_ENGINE"]}" solve --pons --weak --game'
+# Jobs so small that it takes many thousands.
+LONG = "prove --game 'connect4 8x4' --out p --nodes 10 --hash 4"
+
+
+@pytest.fixture
+def prove(capsys):
+    """Runs the command in this process, and returns all that it said."""
+
+    def call(*words, status=0):
+        assert main(["prove", "--hash", "4", *map(str, words)]) == status, capsys.readouterr()
+        said = capsys.readouterr()
+        return said.err + said.out
+
+    return call
+
+
+def last(said):
+    return said.splitlines()[-1]
+
+
+def test_it_agrees_with_brute_force_and_can_spell_a_proof_out_to_the_end(prove):
+    found = set()
+    for moves in ("", "0", "03", "112", "0033", "11122"):
+        outcome = Small.spell(Small.best(moves)).split()[0]
+        words = ["--game", Small.GAME, "--position", moves, "--nodes", 1, "--leaf", 0]
+        assert last(prove(*words, "--out", f"p{moves}")) == outcome
+        assert prove("--check", f"p{moves}").endswith(f"It has no leaves.\n{outcome}\n")
+        found.add(outcome)
+    assert found >= {"win", "loss"}
+
+
+@pytest.mark.parametrize(
+    ("game", "position", "nodes", "outcome"),
+    [
+        ("connect4 6x4", "", 300, "loss"),
+        ("connect4 6x5", "startpos", 2000, "draw"),
+        ("connect4 4x4", "0 1 0 1 0 1 0", 1, "loss"),
+        ("connect4 4x4", "4/X3/XO2/XO2 X", 1, "win"),
+        ("checkers 3", "", 1, "win"),
+        ("checkers 4", "", 20000, "draw"),
+        ("checkers 4", "H2H/4/4/C2C C", 1, "draw"),
+    ],
+)
+def test_known_outcomes(prove, game, position, nodes, outcome):
+    words = ["--game", game, "--position", position, "--nodes", nodes, "--out", "p", "--hash", 16]
+    assert last(prove(*words)) == outcome
+    assert last(prove("--check", "p", "--hash", 16)) == outcome
+    assert last(again := prove(*words)) == outcome and "jobs took" not in again
+    assert "is the proof of" in prove("--game", "connect4 5x5", "--out", "p", status=2)
+
+
+def test_a_draw_in_checkers_is_a_closed_set_and_a_win_may_not_circle(prove):
+    words = ["--game", "checkers 3", "--position", "H2/3/2C H", "--leaf", 0]
+    assert last(prove(*words, "--out", "p")) == "draw"
+    assert "It has no leaves" in prove("--check", "p")
+    Path("circle").write_text(
+        "plyline proof 1\ngame checkers 3\nposition H2/3/2C H\noutcome win\n"
+        + circling("H2/3/2C H"),
+        encoding="utf-8",
+    )
+    assert "round in a circle" in prove("--check", "circle", "--sample", 0, status=1)
+
+
+def circling(board):
+    """Claims that H wins by stepping to and fro, with a leaf wherever C steps forward."""
+    lines, waiting = {}, [board]
+    with Engine("checkers 3") as engine:
+        while waiting:
+            rows, side = (board := waiting.pop()).split()
+            mirror = "/".join(row[::-1] for row in rows.split("/")) + f" {side}"
+            if board in lines or mirror in lines:
+                continue
+            engine.set_position(board)
+            moves = [it for it in engine.legal_moves() if side == "C" or it[0] == it[4]]
+            moves = [] if "C" not in rows[-3:].split("/")[-1] else moves[: 1 if side == "H" else 9]
+            reason = "leaf" if not moves else moves[0] if side == "H" else "all"
+            lines[board] = f"{board} {'win' if side == 'H' else 'loss'} {reason}\n"
+            for move in moves:
+                engine.set_position(f"{board} moves {move}")
+                waiting.append(str(engine.board()))
+    return "".join(lines.values()) + f"end {len(lines)}\n"
+
+
+def spoil(change, recount=True):
+    lines = change(SAMPLE.read_text(encoding="utf-8").splitlines())
+    if recount:
+        lines[-1] = f"end {len(lines) - 5}"
+    Path("p").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return Path("p")
+
+
+def test_no_claim_can_be_left_out_or_changed():
+    chance, count = random.Random(1), len(read_proof(SAMPLE).steps)
+    for at in chance.sample(range(4, 4 + count), 8):
+
+        def changed(lines, at=at):
+            words = lines[at].split()
+            words[2] = chance.choice([it for it in ("win", "loss", "nowin") if it != words[2]])
+            return [*lines[:at], " ".join(words), *lines[at + 1 :]]
+
+        for change in (lambda lines, at=at: lines[:at] + lines[at + 1 :], changed):
+            with pytest.raises(Flaw, match=r"no line says so|repeats"):
+                audit(read_proof(spoil(change)))
+
+
+def test_spoilt_proofs_fail_with_the_cause(prove):
+    whole = SAMPLE.read_bytes()
+    for size in (0, 20, len(whole) // 2, len(whole) - 9, len(whole) - 2):
+        Path("p").write_bytes(whole[:size])
+        assert "is no proof" in prove("--check", "p", status=1)
+    for change, cause in [
+        (lambda x: [*x[:3], "outcome win", *x[4:]], "the outcome needs 'win'"),
+        (lambda x: [*x[:-1], "5/5/5/XXOO1 X win leaf", x[-1]], "nothing leads to line"),
+        (lambda x: [*x[:4], "5/5/5/5 X noloss all", *x[5:]], "needs a legal move"),
+        (lambda x: [it.replace("nowin all", "nowin 2") for it in x], "needs 'all'"),
+        (lambda x: [x[0], "game connect4 99x4 connect 4", *x[2:]], "99"),
+    ]:
+        assert cause in prove("--check", spoil(change), status=1)
+    assert "version 2" in prove("--check", spoil(lambda x: ["plyline proof 2", *x[1:]]), status=2)
+    assert "unfinished" in prove("--check", UNFINISHED, status=1)
+    assert "not connect4 7x6" in prove("--check", SAMPLE, "--game", "connect4", status=1)
+
+
+def test_a_false_leaf_is_found_by_either_solver_and_a_sample_says_what_it_left_out(prove):
+    claims = ["outcome win", "5/5/5/5 X win 2", "5/5/5/2X2 O loss leaf", "end 2"]
+    false, pons = spoil(lambda x: x[:3] + claims), f'{OWN_SOLVER} "connect4 5x4"'
+    for solver in ([], ["--solver", pons]):
+        assert "the solver disagrees" in prove("--check", false, *solver, status=1)
+    assert "NOT checked: 1 of the 1 leaves" in prove("--check", false, "--sample", 0)
+    said = prove("--check", SAMPLE, "--sample", 3, "--seed", 7, "--solver", pons)
+    assert "3 random leaves (--seed 7)" in said and "NOT checked" in said
+    silent = f'"{sys.executable}" -S -c pass'
+    assert "gave no score" in prove("--check", SAMPLE, "--solver", silent, status=2)
+
+
+def test_the_stored_samples_open_however_they_were_saved(prove):
+    text = "# A title\n\n" + SAMPLE.read_text(encoding="utf-8").upper().replace(" ", "\t")
+    Path("p").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert last(prove("--check", "p")) == "draw"
+    shutil.copy(UNFINISHED, "q")
+    said = prove("--game", "connect4 5x4", "--out", "q")
+    assert "going on after 3 jobs" in said and last(said) == "draw"
+    Path("notes").write_text("Not a proof\n", encoding="utf-8")
+    assert "left as it is" in prove("--out", "notes", status=2)
+
+
+def test_it_goes_on_after_a_kill_of_an_engine_a_worker_and_the_command(prove):
+    def await_jobs(process):
+        wanted = line_count("p") + 5
+        wait_until(lambda: line_count("p") >= wanted or process.poll() is not None)
+
+    with running(command(f"{LONG} --jobs 2"), stderr=subprocess.DEVNULL) as process:
+        await_jobs(process)
+        own_engines()[0].kill()
+        await_jobs(process)
+        wait_until(own_engines)[0].parent().kill()
+        await_jobs(process)
+        assert process.poll() is None
+    wait_until(lambda: not own_engines())
+    kept = line_count("p")
+    done = run(LONG.replace("--nodes 10", "--jobs 2"))
+    assert f"going on after {kept} jobs" in done.stderr and last(done.stdout) == "loss"
+    assert last(prove("--check", "p")) == "loss"
+
+
+STOPPING = """
+import os, threading
+from plyline.jobs.executor import open_executor
+
+def wait_for_stop(kit, seconds):
+    stopped = threading.Event()
+    with kit.stoppable(stopped.set):
+        return stopped.wait(seconds), os.getpid()
+
+if __name__ == "__main__":
+    with open_executor(2, None) as executor:
+        first, other = executor.start(0, wait_for_stop, 60), executor.start(1, wait_for_stop, 0)
+        executor.stop(0)
+        print(first.result()[0], other.result()[0])
+        executor.stop(0)
+        was_stopped, process = executor.start(0, wait_for_stop, 0.05).result()
+        print(was_stopped, process == first.result()[1], process == other.result()[1])
+"""
+
+
+def test_a_task_goes_to_its_worker_and_a_stop_reaches_only_the_task_that_it_was_meant_for():
+    Path("stopping.py").write_text(STOPPING, encoding="utf-8")
+    said = subprocess.check_output([sys.executable, "stopping.py"], text=True, timeout=PATIENCE)
+    assert said.splitlines() == ["True False", "False True False"]
+
+
+def test_with_its_book_the_engine_keeps_the_value_without_time_to_think(prove):
+    prove("--game", "connect4 6x4", "--out", "p", "--leaf", 30, "--book", "b.book")
+    chance = random.Random(2)
+    with Engine("connect4 6x4", options={"BookPath": "b.book"}) as engine:
+        for _ in range(10):
+            engine.new_game()
+            while not engine.is_over():
+                mine = not engine.p1_to_move()
+                limit = Limit(nodes=1 if len(engine.moves) < 4 else 5000)
+                engine.move(
+                    engine.play(limit).move if mine else chance.choice(engine.legal_moves())
+                )
+            assert engine.result() == "p2win"
+
+
+@pytest.mark.parametrize(("game", "nodes"), [("connect4 9x4", 5e6), ("checkers 3", 300)])
+def test_an_estimate_is_of_the_right_order(prove, game, nodes):
+    said = prove("--estimate", "--game", game, "--seconds", 0.01, "--seed", 1)
+    likely, low, high = map(float, re.findall(r"\d\.\de[+-]\d+", said.splitlines()[1]))
+    assert low <= likely <= high and nodes / 30 < likely < nodes * 30
+    assert "CPU-hours" in last(said)
