@@ -73,6 +73,14 @@ impl HashMemory {
     }
 
     pub(crate) fn clear(&mut self) {
+        // Windows and macOS make an unused page resident even if it is only read.
+        if cfg!(any(windows, target_os = "macos"))
+            && let Some(map) = host::zeroed_pages(self.bytes + HUGE_PAGE)
+        {
+            self.offset = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+            self.map = map;
+            return;
+        }
         self.clear_part(0..self.buckets().len());
     }
 
