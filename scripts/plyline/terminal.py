@@ -24,7 +24,11 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], names
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    console = Console(width=None if sys.stdout.isatty() else 1000)
+    # Left to itself, rich would part the columns with bars where it can't draw its own rule.
+    dashes = box.Box(str(box.SIMPLE_HEAD).replace("─", "-"), ascii=True)
+    rules = dashes if console.options.ascii_only else box.SIMPLE_HEAD
+    table = Table(box=rules, show_edge=False, pad_edge=False)
     for index, heading in enumerate(headings):
         is_name = index < names
         table.add_column(
@@ -32,7 +36,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], names
         )
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 1000).print(table)
+    console.print(table)
 
 
 @contextmanager

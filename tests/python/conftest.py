@@ -1,3 +1,4 @@
+import ctypes
 import os
 import re
 import signal
@@ -9,11 +10,13 @@ import pytest
 from plyline import Engine, engine_path
 from support import ROOT, TAG, WINDOWS, command, interrupt, own_processes, running, wait_until
 
-# Fixed once, so that a release build made by the install tests doesn't change it midway.
+# Fixed once, because each test runs in another folder.
 os.environ["PLYLINE_ENGINE"] = str(engine_path().resolve())
 os.environ["PYTHONPATH"] = str(ROOT / "scripts")
 # A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if WINDOWS:
+    ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
 
 
 @pytest.fixture(autouse=True)

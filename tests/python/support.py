@@ -1,6 +1,7 @@
 """Runs the commands as a user does, and watches their processes."""
 
 import contextlib
+import ctypes
 import json
 import os
 import shlex
@@ -17,8 +18,16 @@ import psutil
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 TAG = "PLYLINE_TEST_TAG"
-PATIENCE = 90
 WINDOWS = sys.platform == "win32"
+WINE = WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
+PATIENCE = 300 if WINE else 90
+# Windows sends it only to the sender's own console.
+PRESS_CTRL_C = """import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1]))
+kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)"""
 
 
 def command(line, *more):
@@ -36,9 +45,9 @@ def run(line, *more, status=0, typed=None):
 
 @contextlib.contextmanager
 def running(words, **options):
-    """The process has a group of its own, for `interrupt`."""
+    """The process has a group or a console of its own, for `interrupt`."""
     if WINDOWS:
-        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
+        options["creationflags"] = subprocess.CREATE_NO_WINDOW
     with subprocess.Popen(words, text=True, **{"start_new_session": True, **options}) as process:
         try:
             yield process
@@ -47,9 +56,9 @@ def running(words, **options):
 
 
 def interrupt(process):
-    """As from the keyboard, so its workers get it too. Windows can aim only Ctrl-Break."""
+    """Ctrl-C as from the keyboard, so its workers get it too."""
     if WINDOWS:
-        process.send_signal(signal.CTRL_BREAK_EVENT)
+        subprocess.run([sys.executable, "-S", "-c", PRESS_CTRL_C, str(process.pid)], check=True)
     else:
         os.killpg(process.pid, signal.SIGINT)
 
@@ -84,7 +93,7 @@ def own_processes():
     for process in psutil.process_iter():
         with contextlib.suppress(psutil.Error):
             if process.environ().get(TAG) == os.environ[TAG] and process.pid != os.getpid():
-                found += [process] if process.name() != "conhost.exe" else []
+                found += [process] if "conhost.exe" not in str(process.cmdline()) else []
     return found
 
 

@@ -14,7 +14,7 @@ import naive
 from plyline.jobs.executor import MOST_PLAYERS_KEPT
 from plyline.match.schedule import pairings
 from plyline.reports.files import write_csv
-from support import HERE, PATIENCE, ROOT, Page, command, mock, records, run, running
+from support import HERE, PATIENCE, ROOT, WINDOWS, Page, command, mock, records, run, running
 
 FIRST = "def move(turn):\n    return turn.legal_moves[0]\n"
 LAST = FIRST.replace("0", "-1")
@@ -185,7 +185,7 @@ def test_at_a_terminal_it_asks_before_it_replays():
 
 def test_a_round_robin_starts_each_player_once():
     submit({f"p{number}/command.txt": mock("counted") for number in range(14)})
-    few_files = ["sh", "-c", 'ulimit -Sn 64; exec "$@"', "sh"]
+    few_files = [] if WINDOWS else ["sh", "-c", 'ulimit -Sn 64; exec "$@"', "sh"]
     with running([*few_files, *command(f"{MATCH} --opening-plies 12")]) as match:
         assert match.wait(PATIENCE) == 0
     assert len(records("g.jsonl")) == 14 * 13
@@ -209,14 +209,14 @@ def test_a_field_too_large_to_keep_running_is_seldom_restarted():
 
 
 def test_names_stay_text_in_pages_and_spreadsheets():
-    names = ["=1+1", "<img src=x>", "007"]
+    names = ["=1+1", markup := "&lt;img&gt;" if WINDOWS else "<img src=x>", "007"]
     submit({f"{name}/player.py": FIRST for name in names})
     for line in (MATCH, *(f"grade --players class --positions 2 {x}" for x in ("", "--scores 0"))):
         run(f"{line} --game 'checkers 3' --html page.html --csv sheet.csv")
         page = Page.read("page.html")
         assert all(name in page.text for name in [*names, "Ranking", "Terms", "Ply"])
         assert not {"img", "script"} & set(page.tags)
-        assert {row["player"] for row in sheet("sheet.csv")} == {"'=1+1", "<img src=x>", "'007"}
+        assert {row["player"] for row in sheet("sheet.csv")} == {"'=1+1", markup, "'007"}
 
     altered = ["+1", "-x", "@a", " =a", "1e5", "3-4", "1/2", "TRUE", "Mar-1", "123456789012345678"]
     plain = ["ann", "20231234", "team 7", "e", "Marie", "a,b"]

@@ -2,6 +2,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -184,7 +185,7 @@ def test_a_file_with_nul_bytes_from_a_power_cut_is_resumed():
     assert sorted(os.listdir()) == ["g.jsonl", "g.jsonl.old"]
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 @pytest.mark.parametrize(
     "line",
     [

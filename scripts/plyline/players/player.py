@@ -68,7 +68,12 @@ class Player:
             kind = "ugi"
         if not words:
             raise InputError("a player needs a command, such as `plyline`, or a file")
-        if kind in _FILE_KINDS and (len(words) > 1 or (kind == "py" and ":" not in words[0])):
+        whole = " ".join(words)  # A path with blanks needs no quotes of its own.
+        path = whole.rpartition(":")[0] if kind == "py" else whole
+        if " " in path and os.path.exists(path):
+            words = [whole]
+        lacks_function = kind == "py" and ":" not in os.path.splitdrive(words[0])[1]
+        if kind in _FILE_KINDS and (len(words) > 1 or lacks_function):
             raise InputError(f"write {_FILE_KINDS[kind]}, then Name=value options")
         if kind == "py":
             words = words[0].rsplit(":", 1)
