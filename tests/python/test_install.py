@@ -52,8 +52,12 @@ def install_and_use(folder, requirement):
 
 def test_from_git_and_from_a_wheel(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH")
-    # With one target folder, and the fresh clone built first, the engine is compiled once.
-    monkeypatch.setenv("CARGO_TARGET_DIR", os.environ.get("CARGO_TARGET_DIR", str(ROOT / "target")))
+    # With one target folder, and the fresh clone built first, the engine is compiled once. Packing
+    # it doesn't depend on the optimiser, which would take most of the time.
+    target = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"), "install-test")
+    monkeypatch.setenv("CARGO_TARGET_DIR", str(target))
+    monkeypatch.setenv("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
+    monkeypatch.setenv("CARGO_PROFILE_RELEASE_LTO", "off")
     source = snapshot(tmp_path / "source")
     install_and_use(tmp_path / "from-git", f"git+{source.as_uri()}#subdirectory=scripts")
 
