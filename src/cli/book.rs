@@ -1,7 +1,7 @@
 //! `plyline book`: builds, imports and verifies Connect Four opening books.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, Read};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -43,10 +43,10 @@ enum Action {
         #[command(flatten)]
         target: Target,
         /// Solve every position up to this many plies deep
-        #[arg(long, default_value_t = 8)]
+        #[arg(long, value_name = "N", default_value_t = 8)]
         plies: u32,
         /// Add this many deeper positions, which follow those that cost most
-        #[arg(long, default_value_t = 0)]
+        #[arg(long, value_name = "N", default_value_t = 0)]
         extra: u32,
         /// Start after these columns, counted from 0, like 3,3,2
         #[arg(long, value_delimiter = ',')]
@@ -147,12 +147,10 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn import(size: Size, file: Option<&Path>, notation: &str) -> Outcome<Book> {
-    let mut input: Box<dyn BufRead> = Box::new(io::stdin().lock());
-    if let Some(path) = file.filter(|path| path.as_os_str() != "-") {
-        let failed = |error| format!("{}: {error}", path.display());
-        input = Box::new(BufReader::new(File::open(path).map_err(failed)?));
-        input.fill_buf().map_err(failed)?;
-    }
+    let input: Box<dyn Read + Send> = match file.filter(|path| path.as_os_str() != "-") {
+        Some(path) => Box::new(File::open(path).map_err(|it| format!("{}: {it}", path.display()))?),
+        None => Box::new(io::stdin()),
+    };
     let settings = Settings {
         notation: choice("--notation", notation, NOTATIONS)?,
         ..Settings::default()

@@ -10,7 +10,7 @@ use crate::error::{self, Error, Result};
 pub(super) const LONGEST: usize = 1 << 20;
 const CHUNK: usize = 64 << 10;
 
-pub(super) struct Lines<'a> {
+pub(crate) struct Lines<'a> {
     /// `None` once it has ended.
     source: Option<Box<dyn Read + Send + 'a>>,
     decoder: Decoder,
@@ -27,7 +27,7 @@ pub(super) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(beginning: &[u8], rest: Option<Box<dyn Read + Send + 'a>>) -> Self {
+    pub(crate) fn new(beginning: &[u8], rest: Option<Box<dyn Read + Send + 'a>>) -> Self {
         let (mut decoder, mut text) = (UTF_8.new_decoder(), String::new());
         decode(&mut decoder, beginning, &mut text, rest.is_none());
         Self {
@@ -55,7 +55,7 @@ impl<'a> Lines<'a> {
 
     /// The next line, which may end in LF, CRLF or CR. One that is too long is given as soon as
     /// that shows, with more than [`LONGEST`] bytes but not all of them.
-    pub(super) fn next(&mut self) -> Result<Option<String>> {
+    pub(crate) fn next(&mut self) -> Result<Option<String>> {
         let mut line = String::new();
         loop {
             if self.unread == self.text.len() {

@@ -27,13 +27,13 @@ use std::collections::VecDeque;
 use std::io::Read;
 
 pub(crate) use judge::Judge;
+pub(crate) use lines::Lines;
 pub(crate) use record::{Form, Position, Record};
 
 use crate::error::{Error, Result};
 use crate::play::{Game, Settings};
 use crate::rules::notated::Notation;
 use layout::Layout;
-use lines::Lines;
 use plan::Plan;
 use rows::{Kind, Row, Rows};
 

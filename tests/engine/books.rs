@@ -274,16 +274,26 @@ fn import_takes_claims_as_people_write_them() {
     for claims in [
         "\u{feff}My proof\r\nmoves;value\r\n\r\n;Draw\r\n4;WIN 19 # mirrored\r\n;\r\n2 2;atleast draw",
         "\"startpos\",\"atleast draw\"\nstartpos atmost draw\n5/5/5/X4 O win 19\n\"2,2\",atleast draw\n",
+        "value,moves\ndraw,\nwin 19,0\natleast draw,\"2,2\"",
         "startpos\tdraw\t0=loss 20\n0\twin\n0\twin 19\n1\tunknown\n22 atleast draw atmost win\n0101010 loss 0",
     ] {
         folder.import(game, claims).unwrap();
         assert_eq!(folder.read("b"), clean, "{claims}");
     }
+    let wide = "\u{feff}startpos draw\n0 win 19\n2,2\tatleast draw".encode_utf16();
+    folder.write("wide", Vec::from_iter(wide.flat_map(u16::to_le_bytes)));
+    folder.book("import --game connect4_5x4 wide").unwrap();
+    assert_eq!(folder.read("5x4.book"), clean);
     for (claims, cause) in [
         ("", "no line"),
-        ("0 win\n1", "line 2: '1' must end in a claim"),
-        ("0 18", "line 1: '0 18' must end in a claim"),
-        ("0 win soon", "must end in a claim"),
+        ("0 win\n1", "line 2: '1' must be a position and"),
+        ("0 18", "line 1: '0 18' must be a position and"),
+        ("0 win soon", "must be a position and"),
+        ("win 19", "must be a position and"),
+        (
+            "id,moves,value\n1,22,draw",
+            "line 2: '1,22' may be several fields",
+        ),
         ("9 win", "line 1: move 1"),
         ("0 win 2", "cannot end like that"),
         ("010101 loss", "cannot end like that"),

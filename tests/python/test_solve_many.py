@@ -3,6 +3,7 @@
 import itertools
 import pickle
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -93,6 +94,13 @@ def test_a_long_generator_and_an_empty_list(small):
     outcomes = [Verdict(Small.spell(Small.best(moves)).split()[0]) for moves in GAMES]
     assert [solution.verdict for solution in solutions] == outcomes * 20
     assert small.solve_many([]) == small.solve_many(GRIDS[:0]) == []
+
+
+def test_a_loaded_book_serves_many_positions_too(engine):
+    engine.new_game("connect4 5x4")
+    assert engine.solve_many([[1]], Limit(nodes=1))[0].verdict == Verdict("unknown")
+    engine.set_option("BookPath", str(Path(__file__).parents[1] / "data" / "v2.book"))
+    assert engine.solve_many([[1]], Limit(nodes=1))[0].verdict == Verdict("draw")
 
 
 def test_sides_options_and_limits_hold(engine):

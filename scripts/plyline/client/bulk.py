@@ -14,6 +14,7 @@ from plyline.client.process import Process
 
 _ANSWER = '{"line":'
 _FLAGS = {"hash": "--hash", "threads": "--threads", "notation": "--notation"}
+_PATHS = {"tablepath": "--tables", "bookpath": "--book"}
 # Enough that the solver never waits for us.
 _MOST_AHEAD = 4096
 # Waking for every answer would cost both processes more than an easy position does.
@@ -29,8 +30,8 @@ def solver_arguments(
         name, text = name.lower(), str(value)
         if name in _FLAGS:
             words += (_FLAGS[name], text.lower())
-        elif name == "tablepath" and text not in ("", "<empty>"):
-            words.append(f"--tables={text}")
+        elif name in _PATHS and text not in ("", "<empty>"):
+            words.append(f"{_PATHS[name]}={text}")
         elif name == "book" and text.lower() == "false":
             words.append("--no-book")
     for name, value in flags.items():
