@@ -28,6 +28,10 @@ pub(crate) fn subtract_row<const N: usize>(sums: &mut [i16; N], row: &[i8; N]) {
 
 #[inline(always)]
 pub(crate) fn dot<const N: usize>(inputs: &[i16; N], weights: &[i16; N]) -> i32 {
+    #[cfg(target_feature = "simd128")]
+    if N.is_multiple_of(8) {
+        return crate::platform::cpu::dot(inputs.as_chunks().0, weights.as_chunks().0);
+    }
     let mut sum = 0_i32;
     for unit in 0..N {
         sum = sum.wrapping_add(i32::from(inputs[unit]) * i32::from(weights[unit]));

@@ -22,6 +22,8 @@ use std::sync::LazyLock;
 
 #[cfg(target_arch = "x86_64")]
 pub(super) use native::Avx512;
+#[cfg(target_feature = "simd128")]
+pub(crate) use native::dot;
 pub(crate) use native::{Simd, prefetch};
 
 /// Proof that the processor has an instruction set.

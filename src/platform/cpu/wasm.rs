@@ -2,6 +2,7 @@
 //! is left to detect, and the code for plain instructions is dropped from the download.
 
 use std::arch::wasm32::*;
+use std::mem::MaybeUninit;
 
 use bytemuck::must_cast as cast;
 
@@ -43,6 +44,23 @@ impl Cpu for Simd {
     }
 }
 
-/// WebAssembly has no such instruction.
+/// A wrapping dot product. For this target the compiler does not find the instruction by itself.
 #[inline(always)]
-pub(crate) fn prefetch<T>(_: &T) {}
+pub(crate) fn dot(left: &[[i16; 8]], right: &[[i16; 8]]) -> i32 {
+    let mut sums = i32x4_splat(0);
+    for (&left, &right) in left.iter().zip(right) {
+        sums = i32x4_add(sums, i32x4_dot_i16x8(cast(left), cast(right)));
+    }
+    let sums: [i32; 4] = cast(sums);
+    sums.into_iter().fold(0, i32::wrapping_add)
+}
+
+/// WebAssembly has no such instruction, but the processor runs on past a load that nothing needs.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    let first = std::ptr::from_ref(value).cast::<MaybeUninit<u8>>();
+    if size_of::<T>() > 0 {
+        // SAFETY: the byte is part of `value`, and there is no other thread to write it.
+        unsafe { first.read_volatile() };
+    }
+}
