@@ -52,6 +52,9 @@ def test_a_review_marks_just_the_moves_that_change_the_outcome(user, expect):
         assert values[ply][better][0] == tops[ply]
         assert user["#board .better"].get_attribute("data-to").endswith(f",{better}")
     expect(user["#next-mistake"]).to_be_disabled()
+    user["#mistake button"].last.click()
+    expect(user["#best-line"]).to_be_hidden()
+    user["#leave-line"].click()
     user["#previous-mistake"].click()
     user.sees_address(at=str(slips[-2] + 1), analysis="review")
 
@@ -87,6 +90,12 @@ def test_why_shows_the_line_and_the_threats_without_changing_the_game(user, expe
     expect(user["#why-steps li"]).to_have_count(3)
     user["#keep-line"].click()
     expect(user["#moves b"]).to_have_count(7)
+
+
+def test_why_follows_a_draw_for_more_than_a_move_or_two(user, expect):
+    user.visit(moves="3 3 2 4 4 2 1 0", analysis="on")
+    user['[data-why="2"]'].click()
+    expect(user["#why-steps li"].nth(7)).to_be_attached()
 
 
 def test_why_in_checkers_names_the_capture(user, expect):

@@ -71,3 +71,14 @@ def test_the_protocol_panel_keeps_every_command_and_can_hide_info(user, expect):
     user["#show-info"].uncheck()
     expect(user["#log .info"].last).to_be_hidden()
     expect(user["#log .sent"].last).to_be_visible()
+
+
+def test_a_refutation_can_be_read_and_left_beside_the_board_of_a_phone(user, expect):
+    user.page.set_viewport_size(PHONE)
+    user.visit(start="7/7/7/7/3OO2/3XX2 X", puzzle=2)
+    user.move("0")
+    user.sees("#hint", "0 does not win in 2")
+    for name in ("#hint", "#leave-line"):
+        expect(user[name]).to_be_in_viewport(ratio=1)
+    user["#leave-line"].click()
+    user.sees("#status", "to move and win in 2")

@@ -122,12 +122,12 @@ def test_stop_ends_the_work_before_it_and_none_after_it(tab, site, can_suspend):
     for _ in range(2):
         worker.send("newgame connect4 12x12", "solve")
         worker.until("info nodes")
-        worker.send("scores 100", "go infinite", "stop", "go perft 7")
+        worker.send("scores 100", "go infinite", "stop", "go perft 6")
         replies = [line for line in worker.until("Nodes searched") if not line.startswith("info")]
         assert replies[0].startswith("solution unknown")
         assert replies[1] == "scores"
         assert re.fullmatch(r"bestmove \d+", replies[2])
-        assert replies[-1] == f"Nodes searched: {12**7}"
+        assert replies[-1] == f"Nodes searched: {12**6}"
 
 
 def test_a_text_larger_than_the_queue_is_read_whole(tab, site):

@@ -40,6 +40,8 @@ export function draw() {
   show("depth", isOn() && node.best && progress);
   if (!isOn() || state.tab !== "analysis") return;
 
+  // They would not be about the position on the board.
+  byId("best-line").hidden = byId("choices").hidden = Boolean(state.preview) && state.preview.nodes[0] !== node;
   const { best } = node;
   const line = best?.line.map((move) => [" ", html("span", { class: "step" }, moveName(game, move))]);
   show("best-line", best && [badge(game, node.side), html("strong", {}, ` ${spell(game, best).long}:`), line]);

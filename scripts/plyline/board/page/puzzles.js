@@ -33,9 +33,17 @@ function say(text) {
   remark = { game: state.game, text };
 }
 
+/** What the engine is busy with, which for a long puzzle takes a while. */
+function occupation(game) {
+  if (wanted) return "Looking for a puzzle…";
+  if (game.tried) return `Checking ${moveName(game, game.tried.move)}…`;
+  return game.puzzle && givenUp === game ? "Working out the solution…" : null;
+}
+
 export function decorate(scene) {
   const { game, node, preview } = state;
   if (preview) return;
+  scene.hint = occupation(game) ?? scene.hint;
   if (game.puzzle && node.side === game.root.side)
     scene.status = [badge(game, node.side), ` to move and win in ${movesLeft(node)}`];
   if (remark.game === game && remark.isSolved && node.frame.result) scene.status = ["Solved! ", scene.status];
@@ -53,7 +61,7 @@ export function draw() {
     );
     byId("puzzle-game").value = game.name;
   }
-  show("puzzle-remark", wanted ? "Looking for a puzzle…" : remark.game === game && remark.text);
+  show("puzzle-remark", occupation(game) ?? (remark.game === game && remark.text));
   byId("give-up").hidden = !game.puzzle;
 }
 

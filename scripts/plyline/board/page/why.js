@@ -38,13 +38,14 @@ export async function work(task) {
   const describeAll = () => task.wait(Promise.all(nodes.map((node) => describe(engine, node))));
   await describeAll();
   if (!preview.title) await appraise(task, preview);
-  // The engine's line stops where its hash table took over, so a proof is followed up to its end.
+  // The engine's line stops where its hash table took over, so it is taken up again: a win to its end.
   while (!preview.isComplete && !nodes.at(-1).frame.result && nodes.length <= LONGEST_PROOF) {
     const tail = nodes.at(-1);
     await findBest(task, tail, nodes.length > 2 ? LATER_LOOK_MS : LOOK_MS);
     if (!tail.best) break;
-    preview.isComplete = tail.best.mate === undefined;
-    nodes.push(...tail.along(tail.best.line.slice(0, preview.isComplete ? LONGEST_GUESS : LONGEST_PROOF)));
+    const isDecided = tail.best.mate !== undefined;
+    nodes.push(...tail.along(tail.best.line.slice(0, isDecided ? LONGEST_PROOF : LONGEST_GUESS)));
+    preview.isComplete = !isDecided && nodes.length > LONGEST_GUESS;
     await describeAll();
   }
   if (!preview.isComplete) await blockAtTheEnd(task, nodes);
@@ -94,11 +95,13 @@ export function decorate(scene) {
   scene.ghosts = game.isCheckers ? ghosts.slice(0, MOST_ARROWS).reverse() : ghosts;
   scene.threats = shownNode().frame.threats;
   scene.goal = nodes.at(-1)?.frame.line;
+  // On a phone the line's own card is out of sight of the board. The look-ahead's tree must not move.
+  if (state.tab !== "lookahead") scene.hint = preview.title ?? "Thinking…";
 }
 
 export function draw() {
   const { preview, game } = state;
-  byId("why").hidden = !preview;
+  byId("why").hidden = byId("leave-line").hidden = !preview;
   if (!preview) return;
   const nodes = described(preview);
   const steps = nodes.slice(1).map((node, index) => {
@@ -123,6 +126,7 @@ export function draw() {
   byId("why").ariaBusy = !preview.isComplete;
   byId("keep-line").hidden = game.puzzle > 0;
   show("close-line", game.puzzle ? "Try again" : "Close");
+  show("leave-line", game.puzzle ? "Try again" : "Close");
 }
 
 function close(node) {
@@ -130,7 +134,7 @@ function close(node) {
   byId("board").focus({ preventScroll: true });
 }
 
-on("close-line", "click", () => close(state.node));
+for (const id of ["close-line", "leave-line"]) on(id, "click", () => close(state.node));
 on("keep-line", "click", () => {
   const nodes = described(state.preview);
   keep(nodes.at(-1));
