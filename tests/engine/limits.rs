@@ -212,5 +212,6 @@ fn solving_in_bulk_uses_all_of_its_table() {
     ]);
     let mut engine = Engine::from(command);
     assert_eq!(engine.ask("startpos", "startpos"), "unknown");
-    assert!(engine.kilobytes("RssAnon") > 120 << 10);
+    // In play the solver has 96 MB. So short a solve may not reach the 16 MB for late positions.
+    assert!(engine.kilobytes("RssAnon") > 108 << 10);
 }

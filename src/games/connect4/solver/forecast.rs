@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::table::Key;
+use super::node::Key;
 use crate::games::connect4::network::{ANSWER_BITS, COST_GAIN, OUTPUTS};
 use crate::platform::bits::Word;
 use crate::platform::cpu::prefetch;

@@ -4,7 +4,6 @@
 //! leaves empty, so that every whole number in range is a possible score.
 
 use super::Discs;
-use super::table::Key;
 use crate::games::connect4::shape::Shape;
 use crate::platform::bits::Word;
 
@@ -170,4 +169,11 @@ impl<W> Candidate<W> {
     pub(super) fn target(&self, target: i32) -> i32 {
         if self.same_side { target } else { 1 - target }
     }
+}
+
+/// A board from [`super::key::keys`], and the half of a table's bucket in which it belongs.
+#[derive(Clone, Copy)]
+pub(super) struct Key<W> {
+    pub(super) board: W,
+    pub(super) half: usize,
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
-use super::node::Bounds;
+use super::node::{Bounds, Key};
 use crate::games::connect4::shape::Shape;
 use crate::platform::bits::Word;
 use crate::platform::cpu::prefetch;
@@ -58,13 +58,6 @@ const WAYS: usize = 4;
 const LATE_EMPTY: u32 = 20;
 /// That part is a quarter of the table, up to 16 MB. There is none where it would be under 8 MB.
 const LATE_BUCKETS: RangeInclusive<usize> = 1 << 17..=1 << 18;
-
-/// A board from [`super::key::keys`], and the half of a bucket in which it belongs.
-#[derive(Clone, Copy)]
-pub(super) struct Key<W> {
-    pub(super) board: W,
-    half: usize,
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Table<'a> {

@@ -4,7 +4,8 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::table::{Key, Table};
+use super::node::Key;
+use super::table::Table;
 use crate::platform::bits::Word;
 
 /// Nodes with fewer empty cells are over too soon to be worth sharing.
