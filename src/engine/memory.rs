@@ -2,7 +2,7 @@
 //!
 //! The system hands over a page only when it is first touched, and hashing touches every page at
 //! once. That takes seconds for gigabytes, so timed work gets no more fresh memory than it could
-//! fill in its time.
+//! fill in its time. Even 48 MB cost more than most solves do, so brief ones start with less.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -14,6 +14,8 @@ use crate::platform::memory::{BUCKETS_A_PAGE, Bucket, HashMemory};
 const PAGES_A_SECOND: f64 = 64.0;
 /// If any of so many buckets is taken, every page has had many entries.
 const SAMPLE: usize = 256;
+/// A brief solve gets the pages of this much time.
+const BRIEF: Duration = Duration::from_millis(32);
 
 pub(super) struct Memory {
     map: HashMemory,
@@ -47,8 +49,7 @@ impl Memory {
         solver_eighths: usize,
         time: Option<Duration>,
     ) -> [&[Bucket]; 2] {
-        let all = self.map.buckets().len();
-        let border = all / 8 * (8 - solver_eighths);
+        let (all, border) = (self.map.buckets().len(), self.border(solver_eighths));
         let (search, solver) = self.map.buckets().split_at(border);
         let [search, solver] = [
             fit(search, self.in_use[0], time),
@@ -65,14 +66,39 @@ impl Memory {
         let buckets = self.map.buckets();
         [&buckets[..search], &buckets[border..][..solver]]
     }
+
+    /// As [`Memory::share`], for a solve that is sure to be brief. Its table is small until that
+    /// is half full, or other work has had a larger one.
+    pub(super) fn share_briefly(
+        &mut self,
+        solver_eighths: usize,
+        time: Option<Duration>,
+    ) -> [&[Bucket]; 2] {
+        let solver = &self.map.buckets()[self.border(solver_eighths)..][..self.in_use[1]];
+        let sample = solver.iter().take(SAMPLE).flat_map(|bucket| &bucket.0);
+        let is_crowded = sample.filter(|word| word.load(Relaxed) != 0).count() > 4 * SAMPLE;
+        match is_crowded || solver.len() > fresh_buckets(Some(BRIEF)) {
+            true => self.share(solver_eighths, time),
+            false => self.share(solver_eighths, Some(BRIEF)),
+        }
+    }
+
+    /// Where the solver's part begins.
+    fn border(&self, solver_eighths: usize) -> usize {
+        self.map.buckets().len() / 8 * (8 - solver_eighths)
+    }
+}
+
+fn fresh_buckets(time: Option<Duration>) -> usize {
+    let pages = time.map_or(usize::MAX, |time| {
+        (time.as_secs_f64() * PAGES_A_SECOND) as usize
+    });
+    pages.max(1).saturating_mul(BUCKETS_A_PAGE)
 }
 
 /// How many buckets of `part` to use, if `last` were used before.
 fn fit(part: &[Bucket], last: usize, time: Option<Duration>) -> usize {
-    let pages = time.map_or(usize::MAX, |time| {
-        (time.as_secs_f64() * PAGES_A_SECOND) as usize
-    });
-    let wanted = pages.max(1).saturating_mul(BUCKETS_A_PAGE).min(part.len());
+    let wanted = fresh_buckets(time).min(part.len());
     // A change of size loses what was stored, so a little more room is not worth one.
     let is_ample = last >= wanted || (wanted < part.len() && 2 * last > wanted);
     let mut sample = part[..last]
@@ -111,6 +137,18 @@ mod tests {
         assert_eq!(megabytes(&mut memory, Some(70)), [8, 48]);
         memory.clear();
         assert_eq!(megabytes(&mut memory, Some(70)), [8, 8]);
+    }
+
+    #[test]
+    fn brief_solves_keep_to_a_small_table_until_it_is_crowded() {
+        let mut memory = Memory::new(64).unwrap();
+        let mut solve = |words: usize| {
+            let [_, solver] = memory.share_briefly(6, None);
+            let taken = solver.iter().flat_map(|bucket| &bucket.0[..words]);
+            taken.for_each(|word| word.store(1, Relaxed));
+            size_of_val(solver) >> 20
+        };
+        assert_eq!([3, 3, 5, 0, 0].map(&mut solve), [4, 4, 4, 48, 48]);
     }
 
     #[test]

@@ -77,8 +77,12 @@ impl Engine {
         on_progress: impl FnMut(Progress) + Send,
     ) -> Solved {
         let limits = limits.into();
+        let kind = match self.game.is_solved_briefly(&self.settings) {
+            true => Kind::BriefSolve,
+            false => Kind::Solve,
+        };
         self.work(
-            Kind::Solve,
+            kind,
             limits.of_solve(),
             &limits,
             on_progress,
@@ -181,7 +185,8 @@ impl Engine {
         let time = time.map(|time| time.saturating_mul(pool.threads() as u32));
         let [search_memory, solver_memory] = match kind {
             Kind::Count => [&[][..]; 2],
-            _ => self.memory.share(game.solver_eighths(), time),
+            Kind::BriefSolve => self.memory.share_briefly(game.solver_eighths(), time),
+            Kind::Search | Kind::Solve => self.memory.share(game.solver_eighths(), time),
         };
         let table = Table::new(search_memory, self.age);
         let hashfull = || {
@@ -235,6 +240,8 @@ pub(super) enum Kind {
     Search,
     /// The solver's, if the game has one.
     Solve,
+    /// As much of the solver's as a few hundred thousand nodes need.
+    BriefSolve,
     /// None.
     Count,
 }

@@ -86,6 +86,11 @@ pub(crate) trait Expert: Searchable + Notated {
         Err(Uncovered { advice: None })
     }
 
+    /// Whether [`Expert::solve`] seldom takes more than a few hundred thousand nodes here.
+    fn is_solved_briefly(&self, _position: &Self::Position, _settings: &Settings) -> bool {
+        false
+    }
+
     /// Whether the side to move in an unfinished position can be sure of `aim`, by the board alone.
     /// After a yes, some move should be known to reach it. `None` leaves it to [`Expert::solve`].
     fn prove(&self, _position: &Self::Position, _aim: Aim, _job: Job) -> Option<Findings> {

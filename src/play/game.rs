@@ -68,6 +68,7 @@ pub(crate) trait Game: Send + Sync {
     // These are as in `Expert`.
     fn prepare(&mut self, settings: &Settings);
     fn check_files(&self, monitor: &Monitor);
+    fn is_solved_briefly(&self, settings: &Settings) -> bool;
     fn solver_eighths(&self) -> usize;
     fn solver_permille_full(&self, memory: &[Bucket]) -> u32;
     fn progress(&self) -> [u32; 2];
@@ -330,6 +331,10 @@ impl<G: Expert> Game for InProgress<G> {
 
     fn check_files(&self, monitor: &Monitor) {
         self.rules.check_files(monitor);
+    }
+
+    fn is_solved_briefly(&self, settings: &Settings) -> bool {
+        self.rules.is_solved_briefly(self.position(), settings)
     }
 
     fn solver_eighths(&self) -> usize {

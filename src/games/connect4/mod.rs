@@ -1,5 +1,6 @@
 //! Connect Four on any board.
 
+mod attempt;
 pub(crate) mod book;
 mod expert;
 mod network;

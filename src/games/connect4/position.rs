@@ -2,6 +2,7 @@
 
 use super::network::{self, Network};
 use super::shape::Shape;
+use super::solver::Discs;
 use crate::learn::weights::Weights;
 use crate::platform::bits::{Bits, Word};
 use crate::rules::{Ending, Move, MoveList, Outcome, Rules, Side};
@@ -34,6 +35,12 @@ impl<W: Word> Position<W> {
     #[inline(always)]
     pub(super) fn occupied(&self) -> W {
         self.mover | self.other
+    }
+}
+
+impl<W: Word> From<&Position<W>> for Discs<W> {
+    fn from(&Position { mover, other, .. }: &Position<W>) -> Self {
+        Self { mover, other }
     }
 }
 

@@ -15,8 +15,7 @@ pub(super) fn prove<S: Shape>(
     aim: Aim,
     job: Job,
 ) -> Findings {
-    let [mover, other] = position.discs();
-    let discs = Discs { mover, other };
+    let discs = Discs::from(position);
     let (outcome, target) = match aim {
         Aim::Draw => (Outcome::Draw, 0),
         Aim::Win => (Outcome::Win, 1),

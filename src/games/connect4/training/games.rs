@@ -8,7 +8,7 @@ use super::teacher::Teacher;
 use crate::games::connect4::position::Position;
 use crate::games::connect4::searchable::POINTS_PER_LOGIT;
 use crate::games::connect4::shape::Shape;
-use crate::games::connect4::solver::{Discs, Precision, Solver};
+use crate::games::connect4::solver::{Precision, Solver};
 use crate::learn::layers::chance;
 use crate::platform::bits::Word;
 use crate::rules::history::History;
@@ -115,16 +115,13 @@ impl<S: Shape> Teacher<'_, S> {
     }
 
     fn solve(&self, position: &Position<S::Word>) -> Option<f32> {
-        let [mover, other] = position.discs();
         let mut solver =
             Solver::new(self.rules.shape, self.solver_memory).with_network(&self.rules.network);
         let most = match S::IS_STANDARD {
             true => STANDARD_SOLVER_NODES,
             false => SOLVER_NODES,
         };
-        let solution = solver.solve(Discs { mover, other }, Precision::Weak, &|nodes| {
-            nodes >= most
-        });
+        let solution = solver.solve(position.into(), Precision::Weak, &|nodes| nodes >= most);
         Some(f32::from(solution.outcome()? as u8) / 2.0)
     }
 }

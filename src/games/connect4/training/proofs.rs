@@ -38,8 +38,7 @@ impl<S: Shape> Teacher<'_, S> {
                     position = self.rules.play(&position, mv);
                 }
             }
-            let [mover, other] = position.discs();
-            starts.extend(Discs { mover, other }.next_choice(&shape));
+            starts.extend(Discs::from(&position).next_choice(&shape));
         }
         let solver = Solver::new(shape, &self.solver_memory[..DRILL_BUCKETS])
             .with_network(&self.rules.network);
@@ -75,9 +74,8 @@ impl<S: Shape> Teacher<'_, S> {
             .with_network(&self.rules.network)
             .with_pupil(&pupil);
         while (0..3).all(|_| history.pop()) {
-            let [mover, other] = history.position().discs();
             let give_up = &|nodes| nodes >= most_nodes;
-            if solver.score(Discs { mover, other }, give_up).is_none() {
+            if solver.score(history.position().into(), give_up).is_none() {
                 break;
             }
         }
