@@ -1,7 +1,7 @@
 """Prints seeded random Connect Four positions that cost a solver a given number of nodes.
 
 Each line is `MOVES SCORE NODES`, as `scripts/bench` reads it. No side can win at once in any of
-them, nor is forced to block. `PLYLINE_ENGINE` names the solver whose cost counts.
+them, nor is forced to block.
 """
 
 import argparse
@@ -9,7 +9,7 @@ import itertools
 
 from solvers import COLUMNS
 
-from plyline import Engine, Limit
+from plyline import Engine, Limit, engine_path
 from plyline.jobs.sampling import Walk, seeded, take_walks
 
 
@@ -25,13 +25,15 @@ def main() -> None:
     parser.add_argument("--least", type=int, default=100_000, metavar="NODES")
     parser.add_argument("--most", type=int, default=6_000_000, metavar="NODES")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--solver", help="the build whose cost counts, if not this one")
     options = parser.parse_args()
     columns, rows = map(int, options.size.split("x"))
     plies, found = float(max(6, columns * rows - 34)), set[str]()
-    with Engine(f"connect4 {options.size}", options={"Book": False}) as engine:
+    game, solver = f"connect4 {options.size}", options.solver or engine_path()
+    with Engine(game) as walker, Engine(game, command=[solver], options={"Book": False}) as engine:
         for number in itertools.count():
             chance = seeded(options.seed, number)
-            (setup,) = take_walks(engine, [Walk(chance, round(plies) + chance.randint(-1, 1))])
+            (setup,) = take_walks(walker, [Walk(chance, round(plies) + chance.randint(-1, 1))])
             moves = "".join(COLUMNS[int(move)] for move in setup.moves)
             engine.new_game()
             engine.set_position(setup.moves)
