@@ -18,10 +18,10 @@ from plyline.prove.work import Job, Report, do_job
 
 # A job gets this share of a worker's nodes so far. So a short proof is soon shared out, a long one
 # keeps a small top, and a kill loses little of either.
-JOB_SHARE = 1 / 32
+JOB_SHARE = 1 / 128
 FEWEST_NODES = 20_000
 MOST_NODES = 200_000_000
-LEAVES_A_JOB = 32
+LEAVES_A_JOB = 8
 SMALLEST_LEAF = 20_000
 PLIES_SPELLED_OUT = 4
 

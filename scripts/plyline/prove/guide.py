@@ -8,6 +8,8 @@ from plyline.prove.tree import PATIENCE, Node, Tree
 
 # Whether a walk goes into every child of a node, or only into its choice.
 _Spread = Callable[[Node], bool]
+# A worker leaves the move of its last job for one that looks this many times as promising.
+_LOYALTY = 4
 
 
 class Guide:
@@ -84,14 +86,16 @@ class Guide:
 
 
 def _in_turn(nodes: list[Node], worker: Hashable) -> list[Node]:
-    """The last comes first: where the worker has been, where nobody has, then where most is left.
+    """The last comes first: those that are not left to other workers, then where most is left.
 
-    Of those that nobody has tried, the one likeliest to make the others needless is first.
+    Of the former, the one likeliest to make the others needless is first. It also has the largest
+    proof if it fails, which the others then run into in the worker's table.
     """
+    latest = max((node.visits.get(worker, 0) for node in nodes), default=0)
 
     def urgency(node: Node) -> tuple[int, float]:
-        if worker in node.visits:
-            return 2, node.visits[worker]
-        return (0, node.yes / len(node.visits)) if node.visits else (1, -node.no)
+        if node.visits and worker not in node.visits:
+            return 0, node.yes / len(node.visits)
+        return 1, -node.no / (_LOYALTY if node.visits.get(worker) == latest else 1)
 
     return sorted(nodes, key=urgency)
