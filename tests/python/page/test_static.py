@@ -72,7 +72,7 @@ def native(commands):
 
 def untimed(lines):
     timeless = (re.sub(r" (nps|time) \d+", "", line) for line in lines)
-    return [line for line in timeless if not line.startswith("info nodes")]
+    return [line for line in timeless if not line.startswith(("info nodes", "Time", "Nodes/"))]
 
 
 def test_the_worker_answers_as_the_program_does(tab, site):
