@@ -29,7 +29,7 @@ def main() -> None:
     options = parser.parse_args()
     columns, rows = map(int, options.size.split("x"))
     plies, found = float(max(6, columns * rows - 34)), set[str]()
-    game, solver = f"connect4 {options.size}", options.solver or engine_path()
+    game, solver = f"connect4 {options.size}", options.solver or str(engine_path())
     with Engine(game) as walker, Engine(game, command=[solver], options={"Book": False}) as engine:
         for number in itertools.count():
             chance = seeded(options.seed, number)
