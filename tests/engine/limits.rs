@@ -1,7 +1,5 @@
 //! Limits hold whatever the table's size, the threads, the player and the system's memory.
 
-use std::process::Command;
-
 use crate::process::{Engine, answers, errors, infos, run, summarise};
 
 fn nodes_of(engine: &mut Engine, commands: &str, verdict: &str) -> u64 {
@@ -102,7 +100,7 @@ fn a_tight_address_space_gives_an_error_or_a_smaller_table() {
     for kilobytes in (85_000..260_000).step_by(15_000) {
         let script = format!("ulimit -v {kilobytes}; echo '{commands}' | \"$0\"");
         let program = env!("CARGO_BIN_EXE_plyline");
-        let done = Command::new("sh")
+        let done = std::process::Command::new("sh")
             .args(["-c", &script, program])
             .output()
             .unwrap();

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Stdio;
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -316,7 +315,7 @@ fn a_failed_write_leaves_only_whole_tables() {
     shell
         .args(["-c", script, env!("CARGO_BIN_EXE_plyline")])
         .arg(folder.path());
-    let output = shell.stdin(Stdio::null()).output().unwrap();
+    let output = shell.output().unwrap();
     let error = String::from_utf8(output.stderr).unwrap();
     assert!(
         output.status.code() == Some(1) && error.contains("cannot write"),
