@@ -268,6 +268,10 @@ fn a_bad_file_is_named_never_believed_and_then_rebuilt() {
         }
 
         assert!(fails(folder.path(), "verify").contains(fault));
+        if cfg!(windows) {
+            // Wine 8, like some of Windows's file systems, can't replace a file that is open.
+            engine = engine_with(folder.path(), 5);
+        }
         let repair = tables(folder.path(), "build 5 --pieces 4");
         assert!(repair.code == Some(0) && repair.err.contains(fault));
         assert_eq!(fs::read(&path).unwrap(), good);
@@ -301,7 +305,7 @@ fn a_second_build_is_turned_away() {
     lock.lock().unwrap();
     assert!(fails(folder.path(), "build 5 --pieces 3").contains("another build"));
     assert_eq!(contents(folder.path()), []);
-    lock.unlock().unwrap();
+    drop(lock);
     succeeds(folder.path(), "build 5 --pieces 3");
 }
 
