@@ -13,6 +13,7 @@ class Forecast(NamedTuple):
     high: float
     rate: float
     basis: str
+    by_outcome: tuple[tuple[str, float], ...] = ()
 
     @classmethod
     def exactly(cls, nodes: int, seconds: float) -> Forecast:
@@ -21,9 +22,11 @@ class Forecast(NamedTuple):
     def lines(self) -> list[str]:
         likely, low, high = (nodes / max(self.rate, 1) for nodes in self[:3])
         hours = [_figure(seconds / 3600) for seconds in (likely, low, high)]
+        cases = ", ".join(f"{nodes:.1e} for a {outcome}" for outcome, nodes in self.by_outcome)
+        about = f"about {self.likely:.1e} nodes ({self.low:.1e} to {self.high:.1e})"
         return [
             f"From {self.basis}, at {_figure(self.rate / 1e6)} million nodes a second:",
-            f"about {self.likely:.1e} nodes ({self.low:.1e} to {self.high:.1e})",
+            f"{about}: {cases}" if cases else about,
             f"about {hours[0]} CPU-hours ({hours[1]} to {hours[2]}){_in_other_words(likely)}",
         ]
 
