@@ -229,8 +229,9 @@ def test_with_its_book_the_engine_keeps_the_value_without_time_to_think(prove):
 @pytest.mark.parametrize(
     ("game", "nodes"), [("connect4 9x4", 2.5e6), ("connect4 8x6", 4.7e7), ("checkers 3", 300)]
 )
-def test_an_estimate_has_the_true_cost_in_its_range(prove, game, nodes):
+def test_an_estimate_is_of_the_right_order(prove, game, nodes):
     said = prove("--estimate", "--game", game, "--seconds", 0.01, "--seed", 1)
     likely, low, high, *_ = map(float, re.findall(r"\d\.\de[+-]\d+", said.splitlines()[1]))
-    assert low <= likely <= high and low / 2 < nodes < high * 2 and high < low * 1000
+    assert low <= likely <= high and nodes / 10 < likely < nodes * 10
+    assert low / 2 < nodes < high * 2 and high < low * 1000
     assert "CPU-hours" in last(said)
