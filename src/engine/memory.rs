@@ -55,7 +55,7 @@ impl Memory {
             fit(search, self.in_use[0], time),
             fit(solver, self.in_use[1], time),
         ];
-        if solver != self.in_use[1] {
+        if ![0, solver].contains(&self.in_use[1]) {
             // The solver's entries mean something else in a table of another size. What it stored
             // in the whole may stay beyond the smaller tables, since only the whole reads there.
             let sizes = [solver, self.in_use[1]].into_iter();

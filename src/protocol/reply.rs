@@ -149,16 +149,17 @@ pub(crate) fn verdict(solution: Solution, weak: bool) -> String {
 }
 
 pub(super) fn solved(solved: &Solved, weak: bool) {
-    for (mv, solution) in &solved.moves {
-        say(format_args!("move {mv} {}", verdict(*solution, weak)));
-    }
+    let line = |(mv, solution): &(_, Solution)| format!("move {mv} {}\n", verdict(*solution, weak));
+    let mut lines: String = solved.moves.iter().map(line).collect();
     let verdict = verdict(solved.position, weak);
     if verdict == UNKNOWN {
         let (least, most) = (solved.position.at_least(), solved.position.at_most());
-        say(format_args!("info atleast {least} atmost {most}"));
+        lines += &format!("info atleast {least} atmost {most}\n");
     }
     let (nodes, time) = (solved.stats.nodes, solved.stats.time.as_millis());
-    say(format_args!("solution {verdict} nodes {nodes} time {time}"));
+    say(format_args!(
+        "{lines}solution {verdict} nodes {nodes} time {time}"
+    ));
 }
 
 pub(super) fn proved(found: &Findings, stats: Stats, engine: &Engine) {
