@@ -10,8 +10,11 @@ use crate::games::connect4::size::Size;
 use crate::games::connect4::solver::{Bounds, Discs};
 use crate::platform::bits::Word;
 
-/// A look-up unpacks half a block, at about 5 ns a slot, and a block costs 6 bytes.
-const BLOCK_SLOTS: usize = 512;
+/// A level says how often this is halved for its blocks.
+const MOST_BLOCK_SLOTS: usize = 512;
+/// A look-up unpacks half a block, at up to 20 ns a slot, and a block costs 6 bytes.
+const HALVINGS: u16 = 2;
+const BLOCK_SLOTS: usize = MOST_BLOCK_SLOTS >> HALVINGS;
 /// With fewer positions than one in so many slots, a list does as well.
 const SPARSEST: usize = 64;
 const MOST_DISCS: usize = 32;
@@ -98,9 +101,9 @@ pub(super) fn write<S: Shape>(
     }
 
     let mut bytes = Vec::new();
-    for count in [kinds.len(), skylines.len()] {
-        bytes.extend(u32::try_from(count).ok()?.to_le_bytes());
-    }
+    bytes.extend(u16::try_from(kinds.len()).ok()?.to_le_bytes());
+    bytes.extend(HALVINGS.to_le_bytes());
+    bytes.extend(u32::try_from(skylines.len()).ok()?.to_le_bytes());
     let scores = kinds.iter().flat_map(|bounds| [bounds.lower, bounds.upper]);
     bytes.extend(scores.flat_map(|score| (score as i16).to_le_bytes()));
     let shares = coder::shares(symbols.chunks(BLOCK_SLOTS), kinds.len() + 1);
@@ -118,6 +121,7 @@ pub(super) fn write<S: Shape>(
 /// Where the parts of a level are. Its methods take the bytes that it was made from.
 pub(super) struct Ranked {
     colourings: usize,
+    block_slots: usize,
     /// The bounds of each symbol from 1.
     kinds: Vec<Bounds>,
     coder: Coder,
@@ -134,8 +138,11 @@ impl Ranked {
             end = start.checked_add(count.checked_mul(width)?)?;
             (end <= bytes.len()).then_some(start..end)
         };
-        let mut count = || Some(u32::from_le_bytes(*bytes[take(1, 4)?].first_chunk()?) as usize);
-        let (kinds, skylines) = (usize::from(u8::try_from(count()?).ok()?), count()?);
+        let &[kinds, 0, halvings @ 0..=9, 0, ref skylines @ ..] = &bytes[take(1, 8)?] else {
+            return None;
+        };
+        let (kinds, block_slots) = (usize::from(kinds), MOST_BLOCK_SLOTS >> halvings);
+        let skylines = u32::from_le_bytes(*skylines.first_chunk()?) as usize;
         let bounds = |&[a, b, c, d]: &[u8; 4]| Bounds {
             lower: i16::from_le_bytes([a, b]).into(),
             upper: i16::from_le_bytes([c, d]).into(),
@@ -145,10 +152,11 @@ impl Ranked {
         let shares = bytes[take(symbols * symbols, 2)?].as_chunks().0.iter();
         Some(Self {
             colourings,
+            block_slots,
             kinds: kinds.collect(),
             coder: Coder::new(shares.copied().map(u16::from_le_bytes), symbols)?,
             skylines: take(skylines, key::width(size))?,
-            offsets: take(skylines.checked_mul(colourings)?.div_ceil(BLOCK_SLOTS), 4)?,
+            offsets: take(skylines.checked_mul(colourings)?.div_ceil(block_slots), 4)?,
         })
     }
 
@@ -156,7 +164,7 @@ impl Ranked {
         let offset = u32::from_le_bytes(bytes[self.offsets.clone()].as_chunks().0[number]);
         let block = bytes[self.offsets.end..].get(offset as usize..);
         let symbols = self.coder.decode(block.unwrap_or_default());
-        symbols.chain(std::iter::repeat(0)).take(BLOCK_SLOTS)
+        symbols.chain(std::iter::repeat(0)).take(self.block_slots)
     }
 
     fn bounds(&self, symbol: u8) -> Option<Bounds> {
@@ -174,8 +182,8 @@ impl Ranked {
         let skyline = key::spell(shape, skyline);
         let number = key::find(&bytes[self.skylines.clone()], skyline.len(), &skyline)?;
         let slot = number * self.colourings + colouring;
-        let mut block = self.block(bytes, slot / BLOCK_SLOTS);
-        self.bounds(block.nth(slot % BLOCK_SLOTS)?)
+        let mut block = self.block(bytes, slot / self.block_slots);
+        self.bounds(block.nth(slot % self.block_slots)?)
     }
 
     /// `None` if a skyline has not the level's number of `discs`.
