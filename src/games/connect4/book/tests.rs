@@ -66,10 +66,10 @@ fn the_embedded_book_is_whole_and_agrees_with_itself() {
 
     let (guide, rng) = (Guide::new(&book), &mut StdRng::seed_from_u64(6));
     for round in 0..20_000 {
-        let discs = walk(&Standard, round % 12, rng);
+        let discs = walk(&Standard, round % 14, rng);
         match book.get(&Standard, discs) {
             Some(held) => assert!(guide.after_best_move(&Standard, discs).and(held).is_some()),
-            None => assert!(discs.count() > 8 || discs.next_choice(&Standard) != Some(discs)),
+            None => assert!(discs.count() > 12 || discs.next_choice(&Standard) != Some(discs)),
         }
     }
 }
