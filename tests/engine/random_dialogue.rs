@@ -154,8 +154,11 @@ fn every_request_closes_once_and_every_move_is_legal() {
             .map(|_| converse(&mut engine, rng))
             .sum();
         assert!(moves_played > commands / 200, "{moves_played}");
+        // An emulator's memory would count as the engine's.
         #[cfg(target_os = "linux")]
-        assert!(engine.kilobytes("VmHWM") < 48 << 10);
+        if std::env::var_os("PLYLINE_TEST_EMULATOR").is_none() {
+            assert!(engine.kilobytes("VmHWM") < 48 << 10);
+        }
         assert_eq!(engine.finish(), [""; 0]);
     }
 }
