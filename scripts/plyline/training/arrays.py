@@ -85,7 +85,7 @@ def save_labels(
         legal=by_move[..., 0] != _ILLEGAL,
         line=np.array(lines, np.int64),
         format=FORMAT,
-        version=_VERSION,
+        version=np.int64(_VERSION),
         settings=json.dumps(settings),
     )
     return len(lines)
