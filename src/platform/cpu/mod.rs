@@ -26,6 +26,9 @@ pub(super) use native::Avx512;
 pub(crate) use native::dot;
 pub(crate) use native::{Simd, prefetch};
 
+/// Whether [`prefetch`] is a plain load, which holds up all but the next few hundred instructions.
+pub(crate) const PREFETCH_WAITS: bool = cfg!(target_feature = "simd128");
+
 /// Proof that the processor has an instruction set.
 pub(crate) trait Cpu: Copy + Send + Sync + 'static {
     /// Calls `kernel`, compiled for this instruction set as far as it is inlined.

@@ -10,6 +10,7 @@ use super::pairing::Pairing;
 use super::table::Table;
 use crate::games::connect4::shape::{MAX_SIDE, Shape};
 use crate::platform::bits::Word;
+use crate::platform::cpu::PREFETCH_WAITS;
 use crate::platform::lanes::Lanes;
 
 pub(super) const MOST_MOVES: usize = MAX_SIDE as usize;
@@ -102,7 +103,9 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
                 let lane = lane as usize;
                 let board = key.lane(lane).min(mirrored.lane(lane));
                 let key = self.table.key(board, children.empty.lane(lane).count());
-                self.table.prefetch(key);
+                if !PREFETCH_WAITS {
+                    self.table.prefetch(key);
+                }
                 candidates.push(Candidate {
                     node: Node {
                         last: cells.lane(lane).trailing_zeros() as u16,
@@ -126,6 +129,12 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
                 }
                 candidate.priority =
                     rank(&view, &Input::new(shape, boards, candidate, empty, target));
+            }
+        }
+        if PREFETCH_WAITS {
+            // Side by side, they all wait at once.
+            for candidate in candidates {
+                self.table.prefetch(candidate.key);
             }
         }
         best
