@@ -74,15 +74,15 @@ class Growth:
             self._hand_out(executor)
             if outcome := self.tree.outcome:
                 return outcome
+            if time.monotonic() >= next_show:
+                next_show = time.monotonic() + 1
+                show()
             for future in executor.wait(list(self.running)):
                 self._receive(future)
             for job in self.running.values():
                 if not job.is_stopped and not self.tree.matters(job.node):
                     job.is_stopped = True
                     executor.stop(job.worker)
-            if time.monotonic() >= next_show:
-                next_show = time.monotonic() + 1
-                show()
 
     def _hand_out(self, executor: Executor) -> None:
         workers, busy = executor.workers(), {job.worker for job in self.running.values()}
