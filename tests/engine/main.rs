@@ -6,6 +6,7 @@ mod books;
 mod checkers;
 mod classroom;
 mod faults;
+mod fortress;
 mod input;
 mod layers;
 mod levels;

@@ -85,7 +85,7 @@ fn checkers_agrees_with_the_known_answers_without_tables() {
 
 #[test]
 fn a_limit_gives_unknown_with_forecasts_and_a_bad_aim_is_refused() {
-    for (game, moves) in [("connect4 9x7", 9), ("checkers 7", 7)] {
+    for (game, moves) in [("connect4 9x7", 9), ("checkers 16", 16)] {
         let mut engine = Engine::playing(game);
         let fen = engine.query("fen");
         let (answer, lines) = prove(&mut engine, &fen, "draw nodes 2000");

@@ -251,7 +251,7 @@ fn a_bad_file_is_named_never_believed_and_then_rebuilt() {
     ] {
         fs::write(&path, bytes).unwrap();
         let mut engine = engine_with(folder.path(), 5);
-        engine.send("position fen HH3/5/5/5/4C H; solve nodes 10; go nodes 100");
+        engine.send("position fen 3HH/5/5/4C/5 H; solve nodes 10; go nodes 100");
         let lines = engine.until("bestmove");
         let [error] = errors(&lines)[..] else {
             panic!("{lines:?}")
@@ -276,7 +276,7 @@ fn a_bad_file_is_named_never_believed_and_then_rebuilt() {
         assert!(repair.code == Some(0) && repair.err.contains(fault));
         assert_eq!(fs::read(&path).unwrap(), good);
         engine.send("uginewgame");
-        assert_ne!(looked_up(&mut engine, "HH3/5/5/5/4C H"), "unknown");
+        assert_eq!(looked_up(&mut engine, "3HH/5/5/4C/5 H"), "win 21");
     }
 }
 

@@ -60,6 +60,7 @@ def test_it_agrees_with_brute_force_and_can_spell_a_proof_out_to_the_end(prove):
         ("connect4 4x4", "4/X3/XO2/XO2 X", 1, "win"),
         ("checkers 3", "", 1, "win"),
         ("checkers 4", "", 20000, "draw"),
+        ("checkers 6", "", 100, "draw"),
         ("checkers 4", "H2H/4/4/C2C C", 1, "draw"),
     ],
 )
@@ -227,7 +228,8 @@ def test_with_its_book_the_engine_keeps_the_value_without_time_to_think(prove):
 
 
 @pytest.mark.parametrize(
-    ("game", "nodes"), [("connect4 9x4", 2.5e6), ("connect4 8x6", 4.7e7), ("checkers 3", 300)]
+    ("game", "nodes"),
+    [("connect4 9x4", 2.5e6), ("connect4 8x6", 4.7e7), ("checkers 3", 300), ("checkers 8", 4000)],
 )
 def test_an_estimate_is_of_the_right_order(prove, game, nodes):
     said = prove("--estimate", "--game", game, "--seconds", 0.01, "--seed", 1)

@@ -31,6 +31,10 @@ class _Trial(NamedTuple):
 def by_thinning(
     board: str, setting: Setting, executor: Executor, seconds: float, seed: int
 ) -> Forecast:
+    # With fewer pieces there may be none for a fortress, and then the proof is the larger one.
+    (whole,) = executor.map(_try, [(setting, board, _FIRST_NODES)])
+    if whole.is_proved:
+        return Forecast.exactly(whole.nodes, whole.seconds)
     full = max(board.partition(" ")[0].count(side) for side in "HC")
     cells, chance = setting.game.rows**2, random.Random(seed)
     deadline, budget, rate = time.monotonic() + seconds, _FIRST_NODES, 1.0

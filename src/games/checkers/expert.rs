@@ -77,7 +77,8 @@ impl<W: Word> Expert for Checkers<W> {
         _: &Settings,
         job: Job,
     ) -> Result<Solution, Uncovered> {
-        let verdict = self.verdict(position);
+        let draw = || proving::is_plain_draw(self, position, job).then_some(Verdict::Draw);
+        let verdict = self.verdict(position).or_else(draw);
         job.monitor.count(1);
         self.tell_faults(job.monitor);
         verdict.map(Solution::exactly).ok_or_else(|| {

@@ -7,6 +7,7 @@ mod expert;
 mod features;
 #[cfg(feature = "train")]
 pub(crate) mod fit;
+mod fortress;
 mod network;
 mod notation;
 mod outlook;

@@ -5,7 +5,7 @@ use std::sync::PoisonError;
 
 use super::Checkers;
 use super::board::Position;
-use super::safety::{Closer, State};
+use super::safety::{Closer, Records, State};
 use crate::platform::bits::Word;
 use crate::play::findings::{Aim, Findings, Prospect};
 use crate::rules::{Rules, Side};
@@ -23,10 +23,12 @@ pub(super) fn prove<W: Word>(
     job: Job,
 ) -> Findings {
     let defends = aim == Aim::Draw;
-    let upright = |it: &Position<W>| match defends == (position.side == Side::First) {
-        true => *it,
-        false => turned(rules, it),
+    let defender = if defends {
+        position.side
+    } else {
+        !position.side
     };
+    let upright = |it: &Position<W>| seen_by(defender, rules, it);
     let mut records = rules.proved.lock().unwrap_or_else(PoisonError::into_inner);
     let mut closer = Closer::new(rules, &mut records, job.monitor, job.table.bytes());
     let is_safe = closer.is_safe(&upright(position));
@@ -45,8 +47,23 @@ pub(super) fn prove<W: Word>(
     }
 }
 
-/// The same game with the sides exchanged.
-fn turned<W: Word>(rules: &Checkers<W>, position: &Position<W>) -> Position<W> {
+/// Whether both sides are safe already or can build a fortress. It is a short search.
+pub(super) fn is_plain_draw<W: Word>(
+    rules: &Checkers<W>,
+    position: &Position<W>,
+    job: Job,
+) -> bool {
+    let mut records = Records::default();
+    let mut closer = Closer::new(rules, &mut records, job.monitor, job.table.bytes());
+    let mut is_sheltered = |side| closer.finds_shelter(&seen_by(side, rules, position));
+    is_sheltered(position.side) && is_sheltered(!position.side)
+}
+
+/// The same game with `side` as H.
+fn seen_by<W: Word>(side: Side, rules: &Checkers<W>, position: &Position<W>) -> Position<W> {
+    if side == Side::First {
+        return *position;
+    }
     let last = rules.size * rules.size - 1;
     let turn = |pieces: W| (pieces.ones()).fold(W::ZERO, |all, square| all | W::bit(last - square));
     Position {
@@ -73,8 +90,10 @@ fn safety<W: Word>(rules: &Checkers<W>, closer: &Closer<W>, position: &Position<
     };
     let steps = rules.spare_steps(position.mover, Side::Second);
     let cost = |log_odds: f32| (GROWTH.powi(steps as i32) * log_odds.exp() * 1e3).clamp(1.0, 1e30);
+    let building = |steps| (rules.size as f32).powi(steps as i32);
+    let closing = || cost(closer.reluctance(position, risk) + 2.0 * risk.max(0.0));
     Prospect::Open {
-        yes: cost(closer.reluctance(position, risk) + 2.0 * risk.max(0.0)),
+        yes: (closer.steps_to_shelter(position)).map_or_else(closing, building),
         no: cost(-risk + 2.0 * (-risk).max(0.0)),
     }
 }

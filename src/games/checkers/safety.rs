@@ -1,9 +1,10 @@
 //! Proves that H cannot lose, or that it must, by the board alone.
 //!
 //! Play can go on for ever, so a proof of safety is a closed set of positions with C to move:
-//! whatever C plays in one, H has a reply that leads to another, or that passes every enemy. Only
-//! sideways steps can be undone, so the set is closed one *slice* at a time: the positions that
-//! those steps connect. They are taken to be safe until one has a move without a reply.
+//! whatever C plays in one, H has a reply that leads to another, that passes every enemy, or that
+//! completes a fortress. Only sideways steps can be undone, so the set is closed one *slice* at a
+//! time: the positions that those steps connect. They are taken to be safe until one has a move
+//! without a reply.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hash, Hasher};
@@ -14,9 +15,17 @@ use crate::platform::bits::{Word, scramble};
 use crate::rules::{MAX_MOVES, Outcome, Rules, Side};
 use crate::search::Monitor;
 
-/// H does not try a reply whose log-odds of losing are higher than this. Each round that fails
-/// for want of such replies is followed by a bolder one.
+/// In the first round, H tries only the replies that bring a fortress nearer.
+const BUILDING: u8 = 0;
+/// A fortress that is further off is not tried, which keeps that round short on any board.
+const MOST_BUILDING_STEPS: u32 = 5;
+/// In the others, H does not try a reply whose log-odds of losing are higher than this. Each round
+/// that fails for want of such replies is followed by a bolder one.
 const BOLDNESS: [f32; 4] = [-3.0, 0.0, 3.0, f32::INFINITY];
+/// The reluctance that a step further from a fortress is worth there.
+const BUILDING_STEP: f32 = 3.0;
+/// The steps that count where H has too few pieces at home.
+const NO_FORTRESS: u32 = 30;
 /// Lower log-odds of losing are all much the same.
 const SLIGHT_RISK: f32 = -3.0;
 /// The tables of smaller boards are left aside, so that proofs there are independent of them.
@@ -150,8 +159,17 @@ impl<'a, W: Word> Closer<'a, W> {
 
     /// Whether H can avoid a loss. `None`, here and below, if the time or the memory ran out.
     pub(super) fn is_safe(&mut self, position: &Position<W>) -> Option<bool> {
+        self.is_safe_by(BOLDNESS.len() as u8, position)
+    }
+
+    /// Whether H is safe already, or C cannot keep it from a fortress.
+    pub(super) fn finds_shelter(&mut self, position: &Position<W>) -> bool {
+        self.is_safe_by(BUILDING, position) == Some(true)
+    }
+
+    fn is_safe_by(&mut self, last_round: u8, position: &Position<W>) -> Option<bool> {
         let mut state = Some(State::Doubted);
-        for round in 0..BOLDNESS.len() as u8 {
+        for round in BUILDING..=last_round {
             if state == Some(State::Doubted) {
                 self.round = round;
                 state = match position.side {
@@ -160,7 +178,8 @@ impl<'a, W: Word> Closer<'a, W> {
                 };
             }
         }
-        self.monitor.count(self.nodes % NODES_A_TICK);
+        self.monitor
+            .count(std::mem::take(&mut self.nodes) % NODES_A_TICK);
         Some(state? == State::Safe)
     }
 
@@ -168,10 +187,18 @@ impl<'a, W: Word> Closer<'a, W> {
     pub(super) fn recall(&self, position: &Position<W>) -> Option<(State, f32)> {
         let recorded = || {
             let record = self.records.0.get(&self.key(position))?;
-            Some((record.state, f32::from(record.cost).exp2()))
+            let says_much = record.state != State::Doubted || record.round != BUILDING;
+            says_much.then(|| (record.state, f32::from(record.cost).exp2()))
         };
         let evident = self.evident(position).map(|state| (state, 1.0));
         evident.or_else(recorded)
+    }
+
+    /// The steps to a fortress that is near, and that C is not known to prevent.
+    pub(super) fn steps_to_shelter(&self, position: &Position<W>) -> Option<u32> {
+        let steps = self.rules.steps_to_fortress(position.other)?;
+        let is_untried = !self.records.0.contains_key(&self.key(position));
+        (steps < MOST_BUILDING_STEPS && is_untried).then_some(steps)
     }
 
     /// The log-odds that C, who is to move, wins.
@@ -206,6 +233,7 @@ impl<'a, W: Word> Closer<'a, W> {
         let outcome = match rules.ending(position) {
             Some(ending) => ending.outcome,
             None if rules.cannot_lose(own, enemy, Side::First) => return Some(State::Safe),
+            None if rules.has_fortress(own, enemy) => return Some(State::Safe),
             None if rules.size < SMALLEST_PROBED => return None,
             None => rules.verdict(position)?.outcome(),
         };
@@ -371,10 +399,9 @@ impl<'a, W: Word> Closer<'a, W> {
 
         let mut ranked = Vec::new();
         for reply in fresh {
-            let risk = self.risk(&reply.position);
-            match risk > BOLDNESS[usize::from(self.round)] {
-                true => best = best.max(State::Doubted),
-                false => ranked.push((self.reluctance(&reply.position, risk), reply)),
+            match self.rank(position, &reply.position) {
+                Some(rank) => ranked.push((rank, reply)),
+                None => best = best.max(State::Doubted),
             }
         }
         ranked.sort_by(|one, other| one.0.total_cmp(&other.0));
@@ -390,6 +417,19 @@ impl<'a, W: Word> Closer<'a, W> {
             }
         }
         Some(best)
+    }
+
+    /// H tries the reply of the lowest rank first. `None` if this round does not try it.
+    fn rank(&self, before: &Position<W>, after: &Position<W>) -> Option<f32> {
+        let steps = |pieces| self.rules.steps_to_fortress(pieces).unwrap_or(NO_FORTRESS);
+        let left = steps(after.other);
+        if self.round == BUILDING {
+            let is_nearer = left < MOST_BUILDING_STEPS && left < steps(before.mover);
+            return is_nearer.then_some(left as f32);
+        }
+        let risk = self.risk(after);
+        let rank = || self.reluctance(after, risk) + BUILDING_STEP * left as f32;
+        (risk <= BOLDNESS[usize::from(self.round - 1)]).then(rank)
     }
 
     /// The position after each move, and whether that move can be undone.
