@@ -8,7 +8,7 @@ mod levels;
 mod players;
 mod proving;
 mod settings;
-mod solving;
+pub(crate) mod solving;
 pub(crate) mod sparring;
 #[cfg(test)]
 mod tests;

@@ -9,7 +9,7 @@ use crate::search::{Job, Prover};
 
 /// How long the search tries to solve a position when the user has set no limit. It can seldom
 /// prove a draw in a game that may go on for ever.
-const PATIENCE: Duration = Duration::from_secs(10);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 
 /// What a solve is to prove. The default is the exact verdict on the position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -11,6 +11,7 @@ use crate::play::Settings;
 use crate::play::expert::{Expert, Turn, Uncovered};
 use crate::play::findings::{Aim, Findings};
 use crate::play::ladder::{Ladder, Level};
+use crate::play::solving::PATIENCE;
 use crate::rules::{Move, Rules, Solution, Verdict};
 use crate::search::{Job, Line, Monitor, Report, Score, Searchable};
 
@@ -77,8 +78,10 @@ impl<W: Word> Expert for Checkers<W> {
         _: &Settings,
         job: Job,
     ) -> Result<Solution, Uncovered> {
-        let draw = || proving::is_plain_draw(self, position, job).then_some(Verdict::Draw);
-        let verdict = self.verdict(position).or_else(draw);
+        let verdict = self.verdict(position).or_else(|| {
+            job.monitor.give_up_after(PATIENCE);
+            proving::is_plain_draw(self, position, job).then_some(Verdict::Draw)
+        });
         job.monitor.count(1);
         self.tell_faults(job.monitor);
         verdict.map(Solution::exactly).ok_or_else(|| {
