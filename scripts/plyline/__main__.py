@@ -8,7 +8,7 @@ import signal
 import sys
 
 from plyline.client.errors import PlylineError
-from plyline.client.system import CLOSED_PIPE, ENDING_SIGNAL
+from plyline.client.system import CLOSED_PIPE, ENDING_SIGNAL, take_children_along
 from plyline.terminal import printable
 
 # Only the chosen command is imported, so none pays for another's libraries.
@@ -40,6 +40,8 @@ def main(arguments: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
     signal.signal(ENDING_SIGNAL, signal.default_int_handler)
+    if options.command != "board":  # The browser that it opens must stay.
+        take_children_along()
     try:
         status: int = options.run(options)
         sys.stdout.flush()

@@ -245,6 +245,19 @@ def test_a_kill_loses_no_game_and_leaves_no_process(victim):
     assert list(Path().glob("g.*")) == [Path("g.jsonl")]
 
 
+def test_a_death_in_the_midst_of_starting_an_engine_leaves_no_process():
+    Path("dying.py").write_text(
+        "import os, sys\n"
+        "from plyline.__main__ import main\n"
+        "from plyline.client import pipes\n"
+        "pipes.Family = lambda pid: os._exit(9)\n"
+        "main(sys.argv[1:])\n"
+    )
+    line = "dying.py match --player plyline --player plyline --depth 1 --games 1"
+    assert subprocess.run([sys.executable, *line.split()], check=False).returncode == 9
+    wait_until(lambda: not own_processes())
+
+
 def test_another_runs_file_is_refused_and_left_alone():
     run(f"{MATCH} --games 1 --out g.jsonl")
     ours = Path("g.jsonl").read_text()

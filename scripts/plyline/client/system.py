@@ -71,6 +71,10 @@ if sys.platform == "win32":
         def disown(self) -> None:
             """Nothing forks here."""
 
+    def take_children_along() -> None:
+        """Has every child end with this process, even one that still waits for its `Family`."""
+        Family(os.getpid())
+
     def after_fork(action: Callable[[], None]) -> None:
         """Nothing forks here."""
 
@@ -123,6 +127,9 @@ else:
             assert self._guard.stdin
             self._guard.stdin.close()
             self._guard.returncode = 0  # Or Python warns that it is still running.
+
+    def take_children_along() -> None:
+        """A child that has no `Family` yet is running, and so sees its input end."""
 
     def after_fork(action: Callable[[], None]) -> None:
         os.register_at_fork(after_in_child=action)

@@ -24,7 +24,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from plyline.client.errors import PlylineError
-from plyline.client.system import MOST_WORKERS, allow_open_files
+from plyline.client.system import MOST_WORKERS, allow_open_files, take_children_along
 
 if TYPE_CHECKING:
     from multiprocessing.connection import _ConnectionBase
@@ -373,5 +373,6 @@ def _serve_until_closed(lifeline: _ConnectionBase[Any, Any]) -> None:
         finally:
             os._exit(0)
 
+    take_children_along()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
