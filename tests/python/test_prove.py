@@ -237,3 +237,10 @@ def test_an_estimate_is_of_the_right_order(prove, game, nodes):
     assert low <= likely <= high and nodes / 10 < likely < nodes * 10
     assert low / 2 < nodes < high * 2 and high < low * 1000
     assert "CPU-hours" in last(said)
+
+
+def test_checkers_without_a_fortress_is_estimated_from_fewer_pieces(prove):
+    position = ["--game", "checkers 6", "--position", "H1H1H1/6/6/6/6/1C1C1C H"]
+    said = prove("--estimate", *position, "--seconds", 0.01, "--seed", 1)
+    likely, low, high = map(float, re.findall(r"\d\.\de[+-]\d+", said.splitlines()[1]))
+    assert "of the 3 pieces a side" in said and low < likely < high
