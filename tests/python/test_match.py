@@ -206,11 +206,25 @@ def test_the_elo_of_an_odd_number_of_games_agrees_with_the_points():
     assert "1 game had no return game" in shown
 
 
-def test_a_file_of_the_first_format_version_is_resumed():
-    kept = (HERE.parent / "data" / "match-v1.jsonl").read_text()
+@pytest.mark.parametrize("sample", ["match-v1.jsonl", "match-v1-named.jsonl"])
+def test_a_file_of_any_release_is_resumed_extended_and_read(sample):
+    kept = (HERE.parent / "data" / sample).read_text()
     Path("g.jsonl").write_text(kept)
-    assert "resuming after 2 games" in run(f"{MATCH} --games 3 --out g.jsonl").stderr
+    line = f"{MATCH} --player 'plyline Level=1' --games 2 --changed keep --out g.jsonl"
+    assert "resuming after 2 games" in run(line).stderr
     assert Path("g.jsonl").read_text().startswith(kept)
+    assert "resuming after 6 games" in run(line).stderr
+    run("grade g.jsonl --proof-nodes 1 --hash 1 --json r")
+    assert json.loads(Path("r").read_text())["settings"]["games"] == 6
+
+
+def test_a_line_of_the_file_is_no_longer_for_more_players():
+    lines = []
+    for count in (2, 9):
+        players = "--player 'plyline Level=1 Hash=1' " * count
+        run(f"match --game '{naive.Small.GAME}' --games 1 --depth 1 {players} --out {count}")
+        lines.append(Path(str(count)).read_text().splitlines()[0])
+    assert len(lines[0]) == len(lines[1])
 
 
 @pytest.mark.parametrize("victim", ["all", "referee", "worker"])
@@ -273,4 +287,4 @@ def test_another_runs_file_is_refused_and_left_alone():
         assert Path("g.jsonl").read_text() == content
     Path("g.jsonl").write_text(ours)
     other = MATCH.replace("Lookahead=1", "Lookahead=2")
-    assert "other settings (players" in run(f"{other} --out g.jsonl", status=2).stderr
+    assert "other settings (player 2 was" in run(f"{other} --out g.jsonl", status=2).stderr

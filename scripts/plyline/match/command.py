@@ -17,11 +17,11 @@ from plyline.client.values import Limit
 from plyline.client.view import start_judge
 from plyline.jobs.executor import MOST_PLAYERS_KEPT, open_executor
 from plyline.jobs.inputs import Spelling
-from plyline.jobs.journal import VERSION, Journal, Record, encode
+from plyline.jobs.journal import VERSION, Record, encode
 from plyline.match import html_report, schedule
 from plyline.match.forfeits import forfeits_of
 from plyline.match.referee import Conditions, play_game, start_submissions
-from plyline.match.resume import Resumption
+from plyline.match.resume import Resumption, open_journal
 from plyline.match.standings import Standings
 from plyline.match.statistics import Sprt
 from plyline.match.text_report import csv_rows, print_standings
@@ -100,7 +100,7 @@ def run(options: argparse.Namespace) -> int:
         settings = _settings(conditions, options.player or [], source)
         taken_numbers: set[int] = set()
         if options.out:
-            journal = stack.enter_context(Journal(options.out, "match", settings, ("players",)))
+            journal = stack.enter_context(open_journal(options.out, settings))
             resumption = Resumption(journal, players)
             resumption.restore(standings, games, options.changed)
             taken_numbers = resumption.taken_numbers

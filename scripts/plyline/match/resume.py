@@ -1,9 +1,9 @@
 """Takes up a match from its file, which players may since have joined, left or changed."""
 
-import json
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from plyline.client.errors import InputError
 from plyline.jobs.journal import Journal, Record, encode_whole
@@ -17,13 +17,21 @@ from plyline.terminal import note
 _DAMAGE = (LookupError, TypeError, ValueError, AttributeError)
 
 
+def open_journal(path: Path, settings: Record) -> Journal:
+    """A line counts the named players and doesn't list them, or the file would grow with both."""
+    counted = {name: value for name, value in settings.items() if name != "players"}
+    return Journal(
+        path, "match", counted | {"named": len(settings["players"])}, ("named", "players")
+    )
+
+
 class Resumption:
     """Knows a `--player` by its place on the command line, and a submission by its name."""
 
     def __init__(self, journal: Journal, players: Sequence[Player]) -> None:
         self._journal = journal
         self._players = players
-        self._named = [player.name for player in players if not player.submission]
+        self._named = {seat: x.name for seat, x in enumerate(players) if not x.submission}
         self._submitted = {x.name: seat for seat, x in enumerate(players) if x.submission}
         self._now = [player.fingerprints() for player in players]
         self.fingerprints: list[Fingerprints] = list(self._now)
@@ -43,12 +51,18 @@ class Resumption:
     def _recorded(self) -> Iterator[tuple[Record, list[int | None]]]:
         """Each game, with its players' present seats, or None for one that has left."""
         for game in self._journal.recover():
-            named = game["settings"]["players"]
-            if named != self._named[: len(named)]:
-                change = f"players {json.dumps(named)}, now {json.dumps(self._named)}"
-                raise self._journal.refusal(f"it comes from other settings ({change})")
+            settings = game["settings"]
+            named = len(settings["players"]) if "players" in settings else settings["named"]
             sides = zip(game["seats"], (game["p1"], game["p2"]), strict=True)
-            yield game, [x if x in range(len(named)) else self._submitted.get(y) for x, y in sides]
+            yield game, [self._seat(seat, name, named) for seat, name in sides]
+
+    def _seat(self, seat: int, name: str, named: int) -> int | None:
+        if seat >= named:
+            return self._submitted.get(name)
+        if (now := self._named.get(seat)) != name:
+            change = f"player {seat + 1} was {name!r}, now {repr(now) if now else 'left out'}"
+            raise self._journal.refusal(f"it comes from other settings ({change})")
+        return seat
 
     def _changes(self, game: Record, seats: list[int | None]) -> dict[int, set[str]]:
         """The files of each seat that are not as they were in this game."""
