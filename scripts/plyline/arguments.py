@@ -12,7 +12,8 @@ from plyline.jobs.inputs import FORMATS
 
 _PLAYER_HELP = (
     "`plyline`, a UGI engine's command, uci:COMMAND, pons:COMMAND, py:FILE:FUNCTION, "
-    "kaggle:FILE or java:FOLDER; then any Name=value options. Give it once for each player."
+    "kaggle:FILE, codingame:COMMAND or java:FOLDER; then any Name=value options. "
+    "Give it once for each player."
 )
 
 
@@ -45,7 +46,10 @@ def add_game(parser: argparse.ArgumentParser) -> None:
 def add_players(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--player", action="append", help=_PLAYER_HELP)
     parser.add_argument(
-        "--players", type=Path, metavar="DIR", help="every submission in a folder, under its name"
+        "--players",
+        type=Path,
+        metavar="DIR_OR_ZIP",
+        help="every submission in a folder or a zip, under its name",
     )
 
 

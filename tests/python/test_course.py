@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import naive
-from plyline.jobs.executor import MOST_PLAYERS_KEPT
+from plyline.jobs.kit import MOST_PLAYERS_KEPT
 from plyline.match.schedule import pairings
 from plyline.reports.files import write_csv
 from support import HERE, PATIENCE, ROOT, WINDOWS, Page, command, mock, records, run, running

@@ -3,6 +3,8 @@
 import contextlib
 import json
 import os
+import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +12,19 @@ from pathlib import Path
 import pytest
 
 from naive import Small
-from support import PATIENCE, by_number, command, line_count, own_engines, run, running, wait_until
+from support import (
+    PATIENCE,
+    ROOT,
+    WINDOWS,
+    by_number,
+    command,
+    interrupt,
+    line_count,
+    own_engines,
+    run,
+    running,
+    wait_until,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -65,6 +79,28 @@ def test_it_says_that_it_waits_for_workers_and_why_one_is_unfit():
 def test_a_scheduler_without_the_package_is_named():
     with scheduler(env=without_the_package()) as address:
         assert f"scheduler at {address}: No module" in run(LABEL, address, status=2).stderr
+
+
+def test_a_scheduler_of_another_release_is_named():
+    shutil.copytree(ROOT / "scripts" / "plyline", "other/plyline")
+    Path("other/plyline/newer.py").write_text("NEW = True")
+    with scheduler(env=os.environ | {"PYTHONPATH": str(Path("other").resolve())}) as address:
+        said = run(LABEL, address, status=2).stderr
+        assert f"scheduler at {address}: its plyline is another release" in said
+
+
+@pytest.mark.skipif(WINDOWS, reason="there is no SIGSTOP")
+def test_a_frozen_worker_holds_up_neither_a_proof_nor_ctrl_c(cluster):
+    address, workers = cluster
+    prove = f"prove --game 'connect4 8x4' --out p --hash 4 --scheduler {address}"
+    with running(command(f"{prove} --nodes 10"), **QUIET) as prover:
+        wait_until(lambda: line_count("p") > 5 and len(own_engines()) == 2)
+        workers[0].send_signal(signal.SIGSTOP)
+        wanted = line_count("p") + 50
+        wait_until(lambda: line_count("p") > wanted)
+        interrupt(prover)
+        assert prover.wait(PATIENCE) == 130
+    assert run(prove).stdout.endswith("\nloss\n")
 
 
 def test_results_equal_the_local_ones_even_if_a_worker_is_killed(cluster):

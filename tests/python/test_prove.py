@@ -197,11 +197,12 @@ def wait_for_stop(kit, seconds):
 
 if __name__ == "__main__":
     with open_executor(2, None) as executor:
-        first, other = executor.start(0, wait_for_stop, 60), executor.start(1, wait_for_stop, 0)
-        executor.stop(0)
+        one, two = executor.workers()
+        first, other = executor.start(one, wait_for_stop, 60), executor.start(two, wait_for_stop, 0)
+        executor.stop(one)
         print(first.result()[0], other.result()[0])
-        executor.stop(0)
-        was_stopped, process = executor.start(0, wait_for_stop, 0.05).result()
+        executor.stop(one)
+        was_stopped, process = executor.start(one, wait_for_stop, 0.05).result()
         print(was_stopped, process == first.result()[1], process == other.result()[1])
 """
 

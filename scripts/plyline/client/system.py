@@ -18,8 +18,6 @@ if sys.platform == "win32":
     ENDING_SIGNAL = signal.SIGBREAK
     # What a write fails with when nobody reads the pipe any more.
     CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)
-    # A process pool can wait for no more.
-    MOST_WORKERS = 61
 
     _CREATE_SUSPENDED = 0x4
     _EXTENDED_LIMIT_INFORMATION = 9
@@ -92,7 +90,6 @@ else:
     PROGRAM_SUFFIX = ""
     ENDING_SIGNAL = signal.SIGTERM
     CLOSED_PIPE = (errno.EPIPE,)
-    MOST_WORKERS = sys.maxsize
     # A session of its own keeps Ctrl-C from the child, and lets us kill all that it starts.
     APART: dict[str, Any] = {"start_new_session": True}
     FOR_FAMILY = APART

@@ -7,7 +7,8 @@ from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.positions import Board, Game, Setup
 from plyline.client.values import Limit, Verdict, View
-from plyline.jobs.executor import Executor, Kit
+from plyline.jobs.executor import Executor
+from plyline.jobs.kit import Kit
 from plyline.jobs.sampling import Walk, seeded, take_walks, typical_length
 from plyline.match.forfeits import Forfeited
 from plyline.players.player import Player

@@ -9,9 +9,9 @@ from plyline.client.errors import InputError
 from plyline.client.values import Limit, View
 from plyline.grade import scores_boards
 from plyline.grade.questions import Candidate
-from plyline.jobs.executor import Kit
 from plyline.jobs.journal import Record
 from plyline.jobs.judge import kept_judge
+from plyline.jobs.kit import Kit
 from plyline.players.seat import Forfeit, Seat
 
 TIEBREAKS = ("left", "right", "random")

@@ -1,142 +1,142 @@
-"""Runs tasks on a Dask cluster, and says so when the cluster can't run them."""
+"""The workers of a Dask cluster, less those that can't run our tasks or have fallen silent."""
 
 import contextlib
 import hashlib
 import shutil
+import threading
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable
 from concurrent import futures
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from plyline.client.binary import engine_path
 from plyline.client.errors import EngineNotFound, InputError, PlylineError
-from plyline.jobs.executor import (
-    Answer,
-    Kit,
-    Pool,
-    Task,
-    perform_at,
-    release,
-    stop_at,
-    telling_loss,
-)
+from plyline.jobs.kit import Ticket, interrupt, perform, release
+from plyline.jobs.local import Crew, Work, Worker
 from plyline.terminal import note
 
 _SECONDS_BETWEEN_SURVEYS = 1.0
+# Dask itself waits five minutes for a worker's heartbeat.
+_SECONDS_OF_SILENCE = 10.0
+_SECONDS_TO_REACH = 30.0
+_SECONDS_TO_LEAVE = 2.0
 _REMEDY = "The scheduler and every worker need the same release of plyline as this command."
 
 
-class DaskPool(Pool):
-    def __init__(self, address: str) -> None:
-        super().__init__()
+class DaskCrew(Crew):
+    def __init__(self, run: str, address: str) -> None:
+        super().__init__(run)
         try:
             import distributed
         except ImportError:
             raise InputError("--scheduler needs Dask: pip install 'plyline[dask]'") from None
         dask: Any = distributed
         self._address = address
-        self._lost = (dask.KilledWorker, futures.CancelledError)
+        self.losses = (dask.KilledWorker, futures.CancelledError)
         try:
             self._client = dask.Client(address, timeout=15, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"can't reach a Dask scheduler at {address}: {error}") from None
-        self._pool = self._client.get_executor(pure=False)
-        self._fit: set[str] = set()
-        self._threads: int | None = None
-        self._places: list[tuple[str, int]] = []
-        self._started: dict[tuple[str, int], tuple[futures.Future[Any], int]] = {}
+        self._digest = _source_digest()
+        self._checks: dict[str, futures.Future[Any]] = {}
+        self._places: list[Worker] = []
+        self._started: dict[Worker, futures.Future[Any]] = {}
         self._next_survey = 0.0
+        self._is_deserted = False
         try:
             self._check_scheduler()
-            # A task would crash a worker that can't read it, so the first are checked beforehand.
-            while not self._survey():
+            while not self.workers():
                 time.sleep(_SECONDS_BETWEEN_SURVEYS / 4)
         except BaseException:
             self._client.close()
             raise
 
-    def map(
-        self, work: Callable[[Kit, Task], Answer], tasks: Iterable[Task], *, ordered: bool = True
-    ) -> Iterator[Answer]:
-        try:
-            yield from super().map(work, tasks, ordered=ordered)
-        except (*self._lost, ImportError) as error:
-            raise PlylineError(f"the Dask cluster gave up on a task: {error!r}") from None
+    def workers(self) -> list[Worker]:
+        """A place for each thread of each worker. The tasks of those that have gone are lost."""
+        if time.monotonic() >= self._next_survey:
+            self._survey()
+            self._next_survey = time.monotonic() + _SECONDS_BETWEEN_SURVEYS
+            for gone in self._started.keys() - self._places:
+                self._started.pop(gone).cancel()
+        return self._places
 
-    def workers(self) -> list[Hashable]:
-        """A place for each thread of each worker. The tasks of those that have left are lost."""
-        self._survey()
-        for gone in self._started.keys() - self._places:
-            self._started.pop(gone)[0].cancel()
-        return list(self._places)
+    def submit(self, host: Hashable, ticket: Ticket, work: Work, task: Any) -> futures.Future[Any]:
+        pool: futures.Executor = self._client.get_executor(pure=False, workers=[host])
+        future = self._started[host, ticket.place] = pool.submit(perform, ticket, work, task)
+        return future
 
-    def start(
-        self, worker: Hashable, work: Callable[[Kit, Task], Answer], task: Task
-    ) -> futures.Future[Answer]:
-        address, place = cast(tuple[str, int], worker)
-        ticket = next(self._tickets)
-        pool = self._client.get_executor(pure=False, workers=[address])
-        future = pool.submit(perform_at, self._run, place, ticket, work, task)
-        self._started[address, place] = future, ticket
-        return telling_loss(future, *self._lost)
-
-    def stop(self, worker: Hashable) -> None:
-        address, place = cast(tuple[str, int], worker)
-        with contextlib.suppress(KeyError, OSError):  # It has just left.
-            ticket = self._started[address, place][1]
-            self._client.run(
-                stop_at, self._run, place, ticket, workers=[address], on_error="ignore"
-            )
+    def stop(self, host: Hashable, ticket: Ticket) -> None:
+        self._tell(host, interrupt, ticket)
 
     def close(self) -> None:
-        with contextlib.suppress(OSError, RuntimeError):
-            self._abandon([future for future, _ in self._started.values()])
-            self._pool.shutdown(wait=False)
-            if self._client.status == "running":
-                self._client.run(release, self._run, on_error="ignore")
-        self._client.close()
-
-    def _workers(self) -> int:
-        return max(self._survey(), 1)
-
-    def _wait(self, awaited: list[futures.Future[Any]]) -> None:
-        while not futures.wait(awaited, _SECONDS_BETWEEN_SURVEYS, futures.FIRST_COMPLETED).done:
-            self._survey()
-
-    def _abandon(self, unwanted: list[futures.Future[Any]]) -> None:
-        for future in unwanted:
+        for future in self._started.values():
             future.cancel()
+        releases = [self._tell(host, release, self._run) for host in self._checks]
+        futures.wait(releases, _SECONDS_TO_LEAVE)
+        with contextlib.suppress(OSError, TimeoutError):
+            self._client.close(timeout=_SECONDS_TO_LEAVE)
 
-    def _check_scheduler(self) -> None:
-        try:
-            self._client.run_on_scheduler(_source_digest)
-        except ImportError as error:
-            raise InputError(f"the scheduler at {self._address}: {error}. {_REMEDY}") from None
+    def _tell(self, host: Hashable, *call: object) -> futures.Future[Any]:
+        return _aside(lambda: self._client.run(*call, workers=[host], on_error="return")[host])
 
-    def _survey(self) -> int:
-        """The cluster's threads. Workers come and go, and each new one is checked."""
-        if self._threads is not None and time.monotonic() < self._next_survey:
-            return self._threads
+    def _ask_scheduler(self, function: Callable[..., Any]) -> Any:
         try:
             if self._client.status != "running":
                 raise ConnectionError("the connection is closed")
-            workers: dict[str, int] = self._client.nthreads()
-            if new := [worker for worker in workers if worker not in self._fit]:
-                reports = self._client.run(_fault, _source_digest(), workers=new, on_error="return")
-                for worker, fault in reports.items():
-                    if fault is None:
-                        self._fit.add(worker)
-                    elif not isinstance(fault, OSError):  # Then it has just left.
-                        raise InputError(f"the worker at {worker}: {fault}. {_REMEDY}")
-        except OSError as error:
-            raise PlylineError(f"lost the Dask scheduler at {self._address}: {error}") from None
-        if not workers and self._threads != 0:
+            return _aside(lambda: self._client.run_on_scheduler(function)).result(_SECONDS_TO_REACH)
+        except (OSError, futures.TimeoutError) as error:
+            cause = str(error) or "it doesn't answer"
+            raise PlylineError(f"lost the Dask scheduler at {self._address}: {cause}") from None
+
+    def _check_scheduler(self) -> None:
+        try:
+            is_same = self._ask_scheduler(_source_digest) == self._digest
+            fault = None if is_same else "its plyline is another release"
+        except (ImportError, AttributeError) as error:
+            fault = str(error)
+        if fault:
+            raise InputError(f"the scheduler at {self._address}: {fault}. {_REMEDY}")
+
+    def _survey(self) -> None:
+        """A task would crash a worker that can't read it, so each new one is checked first."""
+        threads: dict[str, int] = self._ask_scheduler(_live_workers)
+        new = {x: self._tell(x, _fault, self._digest) for x in threads if x not in self._checks}
+        self._checks |= new
+        futures.wait(new.values(), _SECONDS_BETWEEN_SURVEYS)
+        self._places = []
+        for host in threads:
+            if not (check := self._checks[host]).done():
+                continue
+            if check.exception() or isinstance(fault := check.result(), OSError):
+                del self._checks[host]  # It has just left, or will be asked again.
+            elif fault:
+                raise InputError(f"the worker at {host}: {fault}. {_REMEDY}")
+            else:
+                self._places += ((host, place) for place in range(threads[host]))
+        if not threads and not self._is_deserted:
             note(f"waiting for a worker to join; start one with: dask worker {self._address}")
-        self._places = [(name, at) for name in workers for at in range(workers[name])]
-        self._threads = len(self._places)
-        self._next_survey = time.monotonic() + _SECONDS_BETWEEN_SURVEYS
-        return self._threads
+        self._is_deserted = not threads
+
+
+def _aside(call: Callable[[], Any]) -> futures.Future[Any]:
+    """Dask's calls have no deadline, so they get a thread that may be left behind."""
+    future: futures.Future[Any] = futures.Future()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def _live_workers(dask_scheduler: Any) -> dict[str, int]:
+    """Runs on the scheduler: the threads of each worker that it has heard from lately."""
+    since = time.time() - _SECONDS_OF_SILENCE
+    return {host: x.nthreads for host, x in dask_scheduler.workers.items() if x.last_seen > since}
 
 
 def _source_digest() -> str:

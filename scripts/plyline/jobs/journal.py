@@ -28,10 +28,10 @@ Record = dict[str, Any]
 _compact = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def line_prefix(kind: str, settings: Mapping[str, Any]) -> str:
+def line_prefix(kind: str, settings: Mapping[str, Any], version: int = VERSION) -> str:
     """What every line of a run starts with, up to the first field of its own."""
     return (
-        _compact({"format": f"plyline-{kind}", "version": VERSION, "settings": settings})[:-1] + ","
+        _compact({"format": f"plyline-{kind}", "version": version, "settings": settings})[:-1] + ","
     )
 
 
@@ -44,12 +44,12 @@ def encode_whole(record: Mapping[str, Any]) -> str:
     return f"{_compact(record)}\n"
 
 
-def check_format(record: object, kind: str, where: str) -> Record:
+def check_format(record: object, kind: str, where: str, version: int = VERSION) -> Record:
     if not isinstance(record, dict) or record.get("format") != f"plyline-{kind}":
         raise InputError(f"{where} was not written by `{kind}`")
-    if record.get("version") != VERSION:
+    if record.get("version") not in range(1, version + 1):
         raise InputError(
-            f"{where} has format version {record.get('version')!r}; this release reads {VERSION}"
+            f"{where} has format version {record.get('version')!r}; this release writes {version}"
         )
     return record
 
@@ -57,13 +57,20 @@ def check_format(record: object, kind: str, where: str) -> Record:
 class Journal:
     """Read `recover()` to its end, then `append`. With no path, lines go to stdout.
 
-    The file's settings must equal `settings`, apart from those named in `free`.
+    The file's settings must equal `settings`, apart from those named in `free`. Lines of
+    earlier versions are read too.
     """
 
     def __init__(
-        self, path: Path | None, kind: str, settings: Mapping[str, Any], free: Collection[str] = ()
+        self,
+        path: Path | None,
+        kind: str,
+        settings: Mapping[str, Any],
+        free: Collection[str] = (),
+        version: int = VERSION,
     ) -> None:
-        self.prefix = line_prefix(kind, settings)
+        self.prefix = line_prefix(kind, settings, version)
+        self._version = version
         self._path = path
         self._kind = kind
         self._settings = json.loads(_compact(settings))
@@ -162,7 +169,7 @@ class Journal:
         After a power cut, the blocks that didn't reach the disk read as NUL bytes.
         """
         written, hole, _ = line.partition(b"\0")
-        opening = self.prefix.partition('"settings"')[0] if self._free else self.prefix
+        opening = self.prefix.partition('"version"')[0] if self._free else self.prefix
         is_ours = written[: len(opening)] == opening.encode()[: len(written)]
         if not is_ours or (not hole and (line.endswith(b"\n") or len(line) >= MAX_RECORD)):
             return False
@@ -180,7 +187,9 @@ class Journal:
 
     def _check(self, record: object, number: int) -> None:
         try:
-            theirs = check_format(record, self._kind, f"line {number}").get("settings")
+            theirs = check_format(record, self._kind, f"line {number}", self._version).get(
+                "settings"
+            )
         except InputError as error:
             raise self.refusal(str(error)) from None
         if theirs == self._settings:

@@ -3,7 +3,7 @@
 from plyline.client.engine import Engine
 from plyline.client.positions import Game
 from plyline.client.view import start_judge
-from plyline.jobs.executor import Kit
+from plyline.jobs.kit import Kit
 
 
 def kept_judge(kit: Kit, game: Game) -> Engine:

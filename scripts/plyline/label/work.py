@@ -13,10 +13,10 @@ from plyline.client.bulk import BulkSolver
 from plyline.client.engine import pipeline
 from plyline.client.launch import Launch
 from plyline.client.positions import Game, Setup, respell
-from plyline.jobs.executor import Kit
 from plyline.jobs.inputs import Entry
 from plyline.jobs.journal import encode
 from plyline.jobs.judge import kept_judge
+from plyline.jobs.kit import Kit
 from plyline.jobs.sampling import Walk, seeded, take_walks
 
 MAX_ECHO = 4096

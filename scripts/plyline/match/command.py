@@ -15,9 +15,10 @@ from plyline.client.errors import InputError
 from plyline.client.positions import Game, Setup
 from plyline.client.values import Limit
 from plyline.client.view import start_judge
-from plyline.jobs.executor import MOST_PLAYERS_KEPT, open_executor
+from plyline.jobs.executor import open_executor
 from plyline.jobs.inputs import Spelling
 from plyline.jobs.journal import VERSION, Record, encode
+from plyline.jobs.kit import MOST_PLAYERS_KEPT
 from plyline.match import html_report, schedule
 from plyline.match.forfeits import forfeits_of
 from plyline.match.referee import Conditions, play_game, start_submissions

@@ -11,9 +11,9 @@ from plyline.client.errors import PlylineError
 from plyline.client.positions import Game, Setup
 from plyline.client.values import Limit, View
 from plyline.client.view import look, look_on
-from plyline.jobs.executor import MOST_PLAYERS_KEPT, Kit, side_by_side
 from plyline.jobs.journal import Record
 from plyline.jobs.judge import kept_judge
+from plyline.jobs.kit import MOST_PLAYERS_KEPT, Kit, side_by_side
 from plyline.jobs.sampling import seeded
 from plyline.players.player import Player
 from plyline.players.seat import Forfeit, Seat

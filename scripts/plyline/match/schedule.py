@@ -7,8 +7,8 @@ from pathlib import Path
 from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.positions import Board, Setup
-from plyline.jobs.executor import MOST_PLAYERS_KEPT
 from plyline.jobs.inputs import Spelling, load_positions
+from plyline.jobs.kit import MOST_PLAYERS_KEPT
 from plyline.jobs.sampling import Walk, seeded, take_walks
 from plyline.match.referee import Conditions, Fixture
 from plyline.players.player import Player

@@ -9,7 +9,7 @@ from plyline.client.errors import EngineDied, EngineError, InputError
 from plyline.client.positions import Setup
 from plyline.client.system import quote
 from plyline.client.values import Limit
-from plyline.jobs.executor import Kit
+from plyline.jobs.kit import Kit
 from plyline.play.session import Quit, Session, Side
 from plyline.players.player import Player
 from plyline.players.seat import Forfeit

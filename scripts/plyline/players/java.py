@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from plyline.client.errors import EngineDied, EngineNotFound, EngineTimeout, InputError
-from plyline.jobs.executor import Kit
+from plyline.jobs.kit import Kit
 from plyline.players.files import own_files
 
 _COMPILE_SECONDS = 120

@@ -13,7 +13,7 @@ from plyline.client.binary import engine_path
 from plyline.client.errors import EngineError, EngineFailure, EngineNotFound, InputError
 from plyline.client.launch import split_command
 from plyline.client.positions import Game
-from plyline.jobs.executor import Kit
+from plyline.jobs.kit import Kit
 from plyline.players import files, java
 from plyline.players.engine_seat import EngineSeat
 from plyline.players.pons_seat import PonsSeat

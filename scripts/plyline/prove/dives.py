@@ -11,7 +11,8 @@ import statistics
 import time
 from typing import NamedTuple
 
-from plyline.jobs.executor import Executor, Kit
+from plyline.jobs.executor import Executor
+from plyline.jobs.kit import Kit
 from plyline.prove.claims import CLAIMS, CLAIMS_BEHIND, Outcome, Question, holds
 from plyline.prove.forecast import Forecast
 from plyline.prove.prover import Prover, Reply, Setting

@@ -8,8 +8,9 @@ from concurrent import futures
 from dataclasses import dataclass
 
 from plyline.client.errors import EngineDied, PlylineError
-from plyline.jobs.executor import Executor, WorkerLost
+from plyline.jobs.executor import Executor
 from plyline.jobs.journal import Journal, Record, encode
+from plyline.jobs.kit import WorkerLost
 from plyline.prove.claims import Fact, Outcome, Question
 from plyline.prove.guide import Guide
 from plyline.prove.prover import Prospect, Setting

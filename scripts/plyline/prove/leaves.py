@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from plyline.client.errors import EngineNotFound, InputError, PlylineError
 from plyline.client.positions import Game
-from plyline.jobs.executor import Executor, Kit
+from plyline.jobs.executor import Executor
+from plyline.jobs.kit import Kit
 from plyline.prove.audit import Leaf
 from plyline.prove.claims import CLAIMS, Outcome, Question, holds
 from plyline.prove.file import Flaw

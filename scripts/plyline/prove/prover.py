@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plyline.client.launch import Launch
 from plyline.client.positions import Game
-from plyline.jobs.executor import Kit
+from plyline.jobs.kit import Kit
 from plyline.prove.claims import Question, canonical
 
 _ANSWERS = {"yes": True, "no": False, "unknown": None}

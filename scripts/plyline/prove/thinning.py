@@ -10,7 +10,8 @@ import time
 from typing import NamedTuple
 
 from plyline.client.positions import EMPTY, Board
-from plyline.jobs.executor import Executor, Kit
+from plyline.jobs.executor import Executor
+from plyline.jobs.kit import Kit
 from plyline.prove.claims import Question
 from plyline.prove.forecast import Forecast
 from plyline.prove.prover import Prover, Setting

@@ -4,7 +4,7 @@ import heapq
 import time
 from dataclasses import dataclass
 
-from plyline.jobs.executor import Kit
+from plyline.jobs.kit import Kit
 from plyline.prove.claims import Fact, Question
 from plyline.prove.prover import Prospect, Prover, Reply, Setting
 
