@@ -8,13 +8,13 @@ use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 
-use super::progress::{self, Countdown};
+use super::progress::Countdown;
 use super::{Outcome, claims, say};
 use crate::error::{Error, Result};
 use crate::games;
 use crate::games::connect4::book::build::Plan;
 use crate::games::connect4::book::import::Import;
-use crate::games::connect4::book::verify::Check;
+use crate::games::connect4::book::verify::{Check, Examiner};
 use crate::games::connect4::book::{Book, EMBEDDED, write};
 use crate::games::connect4::size::Size;
 use crate::platform::memory::HashMemory;
@@ -55,7 +55,7 @@ enum Action {
         #[arg(long)]
         unfinished: bool,
     },
-    /// Make a book of results that are already proved, such as the answers of `plyline solve`
+    /// Make a book from a list of results, such as the answers of `plyline solve`, and prove each
     Import {
         #[command(flatten)]
         target: Target,
@@ -64,6 +64,9 @@ enum Action {
         /// How columns are written: zero, one or letter
         #[arg(long, default_value = "zero")]
         notation: String,
+        /// Prove nothing. One false claim then makes the engine's answers wrong
+        #[arg(long)]
+        trust: bool,
     },
     /// Check the checksum, each position against its moves, and a sample against the solver
     Verify {
@@ -109,8 +112,10 @@ impl Target {
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let pool = || Pool::or_alone(arguments.threads.map_or(usize::MAX, NonZero::get));
     let memory = || HashMemory::new(arguments.hash.get());
+    let countdown = Countdown::new();
+    let progress = &|solved, planned| countdown.show(solved, planned);
     let wrote = |count: usize, out: &Path| format!("Wrote {count} positions to {}", out.display());
-    say(match &arguments.action {
+    let summary = match &arguments.action {
         Action::Build {
             target,
             plies,
@@ -118,7 +123,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
             after,
             unfinished,
         } => {
-            let ((size, out), countdown) = (target.resolve()?, Countdown::new());
+            let (size, out) = target.resolve()?;
             let positions = size.run_on(&Plan {
                 opening: after,
                 plies: *plies,
@@ -127,7 +132,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
                 out: &out,
                 pool: &pool(),
                 table: memory()?.buckets(),
-                progress: &|solved, planned| countdown.show(solved as u64, planned as u64),
+                progress: &|solved, planned| progress(solved as u64, planned as u64),
             })?;
             wrote(positions, &out)
         }
@@ -135,18 +140,45 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
             target,
             file,
             notation,
+            trust,
         } => {
             let (size, out) = target.resolve()?;
-            let book = import(size, file.as_deref(), notation)?;
+            let (pool, memory) = (&pool(), memory()?);
+            let table = memory.buckets();
+            let examiner = (!trust).then_some(Examiner {
+                pool,
+                table,
+                progress,
+            });
+            let book = import(size, file.as_deref(), notation, examiner)?;
             write::save(&book, &out)?;
             wrote(book.positions(), &out)
         }
-        Action::Verify { file, sample } => verify(file.as_deref(), *sample, &pool(), &memory()?)?,
-    });
+        Action::Verify { file, sample } => {
+            let (pool, memory) = (&pool(), memory()?);
+            let table = memory.buckets();
+            verify(
+                file.as_deref(),
+                *sample,
+                Examiner {
+                    pool,
+                    table,
+                    progress,
+                },
+            )?
+        }
+    };
+    drop(countdown);
+    say(summary);
     Ok(ExitCode::SUCCESS)
 }
 
-fn import(size: Size, file: Option<&Path>, notation: &str) -> Outcome<Book> {
+fn import(
+    size: Size,
+    file: Option<&Path>,
+    notation: &str,
+    examiner: Option<Examiner>,
+) -> Outcome<Book> {
     let input: Box<dyn Read + Send> = match file.filter(|path| path.as_os_str() != "-") {
         Some(path) => Box::new(File::open(path).map_err(|it| format!("{}: {it}", path.display()))?),
         None => Box::new(io::stdin()),
@@ -161,24 +193,23 @@ fn import(size: Size, file: Option<&Path>, notation: &str) -> Outcome<Book> {
     if claims.peek().is_none() {
         return Err("no line has a position and a claim, as in '3344 win'".into());
     }
-    Ok(size.run_on(Import(&mut claims))?)
+    Ok(size.run_on(Import {
+        claims: &mut claims,
+        examiner,
+    })?)
 }
 
-fn verify(file: Option<&Path>, sample: usize, pool: &Pool, memory: &HashMemory) -> Result<String> {
+fn verify(file: Option<&Path>, sample: usize, examiner: Examiner) -> Result<String> {
     let (name, book) = match file {
         Some(file) => (file.display().to_string(), Book::open(file)?),
         None => ("the built-in book".into(), Book::read(EMBEDDED.into())?),
     };
-    let bar = progress::bar(sample as u64);
     let checked = book.size().run_on(Check {
         book: &book,
         sample,
         rng: &mut rand::make_rng(),
-        pool,
-        table: memory.buckets(),
-        progress: &|| bar.inc(1),
+        examiner,
     });
-    bar.finish_and_clear();
     let checked = checked.map_err(|error| error.at(&name))?;
     Ok(format!(
         "{name}: sound; {} positions, {} checked against all their moves, {} solved again",

@@ -16,7 +16,7 @@ use super::output::Output;
 use super::{Outcome, exit_code, progress};
 use crate::engine::{Engine, Limit, Limits, Progress, Solved};
 use crate::error::{Error, Result};
-use crate::games::connect4::book::shelf::Library;
+use crate::play::expert::Books;
 use crate::play::{Game, Goal};
 use crate::reader::{Format, Reader, Record};
 
@@ -93,7 +93,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     }
     let (printed, has_refused) = match prepare(arguments) {
         Ok((engine, reader)) => {
-            if let Some(text) = unused_book(&engine) {
+            if let Some(text) = unused_book(arguments, &engine) {
                 printer.print(&batch.warning(text))?;
             }
             solve(engine, reader, batch, &limits(arguments), &printer)
@@ -138,16 +138,15 @@ fn prepare(arguments: &Arguments) -> Result<(Engine, Reader<'static>)> {
     Ok((engine, reader))
 }
 
-fn unused_book(engine: &Engine) -> Option<String> {
-    let (games, game) = (
-        Library::of(engine.settings())?.games(),
-        engine.game().name(),
-    );
+fn unused_book(arguments: &Arguments, engine: &Engine) -> Option<String> {
+    let is_wanted = arguments.book.is_some() && !arguments.no_book;
     let unused = || {
-        let games = games.join(" and ");
-        format!("--book is not used: it is for {games}, and --game is {game}")
+        format!(
+            "--book is not used: it has none for {}",
+            engine.game().name()
+        )
     };
-    (!games.contains(&game)).then(unused)
+    (is_wanted && engine.game().books() != Books::Loaded).then(unused)
 }
 
 fn limits(arguments: &Arguments) -> Limits {

@@ -64,13 +64,9 @@ impl Engine {
 }
 
 fn run(monitor: &Monitor) -> Result<Option<Stats>> {
-    let (book, traps, mut memory) = (false, false, Memory::new(HASH_MB)?);
-    let settings = Settings {
-        book,
-        traps,
-        ..Settings::default()
-    };
+    let (settings, mut memory) = (Settings::default(), Memory::new(HASH_MB)?);
     for &(name, opening, task) in TASKS {
+        // It is not prepared, and so has no books, tables or traps.
         let mut game = games::open(name)?;
         game.play(opening, &settings)?;
         let (depth, nodes) = match task {
@@ -93,7 +89,7 @@ fn run(monitor: &Monitor) -> Result<Option<Stats>> {
         let (moves, rng) = (game.legal_moves(&settings), &mut StdRng::seed_from_u64(0));
         match task {
             Task::Plain(_) | Task::Full(_) => drop(game.go(&moves, &settings, job, rng)),
-            Task::Solve => drop(game.solve(Goal::default(), &settings, job)),
+            Task::Solve => drop(game.solve(Goal::default(), job)),
         }
         if monitor.tick(part.stats().nodes) {
             return Ok(None);

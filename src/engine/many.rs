@@ -96,7 +96,7 @@ impl Engine {
                 table,
                 solver_memory,
             };
-            let found = game.solve(goal, settings, job);
+            let found = game.solve(goal, job);
             Solved::new(found, monitor.stats(), game, settings)
         };
         let deliver = |answer| {

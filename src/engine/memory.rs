@@ -21,12 +21,18 @@ pub(super) struct Memory {
     map: HashMemory,
     /// The buckets that the search and the solver last had, from the start of their parts.
     in_use: [usize; 2],
+    /// Whether some entries may rest on a book, and so be no surer than that is.
+    pub(super) rests_on_book: bool,
 }
 
 impl Memory {
     pub(super) fn new(megabytes: u32) -> Result<Self> {
         let (map, in_use) = (HashMemory::new(megabytes as usize)?, [0; 2]);
-        Ok(Self { map, in_use })
+        Ok(Self {
+            map,
+            in_use,
+            rests_on_book: false,
+        })
     }
 
     /// As much of `megabytes` as the system will give.
@@ -39,7 +45,13 @@ impl Memory {
 
     pub(super) fn clear(&mut self) {
         self.map.clear();
-        self.in_use = [0; 2];
+        (self.in_use, self.rests_on_book) = ([0; 2], false);
+    }
+
+    pub(super) fn forget_books(&mut self) {
+        if self.rests_on_book {
+            self.clear();
+        }
     }
 
     /// The search's buckets and the solver's, for work that has `time` on all threads together.

@@ -15,10 +15,11 @@ pub use answers::{Analysis, Line, Progress, Solved};
 pub use limits::{Limit, Limits, StopHandle};
 use memory::Memory;
 
-use crate::error::Result;
-use crate::games;
+use crate::error::{Error, ErrorKind, Result};
+use crate::games::Catalogue;
 use crate::platform::host;
 use crate::platform::threads::Pool;
+use crate::play::kind::Kind;
 use crate::play::{Game, Settings};
 use crate::reader::Reader;
 use crate::rules::Verdict;
@@ -33,6 +34,7 @@ const DEFAULT_HASH_MB: u32 = 64;
 /// caller's stack, and callbacks must be [`Send`].
 pub struct Engine {
     settings: Settings,
+    catalogue: Catalogue,
     game: Box<dyn Game>,
     memory: Memory,
     pool: Pool,
@@ -47,10 +49,12 @@ pub struct Engine {
 impl Engine {
     /// Starts a game such as `checkers 5` or `connect4 7x6 connect 4`.
     pub fn new(game: &str) -> Result<Self> {
-        let (settings, mut game) = (Settings::default(), games::open(game)?);
-        game.prepare(&settings);
+        let catalogue = Catalogue::default();
+        let mut game = catalogue.open(game)?;
+        game.prepare();
         Ok(Self {
-            settings,
+            settings: Settings::default(),
+            catalogue,
             game,
             pool: Pool::new(1)?,
             memory: Memory::up_to(DEFAULT_HASH_MB)?,
@@ -63,17 +67,17 @@ impl Engine {
 
     /// Sets an option such as `Hash` or `Level`.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        options::set(self, name, value).map(|()| self.game.prepare(&self.settings))
+        options::set(self, name, value).map(|()| self.game.prepare())
     }
 
     /// Starts another game, or with `None` the same one again, and forgets what was learned.
     /// Options stay.
     pub fn new_game(&mut self, game: Option<&str>) -> Result<()> {
         match game {
-            Some(game) => self.game = games::open(game)?,
+            Some(game) => self.game = self.catalogue.open(game)?,
             None => self.set_position(None)?,
         }
-        self.game.prepare(&self.settings);
+        self.game.prepare();
         self.memory.clear();
         (self.age, self.last_search) = (0, None);
         self.reseed(self.seed);
@@ -104,12 +108,32 @@ impl Engine {
 
     /// [`Engine::set_position`] and [`Engine::play`], of which both or neither take effect.
     pub(crate) fn set_up(&mut self, board: Option<&str>, moves: &str) -> Result<()> {
-        self.game.set_position(board, moves, &self.settings)
+        let set = self.game.set_position(board, moves, &self.settings);
+        set.map_err(|error| self.pointing_to_game(error, board, moves))
     }
 
     /// Plays one or more moves, separated by blanks.
     pub fn play(&mut self, moves: &str) -> Result<()> {
-        self.game.play(moves, &self.settings).map(drop)
+        let played = self.game.play(moves, &self.settings).map(drop);
+        played.map_err(|error| self.pointing_to_game(error, None, moves))
+    }
+
+    /// Adds to a refusal the kind of game that would have taken the position, if there is one.
+    fn pointing_to_game(&self, error: Error, board: Option<&str>, moves: &str) -> Error {
+        let takes_it = |kind: &&Kind| {
+            let game = (kind.open)("");
+            let set = game.and_then(|mut game| game.set_position(board, moves, &self.settings));
+            set.is_ok() && kind.description.kind != self.game.description().kind
+        };
+        let is_foreign = board.is_some() || error.kind() == ErrorKind::Syntax;
+        let mut kinds = self.catalogue.0.iter().filter(|_| is_foreign);
+        let Some(other) = kinds.find(takes_it).map(|kind| kind.description) else {
+            return error;
+        };
+        let (game, title, kind) = (self.game.name(), other.title, other.kind);
+        error.advising(&format!(
+            "the game is {game}; for {title}, first send 'newgame {kind}'"
+        ))
     }
 
     /// Takes one ply back.
@@ -136,6 +160,10 @@ impl Engine {
 
     pub(crate) fn game(&self) -> &dyn Game {
         &*self.game
+    }
+
+    pub(crate) fn catalogue(&self) -> &Catalogue {
+        &self.catalogue
     }
 
     pub(crate) fn settings(&self) -> &Settings {

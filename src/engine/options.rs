@@ -1,16 +1,15 @@
 //! Every option: its name, what it accepts, its default and its effect.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::Path;
 use std::time::Duration;
 
 use super::memory::Memory;
 use super::{DEFAULT_HASH_MB, Engine};
-use crate::error::{Error, ErrorKind, Result, quote};
+use crate::error::{Error, Result, quote};
 use crate::games::FIRST_GAME;
-use crate::games::connect4::book::shelf::Library;
 use crate::platform::threads::Pool;
+use crate::play::kind::OwnOption;
 use crate::play::{FULL_STRENGTH, Player, Settings, Tiebreak};
 use crate::rules::notated::NOTATIONS;
 use crate::search::MAX_DEPTH;
@@ -36,6 +35,7 @@ pub(crate) const GAME: &str = "Game";
 const NO_SEED: &str = "random";
 const NO_PATH: &str = "<empty>";
 
+const SWITCH: &[(&str, bool)] = &[("true", true), ("false", false)];
 const PLAYERS: &[(&str, Player)] = &[
     ("best", Player::Best),
     ("lookahead", Player::Lookahead),
@@ -50,9 +50,9 @@ const TIEBREAKS: &[(&str, Tiebreak)] = &[
     ("random", Tiebreak::Random),
 ];
 
-pub(crate) fn all() -> Vec<Definition> {
+pub(crate) fn all(engine: &Engine) -> Vec<Definition> {
     let overhead = Settings::default().move_overhead.as_millis() as u32;
-    vec![
+    let mut all = vec![
         text(GAME, FIRST_GAME, |engine, name| engine.new_game(Some(name))),
         spin_with("Hash", DEFAULT_HASH_MB, 1..=1 << 20, |engine, megabytes| {
             Memory::new(megabytes).map(|memory| engine.memory = memory)
@@ -76,14 +76,29 @@ pub(crate) fn all() -> Vec<Definition> {
             read_seed(seed).map(|seed| engine.reseed(seed))
         }),
         spin("Level", 1..=FULL_STRENGTH, |settings| &mut settings.level),
-        check("Book", |settings| &mut settings.book),
-        text("BookPath", NO_PATH, load_books),
-        check("Traps", |settings| &mut settings.traps),
         check("DrawRules", |settings| &mut settings.draw_rules),
-        text("TablePath", NO_PATH, |engine, path| {
-            read_folder(path).map(|folder| engine.settings.table_path = folder)
-        }),
-    ]
+    ];
+    for (of_kind, kind) in engine.catalogue.0.iter().enumerate() {
+        let own = kind.options.iter().enumerate();
+        all.extend(own.map(|(index, (name, option))| Definition {
+            name,
+            kind: match option {
+                OwnOption::Switch(_) => Kind::Check(true),
+                OwnOption::Path(_) => Kind::Text(NO_PATH),
+            },
+            set: Box::new(move |engine, value| set_own(engine, of_kind, index, value)),
+        }));
+    }
+    all
+}
+
+fn set_own(engine: &mut Engine, of_kind: usize, index: usize, value: &str) -> Result<()> {
+    match &engine.catalogue.0[of_kind].options[index] {
+        (name, OwnOption::Switch(set)) => set(choice(name, value, SWITCH)?),
+        (_, OwnOption::Path(set)) => set(read_path(value))?,
+    }
+    engine.memory.forget_books();
+    Ok(())
 }
 
 /// Whether `text` names `option`. Some GUIs know an option as "Move Overhead".
@@ -92,7 +107,7 @@ pub(crate) fn spells(text: &str, option: &str) -> bool {
 }
 
 pub(super) fn set(engine: &mut Engine, name: &str, value: &str) -> Result<()> {
-    let options = all();
+    let options = all(engine);
     match options.iter().find(|option| spells(name, option.name)) {
         Some(option) => (option.set)(engine, value),
         None => {
@@ -114,35 +129,10 @@ fn read_seed(token: &str) -> Result<Option<u64>> {
     token.parse().or_else(|_| signed()).map(Some)
 }
 
-fn read_path(text: &str) -> Option<&str> {
+fn read_path(text: &str) -> Option<&Path> {
     // People quote a path that has blanks in it.
     let text = text.trim().trim_matches('"');
-    (!text.is_empty() && !text.eq_ignore_ascii_case(NO_PATH)).then_some(text)
-}
-
-fn load_books(engine: &mut Engine, path: &str) -> Result<()> {
-    let library = read_path(path).map(|path| Library::open(path.as_ref()));
-    let books = library.transpose()?.map(|books| Arc::new(books) as _);
-    // What was worked out from other books is no surer than they were.
-    if std::mem::replace(&mut engine.settings.books, books).is_some() {
-        engine.memory.clear();
-    }
-    Ok(())
-}
-
-fn read_folder(text: &str) -> Result<Option<PathBuf>> {
-    let Some(text) = read_path(text) else {
-        return Ok(None);
-    };
-    let folder = PathBuf::from(text);
-    let missing = || {
-        let text = format!(
-            "TablePath {} is not a folder; give the one that holds the tables",
-            quote(text)
-        );
-        Error::new(ErrorKind::File, text)
-    };
-    folder.is_dir().then_some(Some(folder)).ok_or_else(missing)
+    (!text.is_empty() && !text.eq_ignore_ascii_case(NO_PATH)).then_some(Path::new(text))
 }
 
 type Field<T> = fn(&mut Settings) -> &mut T;
@@ -189,7 +179,7 @@ fn spin(name: &'static str, range: RangeInclusive<u32>, field: Field<u32>) -> De
 fn check(name: &'static str, field: Field<bool>) -> Definition {
     Definition {
         kind: Kind::Check(*field(&mut Settings::default())),
-        ..combo(name, &[("true", true), ("false", false)], field)
+        ..combo(name, SWITCH, field)
     }
 }
 

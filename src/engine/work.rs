@@ -6,6 +6,7 @@ use rand::rngs::StdRng;
 
 use super::{Analysis, Engine, Limit, Limits, Progress, Solved};
 use crate::error::{Error, Result};
+use crate::play::expert::Books;
 use crate::play::findings::{Aim, Findings};
 use crate::play::{Game, Goal, Settings};
 use crate::rules::{Outcome, Verdict};
@@ -77,7 +78,7 @@ impl Engine {
         on_progress: impl FnMut(Progress) + Send,
     ) -> Solved {
         let limits = limits.into();
-        let kind = match self.game.is_solved_briefly(&self.settings) {
+        let kind = match self.game.is_solved_briefly() {
             true => Kind::BriefSolve,
             false => Kind::Solve,
         };
@@ -87,7 +88,7 @@ impl Engine {
             &limits,
             on_progress,
             |game, settings, job, _| {
-                let found = game.solve(goal, settings, job);
+                let found = game.solve(goal, job);
                 Solved::new(found, job.monitor.stats(), game, settings)
             },
         )
@@ -101,11 +102,11 @@ impl Engine {
         on_progress: impl FnMut(Progress) + Send,
     ) -> (Findings, Stats) {
         self.work(
-            Kind::Solve,
+            Kind::Proof,
             limits.of_solve(),
             limits,
             on_progress,
-            |game, settings, job, _| (game.prove(aim, settings, job), job.monitor.stats()),
+            |game, _, job, _| (game.prove(aim, job), job.monitor.stats()),
         )
     }
 
@@ -130,7 +131,7 @@ impl Engine {
                     let score = outcome.map_or(-1, |outcome| 50 * outcome as i32);
                     (game.write_move(mv, settings.notation), score)
                 };
-                let scores = game.scores(plies, settings, job)?;
+                let scores = game.scores(plies, job)?;
                 Some(scores.into_iter().map(entry).collect())
             },
         ))
@@ -180,13 +181,20 @@ impl Engine {
         task: impl FnOnce(&dyn Game, &Settings, Job, &mut StdRng) -> R + Send,
     ) -> R {
         self.age = self.age.wrapping_add(1);
+        match kind {
+            Kind::Count => {}
+            Kind::Proof => self.memory.forget_books(),
+            _ => self.memory.rests_on_book |= self.game.books() != Books::None,
+        }
         let (game, settings, pool) = (&*self.game, &self.settings, &self.pool);
         let time = budget.target.or(budget.time);
         let time = time.map(|time| time.saturating_mul(pool.threads() as u32));
         let [search_memory, solver_memory] = match kind {
             Kind::Count => [&[][..]; 2],
             Kind::BriefSolve => self.memory.share_briefly(game.solver_eighths(), time),
-            Kind::Search | Kind::Solve => self.memory.share(game.solver_eighths(), time),
+            Kind::Search | Kind::Solve | Kind::Proof => {
+                self.memory.share(game.solver_eighths(), time)
+            }
         };
         let table = Table::new(search_memory, self.age);
         let hashfull = || {
@@ -240,6 +248,8 @@ pub(super) enum Kind {
     Search,
     /// The solver's, if the game has one.
     Solve,
+    /// The same, with nothing in it that came from a book.
+    Proof,
     /// As much of the solver's as a few hundred thousand nodes need.
     BriefSolve,
     /// None.

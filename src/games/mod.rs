@@ -1,37 +1,59 @@
-//! The games, by name. A game is one folder, which implements `play::expert::Expert`, and one line
-//! in [`GAMES`].
+//! The games, by name. A game is one folder, which implements `play::expert::Expert`, and its entry
+//! in [`KINDS`].
 
 pub(crate) mod checkers;
 pub(crate) mod connect4;
+#[cfg(feature = "nim")]
+mod nim;
 
 use crate::error::{Error, Result, quote};
 use crate::play::Game;
-use crate::text::{choice, unsigned, whole, word};
+use crate::play::kind::Kind;
+use crate::text::{unsigned, whole, word};
 
-/// Makes a game from the words after its name.
-type Constructor = fn(&str) -> Result<Box<dyn Game>>;
-
-const GAMES: &[(&str, Constructor)] = &[("checkers", checkers::open), ("connect4", connect4::open)];
+const KINDS: &[fn() -> Kind] = &[
+    connect4::kind,
+    checkers::kind,
+    #[cfg(feature = "nim")]
+    nim::kind,
+];
 
 /// The game that the engine starts in.
 pub(crate) const FIRST_GAME: &str = "checkers 5";
 
-#[cfg(target_family = "wasm")]
-pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    GAMES.iter().map(|&(name, _)| name)
+/// Every kind of game, each with the values of its own options.
+pub(crate) struct Catalogue(pub(crate) Vec<Kind>);
+
+impl Default for Catalogue {
+    fn default() -> Self {
+        Self(KINDS.iter().map(|kind| kind()).collect())
+    }
 }
 
-/// The game that `text` names, at its start position.
-pub(crate) fn open(text: &str) -> Result<Box<dyn Game>> {
-    if whole(unsigned, text).is_some() {
-        return checkers::open(text);
+impl Catalogue {
+    /// The game that `text` names, at its start position. A bare number is a size of checkers.
+    pub(crate) fn open(&self, text: &str) -> Result<Box<dyn Game>> {
+        let (details, name) = match whole(unsigned, text) {
+            Some(_) => (text, checkers::DESCRIPTION.kind),
+            None => word(text).unwrap_or_default(),
+        };
+        let is_named = |kind: &&Kind| kind.description.kind.eq_ignore_ascii_case(name);
+        let kind = self.0.iter().find(is_named).ok_or_else(|| {
+            let text = quote(text.trim());
+            Error::syntax(format!(
+                "no game is called {text}; write it like 'checkers 5' or 'connect4 7x6 connect 4'"
+            ))
+        })?;
+        (kind.open)(details)
     }
-    let (details, name) = word(text).unwrap_or_default();
-    let open = choice("a game", name, GAMES).map_err(|_| {
-        let text = quote(text.trim());
-        Error::syntax(format!(
-            "no game is called {text}; write it like 'checkers 5' or 'connect4 7x6 connect 4'"
-        ))
-    })?;
-    open(details)
+}
+
+#[cfg(target_family = "wasm")]
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    KINDS.iter().map(|kind| kind().description.kind)
+}
+
+/// As [`Catalogue::open`], for a game that no engine will set options for.
+pub(crate) fn open(text: &str) -> Result<Box<dyn Game>> {
+    Catalogue::default().open(text)
 }

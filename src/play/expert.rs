@@ -18,6 +18,15 @@ pub(crate) struct Uncovered {
     pub(crate) advice: Option<String>,
 }
 
+/// Which opening books a game consults.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Books {
+    None,
+    BuiltIn,
+    /// The user's, and any that is built in.
+    Loaded,
+}
+
 /// A `go` in an unfinished game.
 pub(crate) struct Turn<'a, G: Expert> {
     pub(crate) rules: &'a G,
@@ -67,9 +76,19 @@ pub(crate) trait Expert: Searchable + Notated {
 
     const LADDER: Ladder = USUAL_LADDER;
 
-    /// Gets ready, on nobody's clock. It runs after `newgame` and after every `setoption`, so it
-    /// must be quick when nothing has changed.
-    fn prepare(&mut self, _settings: &Settings) {}
+    /// Reads its kind's own options and gets ready, on nobody's clock. It runs after `newgame` and
+    /// after every `setoption`, so it must be quick when nothing has changed. Until then the game
+    /// does without all that those options govern.
+    fn prepare(&mut self) {}
+
+    fn books(&self) -> Books {
+        Books::None
+    }
+
+    /// If exact values need files that are not there, a sentence on how to make them.
+    fn advice(&self) -> Option<String> {
+        None
+    }
 
     /// Before each piece of work, warns of the files that have gone bad and does without them.
     fn check_files(&self, _monitor: &Monitor) {}
@@ -80,14 +99,13 @@ pub(crate) trait Expert: Searchable + Notated {
         &self,
         _position: &Self::Position,
         _weak: bool,
-        _settings: &Settings,
         _job: Job,
     ) -> Result<Solution, Uncovered> {
         Err(Uncovered { advice: None })
     }
 
     /// Whether [`Expert::solve`] seldom takes more than a few hundred thousand nodes here.
-    fn is_solved_briefly(&self, _position: &Self::Position, _settings: &Settings) -> bool {
+    fn is_solved_briefly(&self, _position: &Self::Position) -> bool {
         false
     }
 

@@ -2,7 +2,7 @@
 
 use rand::rngs::StdRng;
 
-use super::expert::{Expert, Turn};
+use super::expert::{Books, Expert, Turn};
 use super::findings::{Aim, Findings};
 use super::players;
 use super::proving;
@@ -10,6 +10,7 @@ use super::solving::{self, Goal, Solutions};
 use super::{Settings, Walk};
 use crate::error::{Error, Result, quote};
 use crate::platform::memory::Bucket;
+use crate::rules::description::{Actions, Description, Effect, Entry};
 use crate::rules::grid::{Grid, Square};
 use crate::rules::history::History;
 use crate::rules::notated::Notation;
@@ -22,9 +23,28 @@ const LONGEST_GAME: usize = 200_000;
 
 /// A method that fails changes nothing.
 pub(crate) trait Game: Send + Sync {
-    fn name(&self) -> String;
+    fn description(&self) -> &'static Description;
+    fn parameters(&self) -> Vec<u32>;
+    fn title(&self) -> String;
     fn grid(&self) -> Grid;
-    fn moves_are_columns(&self) -> bool;
+    fn line_length(&self) -> u32;
+    /// Whether a position can stand twice.
+    fn repeats(&self) -> bool;
+    fn actions(&self) -> Actions;
+
+    /// The name in full, as `newgame` takes it.
+    fn name(&self) -> String {
+        let about = self.description();
+        let values = about.parameters.iter().zip(self.parameters());
+        values.fold(about.pattern.to_owned(), |name, (parameter, value)| {
+            name.replace(&format!("{{{}}}", parameter.name), &value.to_string())
+        })
+    }
+
+    fn moves_are_columns(&self) -> bool {
+        self.description().entry == Entry::Column
+    }
+
     /// A copy for another thread.
     fn fork(&self) -> Box<dyn Game>;
 
@@ -45,30 +65,27 @@ pub(crate) trait Game: Send + Sync {
     fn fen_after(&self, legal: Move) -> String;
     fn diagram(&self, notation: Notation) -> Vec<String>;
     fn winning_squares(&self) -> Vec<Square>;
-    fn removed_by(&self, legal: Move) -> Option<Square>;
-    /// Each threatened square, after the letter of the side that threatens it.
-    fn threats(&self) -> Vec<(&'static str, Square)>;
+    fn effect(&self, legal: Move) -> Effect;
+    /// Each threatened square, after the side that threatens it. None once the game is over.
+    fn threats(&self, settings: &Settings) -> Vec<(Side, Square)>;
     /// Reads moves that must each be legal now.
     fn read_alternatives(&self, moves: &str, settings: &Settings) -> Result<Vec<Move>>;
     fn write_move(&self, mv: Move, notation: Notation) -> String;
 
     /// Chooses one of `moves`, which are legal; there must be one.
     fn go(&self, moves: &[Move], settings: &Settings, job: Job, rng: &mut StdRng) -> Report;
-    fn solve(&self, goal: Goal, settings: &Settings, job: Job) -> Solutions;
-    fn prove(&self, aim: Aim, settings: &Settings, job: Job) -> Findings;
+    fn solve(&self, goal: Goal, job: Job) -> Solutions;
+    fn prove(&self, aim: Aim, job: Job) -> Findings;
     /// `None`, here and below, if the monitor ended the work.
-    fn scores(
-        &self,
-        plies: u32,
-        settings: &Settings,
-        job: Job,
-    ) -> Option<Vec<(Move, Option<Outcome>)>>;
+    fn scores(&self, plies: u32, job: Job) -> Option<Vec<(Move, Option<Outcome>)>>;
     fn perft(&self, plies: u32, monitor: &Monitor) -> Option<Vec<(Move, u64)>>;
 
     // These are as in `Expert`.
-    fn prepare(&mut self, settings: &Settings);
+    fn prepare(&mut self);
+    fn books(&self) -> Books;
+    fn advice(&self) -> Option<String>;
     fn check_files(&self, monitor: &Monitor);
-    fn is_solved_briefly(&self, settings: &Settings) -> bool;
+    fn is_solved_briefly(&self) -> bool;
     fn solver_eighths(&self) -> usize;
     fn solver_permille_full(&self, memory: &[Bucket]) -> u32;
     fn progress(&self) -> [u32; 2];
@@ -163,16 +180,32 @@ impl<G: Expert> InProgress<G> {
 }
 
 impl<G: Expert> Game for InProgress<G> {
-    fn name(&self) -> String {
-        self.rules.name()
+    fn description(&self) -> &'static Description {
+        G::DESCRIPTION
+    }
+
+    fn parameters(&self) -> Vec<u32> {
+        self.rules.parameters()
+    }
+
+    fn title(&self) -> String {
+        self.rules.title()
     }
 
     fn grid(&self) -> Grid {
         self.rules.grid()
     }
 
-    fn moves_are_columns(&self) -> bool {
-        G::MOVES_ARE_COLUMNS
+    fn line_length(&self) -> u32 {
+        self.rules.line_length()
+    }
+
+    fn repeats(&self) -> bool {
+        G::REPEATS
+    }
+
+    fn actions(&self) -> Actions {
+        self.rules.actions()
     }
 
     fn fork(&self) -> Box<dyn Game> {
@@ -258,19 +291,21 @@ impl<G: Expert> Game for InProgress<G> {
         self.rules.winning_squares(self.position())
     }
 
-    fn threats(&self) -> Vec<(&'static str, Square)> {
+    fn threats(&self, settings: &Settings) -> Vec<(Side, Square)> {
+        if self.ending(settings).is_some() {
+            return Vec::new();
+        }
         let of_side = |side| {
             let mut squares = self.rules.threats(self.position(), side);
             squares.sort_unstable();
             squares.dedup();
-            let letter = self.rules.grid().letter(side);
-            squares.into_iter().map(move |square| (letter, square))
+            squares.into_iter().map(move |square| (side, square))
         };
         of_side(Side::First).chain(of_side(Side::Second)).collect()
     }
 
-    fn removed_by(&self, legal: Move) -> Option<Square> {
-        self.rules.removed_by(self.position(), legal)
+    fn effect(&self, legal: Move) -> Effect {
+        self.rules.effect(self.position(), legal)
     }
 
     fn read_alternatives(&self, moves: &str, settings: &Settings) -> Result<Vec<Move>> {
@@ -304,37 +339,40 @@ impl<G: Expert> Game for InProgress<G> {
         })
     }
 
-    fn solve(&self, goal: Goal, settings: &Settings, job: Job) -> Solutions {
-        solving::solve(&self.rules, self.position(), goal, settings, job)
+    fn solve(&self, goal: Goal, job: Job) -> Solutions {
+        solving::solve(&self.rules, self.position(), goal, job)
     }
 
-    fn prove(&self, aim: Aim, settings: &Settings, job: Job) -> Findings {
-        proving::prove(&self.rules, self.position(), aim, settings, job)
+    fn prove(&self, aim: Aim, job: Job) -> Findings {
+        proving::prove(&self.rules, self.position(), aim, job)
     }
 
-    fn scores(
-        &self,
-        plies: u32,
-        settings: &Settings,
-        job: Job,
-    ) -> Option<Vec<(Move, Option<Outcome>)>> {
-        solving::scores(&self.rules, self.position(), plies, settings, job)
+    fn scores(&self, plies: u32, job: Job) -> Option<Vec<(Move, Option<Outcome>)>> {
+        solving::scores(&self.rules, self.position(), plies, job)
     }
 
     fn perft(&self, plies: u32, monitor: &Monitor) -> Option<Vec<(Move, u64)>> {
         search::perft(&self.rules, self.position(), plies, monitor)
     }
 
-    fn prepare(&mut self, settings: &Settings) {
-        self.rules.prepare(settings);
+    fn prepare(&mut self) {
+        self.rules.prepare();
+    }
+
+    fn books(&self) -> Books {
+        self.rules.books()
+    }
+
+    fn advice(&self) -> Option<String> {
+        self.rules.advice()
     }
 
     fn check_files(&self, monitor: &Monitor) {
         self.rules.check_files(monitor);
     }
 
-    fn is_solved_briefly(&self, settings: &Settings) -> bool {
-        self.rules.is_solved_briefly(self.position(), settings)
+    fn is_solved_briefly(&self) -> bool {
+        self.rules.is_solved_briefly(self.position())
     }
 
     fn solver_eighths(&self) -> usize {

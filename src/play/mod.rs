@@ -3,6 +3,7 @@
 pub(crate) mod expert;
 pub(crate) mod findings;
 pub(crate) mod game;
+pub(crate) mod kind;
 pub(crate) mod ladder;
 mod levels;
 mod players;
@@ -10,8 +11,6 @@ mod proving;
 mod settings;
 pub(crate) mod solving;
 pub(crate) mod sparring;
-#[cfg(test)]
-mod tests;
 mod walk;
 
 pub(crate) use game::Game;

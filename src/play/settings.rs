@@ -1,8 +1,5 @@
-//! The options that games and players read.
+//! The options that all games and players read.
 
-use std::any::Any;
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use crate::rules::notated::Notation;
@@ -35,13 +32,7 @@ pub(crate) struct Settings {
     pub(crate) lookahead: u32,
     pub(crate) tiebreak: Tiebreak,
     pub(crate) level: u32,
-    pub(crate) book: bool,
-    /// The books of `BookPath`, in a form that only their game reads.
-    pub(crate) books: Option<Arc<dyn Any + Send + Sync>>,
     pub(crate) draw_rules: bool,
-    pub(crate) traps: bool,
-    /// `None` for the default folder.
-    pub(crate) table_path: Option<PathBuf>,
 }
 
 impl Default for Settings {
@@ -55,11 +46,7 @@ impl Default for Settings {
             lookahead: 4,
             tiebreak: Tiebreak::Left,
             level: super::FULL_STRENGTH,
-            book: true,
-            books: None,
             draw_rules: true,
-            traps: true,
-            table_path: None,
         }
     }
 }

@@ -2,14 +2,20 @@
 
 use std::time::Duration;
 
-use super::Settings;
 use super::expert::{Expert, Uncovered};
 use crate::rules::{Move, Outcome, Solution, Verdict};
-use crate::search::{Job, Prover};
+use crate::search::{Budget, Job, Monitor, Prover};
 
 /// How long the search tries to solve a position when the user has set no limit. It can seldom
 /// prove a draw in a game that may go on for ever.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
+
+/// When every move is asked for, they get at least one part in so many of a limit.
+const MOVES_SHARE: u32 = 8;
+/// The nodes of a move's first turn.
+const FIRST_TURN: u64 = 1024;
+/// The nodes for a move whose turn comes after the end: enough for a book, a table or a quick win.
+const GLANCE: u64 = 16;
 
 /// What a solve is to prove. The default is the exact verdict on the position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,49 +33,114 @@ pub(super) fn solve<G: Expert>(
     rules: &G,
     position: &G::Position,
     goal: Goal,
-    settings: &Settings,
     job: Job,
 ) -> Solutions {
-    let ask = |position: &G::Position| match rules.ending(position) {
-        Some(ending) => Ok(Solution::exactly(ending.verdict())),
-        None if job.monitor.is_over() => Ok(Solution::beyond(0)),
-        None => rules.solve(position, goal.weak, settings, job),
+    let mut task = Task {
+        rules,
+        weak: goal.weak,
+        job,
+        advice: None,
     };
-    if !goal.every_move || rules.ending(position).is_some() {
-        let solution = ask(position).unwrap_or_else(|Uncovered { advice }| {
-            // The first win found is the quickest, and makes the other moves irrelevant.
-            let is_done = |found: &[_]| best_of(found).verdict().is_some();
-            best_of(&prove(
-                rules,
-                position,
-                &rules.moves(position),
-                advice,
-                job,
-                is_done,
-            ))
-        });
-        return (solution, Vec::new());
+    let found = match goal.every_move && rules.ending(position).is_none() {
+        true => task.every_move(position),
+        false => (task.position(position, job.monitor), Vec::new()),
+    };
+    let mut solutions = found.1.iter().map(|entry| entry.1).chain([found.0]);
+    if let Some(advice) = &task.advice
+        && !solutions.all(|solution| task.is_done(solution))
+    {
+        job.monitor.note(advice);
+    }
+    found
+}
+
+struct Task<'a, G> {
+    rules: &'a G,
+    weak: bool,
+    job: Job<'a>,
+    /// What the user is told if something stays unknown.
+    advice: Option<String>,
+}
+
+impl<G: Expert> Task<'_, G> {
+    fn is_done(&self, solution: Solution) -> bool {
+        solution.verdict().is_some() || (self.weak && solution.outcome().is_some())
     }
 
-    let (mut moves, mut uncovered, mut advice) = (Vec::new(), Vec::new(), None);
-    for mv in rules.moves(position) {
-        let solution = ask(&rules.play(position, mv)).unwrap_or_else(|beyond| {
-            uncovered.push(mv);
-            advice = advice.take().or(beyond.advice);
-            Solution::beyond(0)
-        });
-        moves.push((mv, solution.one_ply_earlier()));
+    fn position(&mut self, position: &G::Position, monitor: &Monitor) -> Solution {
+        let (rules, job) = (
+            self.rules,
+            Job {
+                monitor,
+                ..self.job
+            },
+        );
+        if let Some(ending) = rules.ending(position) {
+            return Solution::exactly(ending.verdict());
+        }
+        let solution = rules.solve(position, self.weak, job);
+        solution.unwrap_or_else(|Uncovered { advice }| {
+            self.advice = self.advice.take().or(advice);
+            look_ever_further(rules, position, job)
+        })
     }
-    if !uncovered.is_empty() {
-        let is_done =
-            |found: &[(_, Solution)]| found.iter().all(|(_, one)| one.verdict().is_some());
-        let found = prove(rules, position, &uncovered, advice, job, is_done);
-        let unsolved = moves.iter_mut().filter(|(mv, _)| uncovered.contains(mv));
-        unsolved
-            .zip(found)
-            .for_each(|(entry, found)| *entry = found);
+
+    /// Under a limit the position comes first, just as if it alone were asked for. Then the moves
+    /// take turns that grow, so that a hard one keeps no easy one waiting.
+    fn every_move(&mut self, position: &G::Position) -> Solutions {
+        let (rules, monitor) = (self.rules, self.job.monitor);
+        if rules.plies_left(position).is_none() {
+            monitor.give_up_after(PATIENCE);
+        }
+        let limits = monitor.left();
+        let mut whole = Solution::beyond(0);
+        let (mut turn, mut nodes_left) = (None, limits.nodes);
+        if !limits.is_endless() {
+            let time = limits.time.map(|time| time - time / MOVES_SHARE);
+            let first = Budget { time, ..limits };
+            whole = monitor.part(first, |part| self.position(position, part));
+            let at_least = |nodes: u64| nodes / u64::from(MOVES_SHARE);
+            nodes_left = monitor.left().nodes.max(limits.nodes.map(at_least));
+            turn = Some(FIRST_TURN);
+        }
+
+        let moves = rules.moves(position);
+        let mut found = vec![Solution::beyond(0); moves.len()];
+        let mut open: Vec<usize> = (0..moves.len()).collect();
+        let mut is_first_round = true;
+        while !open.is_empty() {
+            open.retain(|&index| {
+                let (after, before) = (rules.play(position, moves[index]), monitor.stats().nodes);
+                let nodes = turn.map(|turn: u64| turn.min(nodes_left.unwrap_or(turn)));
+                let budget = Budget {
+                    nodes,
+                    ..monitor.left()
+                };
+                let mut try_move = |part: &Monitor| (self.position(&after, part), part.is_over());
+                let is_late = nodes == Some(0)
+                    || budget.time == Some(Duration::ZERO)
+                    || monitor.control().is_stopped();
+                let (solution, was_cut_short) = match is_late {
+                    false => monitor.part(budget, try_move),
+                    true if is_first_round => (monitor.glance(GLANCE, &mut try_move).0, false),
+                    true => return false,
+                };
+                let spent = monitor.stats().nodes - before;
+                nodes_left = nodes_left.map(|left| left.saturating_sub(spent));
+                found[index] = found[index].and(solution);
+                was_cut_short && !self.is_done(found[index])
+            });
+            (turn, is_first_round) = (turn.map(|turn| turn.saturating_mul(4)), false);
+        }
+
+        // No move is better than the position.
+        let ceiling = Solution::between(Verdict::Loss(0), whole.at_most());
+        let found = found
+            .iter()
+            .map(|after| after.one_ply_earlier().and(ceiling));
+        let moves: Vec<_> = moves.into_iter().zip(found).collect();
+        (best_of(moves.iter().map(|entry| entry.1)).and(whole), moves)
     }
-    (best_of(&moves), moves)
 }
 
 /// The classroom scores at `plies`: `None` for a listed move that cannot be played, and for the
@@ -78,12 +149,11 @@ pub(super) fn scores<G: Expert>(
     rules: &G,
     position: &G::Position,
     plies: u32,
-    settings: &Settings,
     job: Job,
 ) -> Option<Vec<(Move, Option<Outcome>)>> {
     let outcomes: Vec<_> = if rules.plies_left(position).is_some_and(|left| plies >= left) {
         let (weak, every_move) = (true, true);
-        let (_, moves) = solve(rules, position, Goal { weak, every_move }, settings, job);
+        let (_, moves) = solve(rules, position, Goal { weak, every_move }, job);
         let outcome = |(mv, solution): (Move, Solution)| Some((mv, solution.outcome()?));
         moves.into_iter().map(outcome).collect::<Option<_>>()?
     } else {
@@ -102,36 +172,20 @@ pub(super) fn scores<G: Expert>(
     Some(rules.score_sheet(position).into_iter().map(entry).collect())
 }
 
-/// Looks ever further ahead until `is_done` or a limit.
-fn prove<G: Expert>(
-    rules: &G,
-    position: &G::Position,
-    moves: &[Move],
-    advice: Option<String>,
-    job: Job,
-    is_done: impl Fn(&[(Move, Solution)]) -> bool,
-) -> Vec<(Move, Solution)> {
+/// Until the verdict or a limit. The first win found is the quickest, and settles the position.
+fn look_ever_further<G: Expert>(rules: &G, position: &G::Position, job: Job) -> Solution {
     job.monitor.give_up_after(PATIENCE);
-    let mut prover = Prover::new(rules, *position, moves, job);
+    let mut prover = Prover::new(rules, *position, &rules.moves(position), job);
     loop {
         let open = Solution::beyond(prover.plies());
-        let solution = |&(mv, verdict): &(Move, Option<Verdict>)| {
-            (mv, verdict.map_or(open, Solution::exactly))
-        };
-        let found: Vec<_> = prover.verdicts().iter().map(solution).collect();
-        if is_done(&found) {
-            return found;
-        }
-        if !prover.deepen() {
-            advice.inspect(|advice| job.monitor.note(advice));
-            return found;
+        let verdicts = prover.verdicts().iter();
+        let best = best_of(verdicts.map(|entry| entry.1.map_or(open, Solution::exactly)));
+        if best.verdict().is_some() || !prover.deepen() {
+            return best;
         }
     }
 }
 
-fn best_of(moves: &[(Move, Solution)]) -> Solution {
-    let solutions = moves.iter().map(|&(_, solution)| solution);
-    solutions
-        .reduce(Solution::or)
-        .unwrap_or(Solution::beyond(0))
+fn best_of(moves: impl Iterator<Item = Solution>) -> Solution {
+    moves.reduce(Solution::or).unwrap_or(Solution::beyond(0))
 }

@@ -79,6 +79,10 @@ pub(crate) enum Query {
     Progress,
     Removed(String),
     Walk(Walk),
+    Games,
+    Description,
+    View,
+    Actions,
 }
 
 /// What a line was meant to be, as far as a refusal must take it into account.
@@ -316,6 +320,10 @@ fn query(text: &str) -> Result<Command> {
             needs_text("removed", "a move", rest).map(Query::Removed)
         }),
         ("walk", |rest| walk(rest).map(Query::Walk)),
+        ("games", |rest| bare(rest, Query::Games)),
+        ("description", |rest| bare(rest, Query::Description)),
+        ("view", |rest| bare(rest, Query::View)),
+        ("actions", |rest| bare(rest, Query::Actions)),
     ];
     let (unread, name) = word(text).unwrap_or_default();
     choice("a query", name, QUERIES)?(unread).map(Command::Query)

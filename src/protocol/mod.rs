@@ -2,6 +2,7 @@
 
 mod arguments;
 pub(crate) mod command;
+mod description;
 pub(crate) mod input;
 mod listener;
 mod queue;

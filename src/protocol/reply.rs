@@ -30,7 +30,8 @@ solve [weak] [all] [movetime T] [nodes N]   find the result of best play
 prove win|draw [movetime T] [nodes N]   tell whether the side to move is sure of that much
 scores N                      score each move 100, 50 or 0 by looking N plies ahead
 query Q                       p1turn, gameover, result, reason, moves, fen, game, line, removed M,
-                              threats, progress, walk N [careless] DICE
+                              threats, progress, walk N [careless] DICE;
+                              in JSON: games, description, view, actions
 read text STRING              tell which positions a JSON string holds, in any format
 d                             draw the board
 eval                          give the static evaluation
@@ -66,13 +67,13 @@ pub(super) fn close_empty(intent: Intent) {
     });
 }
 
-pub(super) fn handshake(dialect: Dialect) {
+pub(super) fn handshake(dialect: Dialect, engine: &Engine) {
     say(concat!(
         "id name plyline ",
         env!("CARGO_PKG_VERSION"),
         "\nid author the plyline developers"
     ));
-    for option in options::all() {
+    for option in options::all(engine) {
         let kind = match option.kind {
             Kind::Check(default) => format!("check default {default}"),
             Kind::Spin(default, range) => format!(

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::arguments::Arguments;
 use super::command::{Command, Dialect, Intent, Query, Work};
+use super::description;
 use super::queue::Queue;
 use super::read::Parts;
 use super::refusals::{Change, Refusals};
@@ -11,7 +12,7 @@ use super::reply::{self, list, say};
 use crate::engine::{Engine, Limits, Progress, StopHandle, options};
 use crate::error::{Error, Result};
 use crate::games::FIRST_GAME;
-use crate::rules::{Outcome, Side};
+use crate::rules::Side;
 use crate::search::Control;
 
 pub(super) struct Session<'a> {
@@ -68,7 +69,7 @@ impl<'a> Session<'a> {
             Command::Handshake(dialect) => {
                 self.speaks_ugi |= dialect == Dialect::Ugi;
                 self.speaks_uci |= dialect == Dialect::Uci;
-                reply::handshake(dialect);
+                reply::handshake(dialect, engine);
             }
             Command::IsReady => say("readyok"),
             Command::Debug(on) => self.queue.set_debug(on),
@@ -177,17 +178,13 @@ impl<'a> Session<'a> {
         let ending = game.ending(settings);
         // Such a referee would ask for moves for ever in a game that the engine never set up.
         let abandoned = self.speaks_ugi && self.refusals.standing() >= Some(Change::Position);
-        let is_first = game.side() == Side::First;
         Ok(match query {
-            Query::P1Turn => is_first.to_string(),
+            Query::P1Turn => (game.side() == Side::First).to_string(),
             Query::GameOver => (abandoned || ending.is_some()).to_string(),
-            Query::Result => list(ending.filter(|_| !abandoned).map(
-                |ending| match ending.outcome {
-                    Outcome::Draw => "draw",
-                    outcome if (outcome == Outcome::Win) == is_first => "p1win",
-                    _ => "p2win",
-                },
-            )),
+            Query::Result => {
+                let result = |ending| description::result(ending, game.side());
+                list(ending.filter(|_| !abandoned).map(result))
+            }
             Query::Reason => list(ending.map(|ending| ending.reason)),
             Query::Moves => list(self.engine.legal_moves()),
             Query::Progress => list(game.progress()),
@@ -199,13 +196,17 @@ impl<'a> Session<'a> {
             Query::Game => game.name(),
             Query::Line => list(game.winning_squares()),
             Query::Threats => {
-                let threats = game.threats().into_iter().filter(|_| ending.is_none());
-                list(threats.map(|(side, square)| format!("{side}:{square}")))
+                let threats = game.threats(settings).into_iter();
+                list(threats.map(|(side, at)| format!("{}:{at}", game.grid().letter(side))))
             }
             Query::Removed(text) => match game.read_alternatives(&text, settings)?[..] {
-                [mv] => list(game.removed_by(mv)),
+                [mv] => list(game.effect(mv).removes),
                 _ => return Err(Error::syntax("removed takes one move")),
             },
+            Query::Games => description::games(&self.engine).to_string(),
+            Query::Description => description::game(game).to_string(),
+            Query::View => description::view(&self.engine).to_string(),
+            Query::Actions => description::actions(&self.engine).to_string(),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! What the rules of a game must say, and the words in which they say it.
 
+pub(crate) mod description;
 pub(crate) mod grid;
 pub(crate) mod history;
 pub(crate) mod notated;

@@ -1,5 +1,6 @@
 //! How a game's moves and boards are read and written.
 
+use super::description::{Actions, Description, Effect};
 use super::grid::{Grid, Setup, Square};
 use crate::error::Result;
 use crate::rules::{Move, Rules, Side};
@@ -19,11 +20,14 @@ pub(crate) const NOTATIONS: &[(&str, Notation)] = &[
 ];
 
 pub(crate) trait Notated: Rules {
-    /// Whether a move is a column, whose number from 0 is then its code.
-    const MOVES_ARE_COLUMNS: bool = false;
+    const DESCRIPTION: &Description;
 
-    /// The name in full, as `newgame` takes it.
-    fn name(&self) -> String;
+    /// The value of each of the description's parameters.
+    fn parameters(&self) -> Vec<u32>;
+    /// The name for people, with the size.
+    fn title(&self) -> String;
+    fn effect(&self, position: &Self::Position, legal: Move) -> Effect;
+    fn actions(&self) -> Actions;
     fn grid(&self) -> Grid;
     fn piece_at(&self, position: &Self::Position, square: Square) -> Option<Side>;
     /// The position that `setup` shows, unless the rules forbid it.
@@ -44,14 +48,14 @@ pub(crate) trait Notated: Rules {
         column.to_string()
     }
 
+    /// How many pieces in a line win; 0 if lines don't count.
+    fn line_length(&self) -> u32 {
+        0
+    }
+
     /// The squares that show how the game was won.
     fn winning_squares(&self, _position: &Self::Position) -> Vec<Square> {
         Vec::new()
-    }
-
-    /// The square that a move would clear of a piece.
-    fn removed_by(&self, _position: &Self::Position, _legal: Move) -> Option<Square> {
-        None
     }
 
     /// The squares that a side threatens in an unfinished game, whoever is to move, in any order.

@@ -54,6 +54,14 @@ impl Solution {
         )
     }
 
+    /// What two solutions of one position say together.
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self::between(
+            self.at_least.max(other.at_least),
+            self.at_most.min(other.at_most),
+        )
+    }
+
     /// The solution of a choice between two moves.
     pub(crate) fn or(self, other: Self) -> Self {
         Self::between(

@@ -147,6 +147,53 @@ impl<'a> Monitor<'a> {
         self.budget.nodes.map_or(u64::MAX, left)
     }
 
+    /// The nodes and the time that remain.
+    pub(crate) fn left(&self) -> Budget {
+        let used = self.charged(self.stats()).unwrap_or_default();
+        let time = self.budget.time.or(self.patience.get().copied());
+        Budget {
+            nodes: self.budget.nodes.map(|all| all.saturating_sub(used.nodes)),
+            time: time.map(|all| all.saturating_sub(used.time)),
+            ..Budget::default()
+        }
+    }
+
+    /// Runs a part of the work on a `budget` of its own. Its nodes count here too.
+    pub(crate) fn part<T>(&self, budget: Budget, work: impl FnOnce(&Monitor) -> T) -> T {
+        self.under(self.control, budget, work)
+    }
+
+    /// As [`Monitor::part`], for so few `nodes` that not even a stop cuts it short.
+    pub(crate) fn glance<T>(&self, nodes: u64, work: impl FnOnce(&Monitor) -> T) -> T {
+        let budget = Budget {
+            nodes: Some(nodes),
+            ..Budget::default()
+        };
+        self.under(&Control::default(), budget, work)
+    }
+
+    fn under<T>(&self, control: &Control, budget: Budget, work: impl FnOnce(&Monitor) -> T) -> T {
+        let before = self.stats();
+        let listener = |news: Progress| match news {
+            Progress::Pulse(stats) => self.interject(Progress::Pulse(Stats {
+                nodes: before.nodes + stats.nodes,
+                time: before.time + stats.time,
+            })),
+            news => self.interject(news),
+        };
+        let (part, elapsed) = (
+            Monitor::new(budget, control, &listener),
+            before.time.as_millis() as u64,
+        );
+        let due = self.next_pulse.load(Relaxed).saturating_sub(elapsed);
+        part.next_pulse.store(due, Relaxed);
+        let result = work(&part);
+        self.count(part.nodes.into_inner());
+        self.next_pulse
+            .store(elapsed + part.next_pulse.into_inner(), Relaxed);
+        result
+    }
+
     /// Ends work that has no limit of its own after `time`.
     pub(crate) fn give_up_after(&self, time: Duration) {
         if self.budget.is_endless() {

@@ -88,7 +88,6 @@ fn game_and_text(bytes: &[u8]) -> Option<(Box<dyn Game>, Settings, &str)> {
     let (name, text) = str::from_utf8(bytes).ok()?.split_once('\n')?;
     let settings = Settings {
         notation: [Notation::Zero, Notation::One, Notation::Letter][name.len() % 3],
-        book: false,
         ..Settings::default()
     };
     Some((games::open(name).ok()?, settings, text))
@@ -258,9 +257,11 @@ fn book(bytes: &[u8]) {
             book: &book,
             sample: 0,
             rng: &mut rand::SeedableRng::seed_from_u64(0),
-            pool: &crate::platform::threads::ALONE,
-            table: &[],
-            progress: &|| {},
+            examiner: verify::Examiner {
+                pool: &crate::platform::threads::ALONE,
+                table: &[],
+                progress: &|_, _| {},
+            },
         });
         assert!(checked.map_or(0, |checked| checked.backed_up) <= book.positions());
     }

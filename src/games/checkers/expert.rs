@@ -7,7 +7,6 @@ use super::traps::Trapper;
 use super::{Checkers, proving};
 use crate::error::{Error, ErrorKind};
 use crate::platform::bits::Word;
-use crate::play::Settings;
 use crate::play::expert::{Expert, Turn, Uncovered};
 use crate::play::findings::{Aim, Findings};
 use crate::play::ladder::{Ladder, Level};
@@ -57,8 +56,10 @@ impl<W: Word> Expert for Checkers<W> {
         Level::new(6, 3).with_lapses(5),
     ];
 
-    fn prepare(&mut self, settings: &Settings) {
-        let chosen = settings.table_path.as_deref();
+    fn prepare(&mut self) {
+        let options = self.options.lock();
+        self.sets_traps = !options.shuns_traps;
+        let chosen = options.table_path.as_deref();
         let found = Tables::open(self.size as usize, tables::folder(chosen).ok().as_deref());
         if !found.is_like(&self.tables) {
             self.tables = found;
@@ -66,18 +67,27 @@ impl<W: Word> Expert for Checkers<W> {
         self.proved = Default::default();
     }
 
+    fn advice(&self) -> Option<String> {
+        let (size, mover, other) = (self.size as usize, 2, 2);
+        let build = Class { size, mover, other }.build_command();
+        match size {
+            _ if self.tables.has(self.size, self.size) => None,
+            ..=5 => Some(format!(
+                "Exact values need the tables; '{build}' builds them."
+            )),
+            6..=MAX_SIZE if !self.tables.has(2, 2) => Some(format!(
+                "Few positions can be proved without tables; '{build}' builds those of small endgames."
+            )),
+            _ => None,
+        }
+    }
+
     fn check_files(&self, monitor: &Monitor) {
         self.tables.check_lengths();
         self.tell_faults(monitor);
     }
 
-    fn solve(
-        &self,
-        position: &Position<W>,
-        _weak: bool,
-        _: &Settings,
-        job: Job,
-    ) -> Result<Solution, Uncovered> {
+    fn solve(&self, position: &Position<W>, _weak: bool, job: Job) -> Result<Solution, Uncovered> {
         let verdict = self.verdict(position).or_else(|| {
             job.monitor.give_up_after(PATIENCE);
             proving::is_plain_draw(self, position, job).then_some(Verdict::Draw)
@@ -143,7 +153,7 @@ fn from_tables<W: Word>(turn: &Turn<Checkers<W>>, mut lines: Vec<Line>, wanted: 
         .take_while(|line| line.score == Score::Proven(Verdict::Draw))
         .count();
     let (rules, position) = (turn.rules, turn.history.position());
-    if draws < 2 || !turn.settings.traps {
+    if draws < 2 || !rules.sets_traps {
         // Of equal moves, the one that leaves the opponent the worst evaluation.
         lines[..draws].sort_by_key(|line| rules.evaluate(&rules.play(position, line.pv[0])));
         return report(&lines, 1);
@@ -164,7 +174,7 @@ fn from_tables<W: Word>(turn: &Turn<Checkers<W>>, mut lines: Vec<Line>, wanted: 
 /// Searches, and then plays the best trap that the search finds about as good as its own choice.
 fn from_search<W: Word>(turn: &Turn<Checkers<W>>) -> Report {
     let (settings, monitor) = (turn.settings, turn.job.monitor);
-    if !settings.traps || settings.multi_pv > 1 || turn.moves.len() == 1 {
+    if !turn.rules.sets_traps || settings.multi_pv > 1 || turn.moves.len() == 1 {
         return turn.search().run();
     }
     let mut search = turn.search().share(SEARCH_SHARE);

@@ -1,6 +1,7 @@
 //! Baby checkers on boards from 3x3 to 16x16.
 
 mod board;
+mod description;
 mod evaluation;
 mod exact;
 mod expert;
@@ -19,22 +20,28 @@ pub(crate) mod tables;
 mod traps;
 
 use std::ops::Deref;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use board::Board;
+pub(super) use description::DESCRIPTION;
 use evaluation::Model;
 use safety::Records;
 use tables::Tables;
 
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result, quote};
 use crate::platform::bits::{Wide, Word};
-use crate::play::game::{self, Game};
+use crate::play::game;
+use crate::play::kind::{Kind, Shared};
 
 /// A board, with all that is known about play on it.
 #[derive(Clone)]
 pub(crate) struct Checkers<W> {
     board: Board<W>,
     model: Model,
+    options: Shared<Options>,
+    /// The option `Traps`, once the game is prepared.
+    sets_traps: bool,
     /// Empty until the game is prepared.
     tables: Arc<Tables>,
     /// What `prove` has found since then.
@@ -47,9 +54,19 @@ impl<W: Word> Checkers<W> {
         Self {
             board: Board::new(size),
             model: Model::fitted(size),
+            options: Shared::default(),
+            sets_traps: false,
             tables: Arc::default(),
             proved: Arc::default(),
         }
+    }
+
+    fn start_game(size: u32, options: &Shared<Options>) -> Box<dyn game::Game> {
+        let options = options.clone();
+        game::start(Self {
+            options,
+            ..Self::new(size)
+        })
     }
 }
 
@@ -62,11 +79,41 @@ impl<W> Deref for Checkers<W> {
     }
 }
 
-pub(super) fn open(details: &str) -> Result<Box<dyn Game>> {
-    let size = notation::read_size(details)?;
-    Ok(match size * size {
-        squares if squares <= u64::BITS => game::start(Checkers::<u64>::new(size)),
-        squares if squares <= u128::BITS => game::start(Checkers::<u128>::new(size)),
-        _ => game::start(Checkers::<Wide>::new(size)),
-    })
+#[derive(Default)]
+struct Options {
+    shuns_traps: bool,
+    /// `None` for the default folder.
+    table_path: Option<PathBuf>,
+}
+
+impl Options {
+    fn set_table_path(&mut self, folder: Option<&Path>) -> Result<()> {
+        if let Some(wrong) = folder.filter(|folder| !folder.is_dir()) {
+            let wrong = quote(&wrong.to_string_lossy());
+            let text =
+                format!("TablePath {wrong} is not a folder; give the one that holds the tables");
+            return Err(Error::new(ErrorKind::File, text));
+        }
+        self.table_path = folder.map(Path::to_owned);
+        Ok(())
+    }
+}
+
+pub(super) fn kind() -> Kind {
+    let options = Shared::<Options>::default();
+    Kind {
+        description: &DESCRIPTION,
+        options: vec![
+            ("Traps", options.switch(|it, is_on| it.shuns_traps = !is_on)),
+            ("TablePath", options.path(Options::set_table_path)),
+        ],
+        open: Box::new(move |details| {
+            let size = notation::read_size(details)?;
+            Ok(match size * size {
+                squares if squares <= u64::BITS => Checkers::<u64>::start_game(size, &options),
+                squares if squares <= u128::BITS => Checkers::<u128>::start_game(size, &options),
+                _ => Checkers::<Wide>::start_game(size, &options),
+            })
+        }),
+    }
 }

@@ -7,22 +7,21 @@ use nom::sequence::{preceded, separated_pair};
 
 use super::Checkers;
 use super::board::{Position, decode, encode};
+use super::description::{DESCRIPTION, SIZE};
 use crate::error::{Error, Result, quote};
 use crate::platform::bits::Word;
+use crate::rules::description::{Actions, Description, Effect};
 use crate::rules::grid::{Grid, Setup, Square};
 use crate::rules::notated::Notated;
 use crate::rules::notated::Notation;
 use crate::rules::{Move, Rules, Side};
 use crate::text::{Parsed, unsigned, whole};
 
-const USUAL_SIZE: u32 = 5;
-const SIZES: std::ops::RangeInclusive<u32> = 3..=16;
-
 /// Reads `N` or `NxN`, or nothing for the usual size.
 pub(super) fn read_size(text: &str) -> Result<u32> {
     let token = quote(text.trim());
     let size = match whole(opt((unsigned, opt(preceded(one_of("xX"), unsigned)))), text) {
-        Some(None) => USUAL_SIZE,
+        Some(None) => SIZE.default,
         Some(Some((size, again))) if again.is_none_or(|again| again == size) => size,
         _ => {
             return Err(Error::syntax(format!(
@@ -30,13 +29,13 @@ pub(super) fn read_size(text: &str) -> Result<u32> {
             )));
         }
     };
-    let (least, most) = (SIZES.start(), SIZES.end());
+    let (least, most) = SIZE.range.into_inner();
     let out_of_range = || {
         Error::range(format!(
             "a checkers size is from {least} to {most}, not {token}"
         ))
     };
-    SIZES
+    SIZE.range
         .contains(&size)
         .then_some(size)
         .ok_or_else(out_of_range)
@@ -62,8 +61,39 @@ impl<W: Word> Checkers<W> {
 }
 
 impl<W: Word> Notated for Checkers<W> {
-    fn name(&self) -> String {
-        format!("checkers {}", self.size)
+    const DESCRIPTION: &Description = &DESCRIPTION;
+
+    fn parameters(&self) -> Vec<u32> {
+        vec![self.size]
+    }
+
+    fn title(&self) -> String {
+        format!("{} {size}×{size}", DESCRIPTION.title, size = self.size)
+    }
+
+    fn effect(&self, position: &Position<W>, legal: Move) -> Effect {
+        let (from, to) = decode(legal);
+        let removed = (position.other | W::bit(to)) & self.empty(&self.play(position, legal));
+        Effect {
+            from: Some(self.square(from)),
+            to: Some(self.square(to)),
+            removes: removed.ones().map(|index| self.square(index)).collect(),
+            shifts: Vec::new(),
+        }
+    }
+
+    /// For each square: forward, left and right.
+    fn actions(&self) -> Actions {
+        let mut indices = Vec::new();
+        for from in 0..self.size * self.size {
+            let steps = |side| self.steps(W::bit(from), side);
+            for to in (steps(Side::First) | steps(Side::Second)).ones() {
+                let way = u32::from(to + 1 == from) + 2 * u32::from(to == from + 1);
+                indices.push((encode(from, to), 3 * from + way));
+            }
+        }
+        let shape = vec![self.size, self.size, 3];
+        Actions { shape, indices }
     }
 
     fn grid(&self) -> Grid {
@@ -166,17 +196,8 @@ impl<W: Word> Notated for Checkers<W> {
         let turn = Position { mover, other, side };
         let steps = self.legal_moves(&turn).into_iter();
         steps
-            .filter_map(|mv| self.removed_by(&turn, mv))
+            .flat_map(|mv| self.effect(&turn, mv).removes)
             .filter(|&square| self.piece_at(&turn, square) == Some(!side))
             .collect()
-    }
-
-    fn removed_by(&self, position: &Position<W>, legal: Move) -> Option<Square> {
-        let after = self.play(position, legal);
-        let before = position.other | W::bit(decode(legal).1);
-        (before & self.empty(&after))
-            .ones()
-            .next()
-            .map(|index| self.square(index))
     }
 }

@@ -2,11 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::book::shelf::Shelf;
 use super::position::{Connect4, Position};
 use super::shape::Shape;
 use super::solver::{Discs, GiveUp, Precision, Solver};
-use crate::play::Settings;
 use crate::play::expert::Turn;
 use crate::rules::{Move, Outcome, Rules, Solution, Verdict};
 use crate::search::{Job, Line, Report, Score, Searchable};
@@ -32,17 +30,12 @@ pub(super) struct Attempt<'a, S: Shape> {
 }
 
 impl<'a, S: Shape> Attempt<'a, S> {
-    pub(super) fn new(
-        rules: &'a Connect4<S>,
-        settings: &'a Settings,
-        job: Job<'a>,
-        allowance: u64,
-    ) -> Self {
+    pub(super) fn new(rules: &'a Connect4<S>, job: Job<'a>, allowance: u64) -> Self {
         Self {
             rules,
             solver: Solver::new(rules.shape, job.solver_memory)
                 .with_pool(job.pool)
-                .with_book(Shelf::of(&rules.shape, settings)),
+                .with_book(rules.shelf.as_deref()),
             job,
             allowance,
             most_spent: MOST_SPENT,
@@ -98,7 +91,10 @@ impl<'a, S: Shape> Attempt<'a, S> {
     /// The best outcome that a book of bounds has given the mover, here or earlier in the game.
     /// Such a book ends where one test will do, which an exact one need not.
     pub(super) fn promised(&self, turn: &Turn<Connect4<S>>) -> Option<Outcome> {
-        Shelf::of(&self.rules.shape, turn.settings).filter(|shelf| shelf.has_bounds())?;
+        self.rules
+            .shelf
+            .as_ref()
+            .filter(|shelf| shelf.has_bounds())?;
         let (mut history, mut best) = (turn.history.clone(), Outcome::Loss);
         loop {
             let booked = self.solver.look_up(history.position().into());

@@ -1,14 +1,13 @@
 //! Puts the exact solver to work, for `solve` and for any `go` that leaves it time to finish.
 
 use super::attempt::Attempt;
-use super::book::Book;
 use super::position::Connect4;
 use super::shape::Shape;
+use super::size::Size;
 use super::solver::{Precision, Solver};
 use crate::platform::bits::Word;
 use crate::platform::memory::Bucket;
-use crate::play::Settings;
-use crate::play::expert::{Expert, Turn, Uncovered};
+use crate::play::expert::{Books, Expert, Turn, Uncovered};
 use crate::play::findings::{Aim, Findings};
 use crate::rules::{Solution, Verdict};
 use crate::search::{Job, Line, Report, Score, Searchable};
@@ -34,11 +33,22 @@ fn allowance(searched: u64, empty: u32) -> u64 {
 impl<S: Shape> Expert for Connect4<S> {
     const SOLVER_EIGHTHS: usize = if S::Word::BITS <= 128 { 6 } else { 4 };
 
+    fn prepare(&mut self) {
+        self.shelf = self.library.lock().shelf(Size::of(&self.shape));
+    }
+
+    fn books(&self) -> Books {
+        match &self.shelf {
+            None => Books::None,
+            Some(shelf) if shelf.has_loaded() => Books::Loaded,
+            Some(_) => Books::BuiltIn,
+        }
+    }
+
     fn solve(
         &self,
         position: &Self::Position,
         weak: bool,
-        settings: &Settings,
         job: Job,
     ) -> Result<Solution, Uncovered> {
         let precision = if weak {
@@ -46,15 +56,18 @@ impl<S: Shape> Expert for Connect4<S> {
         } else {
             Precision::Exact
         };
-        let mut attempt = Attempt::new(self, settings, job, u64::MAX);
+        let mut attempt = Attempt::new(self, job, u64::MAX);
         let solution =
             attempt.ask(|solver, give_up| Some(solver.solve(position.into(), precision, give_up)));
-        Ok(solution.unwrap_or(Solution::beyond(0)))
+        Ok(solution.unwrap_or_else(|| attempt.solver.look_up(position.into())))
     }
 
-    fn is_solved_briefly(&self, position: &Self::Position, settings: &Settings) -> bool {
+    fn is_solved_briefly(&self, position: &Self::Position) -> bool {
         self.plies_left(position) <= Some(FEW_EMPTY_CELLS)
-            || (S::IS_STANDARD && settings.book && Book::embedded().is_some())
+            || self
+                .shelf
+                .as_ref()
+                .is_some_and(|shelf| shelf.built_in().is_some())
     }
 
     fn prove(&self, position: &Self::Position, aim: Aim, job: Job) -> Option<Findings> {
@@ -76,7 +89,7 @@ impl<S: Shape> Expert for Connect4<S> {
         let mut search = turn.search();
         let (mut solver_nodes, mut last_allowance) = (0, 0);
         // The book needs no time. Among drawing moves, though, the search has a say.
-        let glance = Attempt::new(rules, turn.settings, turn.job, 0);
+        let glance = Attempt::new(rules, turn.job, 0);
         let booked = glance.solver.look_up(turn.history.position().into());
         let (looked_up, mut promised) = (booked.verdict(), glance.promised(turn));
         let mut sure = promised.and_then(|_| glance.surest(turn));
@@ -101,11 +114,11 @@ impl<S: Shape> Expert for Connect4<S> {
                 if let Some(outcome) = promised.take()
                     && sure.is_none_or(|(_, kept)| kept.at_least().outcome() < outcome)
                 {
-                    let mut attempt = Attempt::new(rules, turn.settings, turn.job, u64::MAX);
+                    let mut attempt = Attempt::new(rules, turn.job, u64::MAX);
                     sure = attempt.keep_promise(turn, outcome).or(sure);
                     solver_nodes += attempt.solver.nodes();
                 }
-                let mut attempt = Attempt::new(rules, turn.settings, turn.job, allowance);
+                let mut attempt = Attempt::new(rules, turn.job, allowance);
                 if let Some(lines) = attempt.best_lines(turn, report) {
                     return Report {
                         depth: empty,

@@ -6,11 +6,13 @@ use nom::bytes::complete::take_while_m_n;
 use nom::character::complete::{char, digit1, satisfy};
 use nom::combinator::opt;
 
+use super::description::DESCRIPTION;
 use super::position::Connect4;
 use super::shape::Shape;
 use super::size::Size;
 use crate::error::{Error, Result, quote};
 use crate::platform::bits::{Bits, Word};
+use crate::rules::description::{Actions, Description, Effect};
 use crate::rules::grid::{Grid, Setup, Square};
 use crate::rules::notated::Notated;
 use crate::rules::notated::Notation;
@@ -67,10 +69,39 @@ impl<S: Shape> Connect4<S> {
 }
 
 impl<S: Shape> Notated for Connect4<S> {
-    const MOVES_ARE_COLUMNS: bool = true;
+    const DESCRIPTION: &Description = &DESCRIPTION;
 
-    fn name(&self) -> String {
-        Size::of(&self.shape).to_string()
+    fn parameters(&self) -> Vec<u32> {
+        vec![self.shape.columns(), self.shape.rows(), self.shape.run()]
+    }
+
+    fn title(&self) -> String {
+        let Size { columns, rows, run } = Size::of(&self.shape);
+        let title = format!("{} {columns}×{rows}", DESCRIPTION.title);
+        match run == Size::STANDARD.run {
+            true => title,
+            false => format!("{title}, {run} in a line"),
+        }
+    }
+
+    fn line_length(&self) -> u32 {
+        self.shape.run()
+    }
+
+    fn effect(&self, position: &Self::Position, legal: Move) -> Effect {
+        let cell = self.playable(position) & self.shape.column(legal.0.into());
+        Effect {
+            to: Some(self.square(cell.trailing_zeros())),
+            ..Effect::default()
+        }
+    }
+
+    fn actions(&self) -> Actions {
+        let columns = self.shape.columns();
+        Actions {
+            shape: vec![columns],
+            indices: (0..columns).map(|at| (Move(at as u16), at)).collect(),
+        }
     }
 
     fn grid(&self) -> Grid {

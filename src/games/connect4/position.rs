@@ -1,10 +1,14 @@
 //! The rules of Connect Four. A move is its column.
 
+use std::sync::Arc;
+
+use super::book::shelf::{Library, Shelf};
 use super::network::{self, Network};
 use super::shape::Shape;
 use super::solver::Discs;
 use crate::learn::weights::Weights;
 use crate::platform::bits::{Bits, Word};
+use crate::play::kind::Shared;
 use crate::rules::{Ending, Move, MoveList, Outcome, Rules, Side};
 
 /// The game on one board.
@@ -12,6 +16,9 @@ use crate::rules::{Ending, Move, MoveList, Outcome, Rules, Side};
 pub(crate) struct Connect4<S> {
     pub(super) shape: S,
     pub(super) network: Weights<Network>,
+    pub(super) library: Shared<Library>,
+    /// The library's books for this board, once the game is prepared.
+    pub(super) shelf: Option<Arc<Shelf>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +54,12 @@ impl<W: Word> From<&Position<W>> for Discs<W> {
 impl<S: Shape> Connect4<S> {
     pub(super) fn new(shape: S) -> Self {
         let network = Weights::BuiltIn(&network::BUILT_IN);
-        Self { shape, network }
+        Self {
+            shape,
+            network,
+            library: Shared::default(),
+            shelf: None,
+        }
     }
 
     /// No disc may float, and at most one side may have a line.

@@ -13,7 +13,7 @@ use crate::error::{Error, Result, quote};
 use crate::platform::bits::Wide;
 use crate::text::{blanks, keyword, unsigned, whole};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Size {
     pub(crate) columns: u32,
     pub(crate) rows: u32,

@@ -1,11 +1,12 @@
-//! Makes a book of what others have proved: a list of positions, each with a claim.
+//! Makes a book from a list of positions, each with a claim.
 
 use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::opt;
 use nom::sequence::preceded;
 
-use super::key::{Entry, Key};
+use super::key::{self, Entry, Key};
+use super::verify::Examiner;
 use super::{Book, verify, write};
 use crate::error::{Error, Result};
 use crate::games::connect4::position::Connect4;
@@ -15,6 +16,9 @@ use crate::games::connect4::solver::{Bounds, Discs, win_score};
 use crate::rules::notated::Notated;
 use crate::rules::{Outcome, Rules};
 use crate::text::{Parsed, blanks, keyword, unsigned, whole};
+
+/// The most lines that a refusal names.
+const MOST_NAMED: usize = 8;
 
 /// An outcome, and perhaps the plies to the end.
 type End = (Outcome, Option<u32>);
@@ -74,35 +78,46 @@ pub(crate) struct Claimed {
     pub(crate) claim: Claim,
 }
 
-pub(crate) struct Import<'a>(pub(crate) &'a mut dyn Iterator<Item = Result<Claimed>>);
+pub(crate) struct Import<'a> {
+    pub(crate) claims: &'a mut dyn Iterator<Item = Result<Claimed>>,
+    /// Proves the claims. Without it they are only held against each other and the rules.
+    pub(crate) examiner: Option<Examiner<'a>>,
+}
 
-/// Refuses claims that contradict each other or the rules. It solves nothing.
 impl OnShape for Import<'_> {
     type Output = Book;
 
     fn on<S: Shape>(self, shape: S) -> Result<Book> {
-        let (rules, mut claims) = (Connect4::new(shape), Vec::new());
-        for claimed in self.0 {
+        let (rules, mut entries, mut lines) = (Connect4::new(shape), Vec::new(), Vec::new());
+        for claimed in self.claims {
             let claimed = claimed?;
             let at_line = |error: Error| error.at(format_args!("line {}", claimed.line));
-            let entry = entry(&rules, &claimed).map_err(at_line)?;
-            claims.extend(entry.map(|(key, bounds)| (key, claimed.line, bounds)));
-        }
-        claims.sort_unstable();
-        let mut entries = Vec::new();
-        for same in claims.chunk_by(|one, other| one.0 == other.0) {
-            let (key, first, mut all) = same[0];
-            for &(_, line, bounds) in same {
-                all = all.and(bounds).ok_or_else(|| {
-                    let text = format!("line {line} contradicts what is said from line {first} on");
-                    Error::illegal(text).advising("mirror images and forced moves count")
-                })?;
+            if let Some(entry) = entry(&rules, &claimed).map_err(at_line)? {
+                entries.push(entry);
+                lines.push((entry.0, claimed.line));
             }
-            entries.push((key, all));
         }
+        let lines_on = |key| {
+            let on_it = lines.iter().filter(|entry| entry.0 == key).take(MOST_NAMED);
+            let names: Vec<_> = on_it.map(|entry| format!("line {}", entry.1)).collect();
+            names.join(", ")
+        };
+        let entries = key::merge(entries).map_err(|key| {
+            let text = format!("{}: these contradict each other", lines_on(key));
+            Error::illegal(text).advising("mirror images and forced moves count")
+        })?;
         let book = write::book(&shape, entries)?;
-        verify::against_moves(&shape, &book, |_| {})?;
-        Ok(book)
+        let mut leaves = Vec::new();
+        verify::against_moves(&shape, &book, |entry| leaves.push(entry))?;
+        // The later positions are cheaper, and their proofs are parts of the earlier ones'.
+        leaves.reverse();
+        match self.examiner.and_then(|it| it.refute(&shape, &leaves)) {
+            Some((key, _)) => Err(Error::illegal(format!(
+                "{}: the solver proves this claim false, so no book was written",
+                lines_on(key)
+            ))),
+            None => Ok(book),
+        }
     }
 }
 

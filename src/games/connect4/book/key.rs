@@ -83,3 +83,16 @@ pub(super) fn find(records: &[u8], length: usize, spelling: &[u8]) -> Option<usi
     }
     None
 }
+
+/// One entry for each key, with all that `entries` say of it. The error is a key on which they
+/// contradict each other.
+pub(super) fn merge<W: Word>(mut entries: Vec<Entry<W>>) -> Result<Vec<Entry<W>>, Key<W>> {
+    entries.sort_unstable();
+    let together = |same: &[Entry<W>]| {
+        let key = same[0].0;
+        let all = (same.iter()).try_fold(Bounds::ANY, |all, entry| all.and(entry.1));
+        all.map(|all| (key, all)).ok_or(key)
+    };
+    let by_key = entries.chunk_by(|one, other| one.0 == other.0);
+    by_key.map(together).collect()
+}

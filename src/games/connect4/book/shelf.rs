@@ -1,50 +1,85 @@
 //! The books that the engine has, by their games.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Book, file_error};
-use crate::error::Result;
+use super::key::merge;
+use super::{Book, file_error, write};
+use crate::error::{Error, ErrorKind, Result};
 use crate::games::connect4::shape::Shape;
-use crate::games::connect4::size::Size;
+use crate::games::connect4::size::{OnShape, Size};
 use crate::games::connect4::solver::{Bounds, Discs, Openings};
-use crate::play::Settings;
 
-/// The books of `BookPath`.
+/// The books of `BookPath`, and the option `Book`.
 #[derive(Default)]
-pub(crate) struct Library(Vec<Shelf>);
+pub(crate) struct Library {
+    shelves: Vec<Arc<Shelf>>,
+    pub(crate) is_shut: bool,
+}
 
 /// The books of one game. That of 7x6 has the built-in one as well.
 pub(crate) struct Shelf {
     size: Size,
+    /// Two at most, since every node asks each.
     books: Vec<Book>,
 }
 
 impl Library {
-    /// Reads a book, or each `.book` file of a folder.
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        let mut library = Self::default();
+    /// Reads a book, or each `.book` file of a folder, in place of those that it had.
+    pub(crate) fn load(&mut self, path: Option<&Path>) -> Result<()> {
+        let Some(path) = path else {
+            self.shelves.clear();
+            return Ok(());
+        };
+        let mut by_game = BTreeMap::<Size, Vec<Book>>::new();
         for file in files(path).map_err(|error| file_error(path, error))? {
             let book = Book::open(&file)?;
-            match library.0.iter_mut().find(|shelf| shelf.size == book.size) {
-                Some(shelf) => shelf.books.push(book),
-                None => library.0.push(Shelf {
-                    size: book.size,
-                    books: vec![book],
-                }),
+            by_game.entry(book.size).or_default().push(book);
+        }
+        let shelve = |(size, mut books): (Size, Vec<Book>)| {
+            if books.len() > 2 {
+                // The largest stays as it is, since unpacking it would cost most.
+                books.sort_by_key(|book| std::cmp::Reverse(book.positions));
+                let rest = size.run_on(Merge(books.split_off(1)));
+                books.push(rest.map_err(|error| error.at(path.display()))?);
+            }
+            Ok(Arc::new(Shelf { size, books }))
+        };
+        self.shelves = by_game.into_iter().map(shelve).collect::<Result<_>>()?;
+        Ok(())
+    }
+
+    /// `None` if there is no book of that game, or books are off.
+    pub(crate) fn shelf(&self, size: Size) -> Option<Arc<Shelf>> {
+        let loaded = self.shelves.iter().find(|shelf| shelf.size == size);
+        let books = Vec::new();
+        let built_in = || (size == Size::STANDARD).then(|| Arc::new(Shelf { size, books }));
+        loaded.cloned().or_else(built_in).filter(|_| !self.is_shut)
+    }
+}
+
+/// Makes one book of several of a game.
+struct Merge(Vec<Book>);
+
+impl OnShape for Merge {
+    type Output = Book;
+
+    fn on<S: Shape>(self, shape: S) -> Result<Book> {
+        let mut entries = Vec::new();
+        for book in self.0 {
+            for discs in 0..book.levels.len() as u32 {
+                entries.extend(book.entries(&shape, discs)?);
             }
         }
-        Ok(library)
-    }
-
-    pub(crate) fn of(settings: &Settings) -> Option<&Self> {
-        settings.books.as_ref()?.downcast_ref()
-    }
-
-    /// The names of the games that it has books for.
-    pub(crate) fn games(&self) -> Vec<String> {
-        self.0.iter().map(|shelf| shelf.size.to_string()).collect()
+        let entries = merge(entries).map_err(|key| {
+            let (game, board) = (Size::of(&shape), key.board(&shape));
+            let text = format!("the books of {game} contradict each other on '{board}'");
+            Error::new(ErrorKind::File, text).advising("'plyline book verify' checks one")
+        })?;
+        write::book(&shape, entries)
     }
 }
 
@@ -70,20 +105,16 @@ fn files(path: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 impl Shelf {
-    /// The books that `settings` allow for the game of `shape`.
-    pub(crate) fn of<'a>(shape: &impl Shape, settings: &'a Settings) -> Option<&'a Self> {
-        static BUILT_IN: Shelf = Shelf {
-            size: Size::STANDARD,
-            books: Vec::new(),
-        };
-        let loaded = Library::of(settings).into_iter().flat_map(|all| &all.0);
-        let mut shelves = loaded.chain([&BUILT_IN]);
-        shelves.find(|shelf| settings.book && shelf.size == Size::of(shape))
+    pub(crate) fn built_in(&self) -> Option<&Book> {
+        (self.size == Size::STANDARD).then(Book::embedded).flatten()
+    }
+
+    pub(crate) fn has_loaded(&self) -> bool {
+        !self.books.is_empty()
     }
 
     fn books(&self) -> impl Iterator<Item = &Book> {
-        let built_in = (self.size == Size::STANDARD).then(Book::embedded);
-        built_in.flatten().into_iter().chain(&self.books)
+        self.built_in().into_iter().chain(&self.books)
     }
 
     /// Whether it holds anything short of an exact score, as the book of a proof does.

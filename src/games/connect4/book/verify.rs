@@ -1,5 +1,7 @@
 //! Checks a book against itself, and a sample of it against the solver.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
@@ -17,10 +19,37 @@ pub(crate) struct Check<'a> {
     /// How many positions to solve again, without the book.
     pub(crate) sample: usize,
     pub(crate) rng: &'a mut StdRng,
+    pub(crate) examiner: Examiner<'a>,
+}
+
+/// Holds entries against the solver, which is given no book.
+#[derive(Clone, Copy)]
+pub(crate) struct Examiner<'a> {
     pub(crate) pool: &'a Pool,
     pub(crate) table: &'a [Bucket],
-    /// Told of each position of the sample, once it is solved.
-    pub(crate) progress: &'a (dyn Fn() + Sync),
+    /// Told how many are solved, and of how many.
+    pub(crate) progress: &'a (dyn Fn(u64, u64) + Sync),
+}
+
+impl Examiner<'_> {
+    /// One of `entries` that is false, if any is.
+    pub(super) fn refute<S: Shape>(
+        self,
+        shape: &S,
+        entries: &[Entry<S::Word>],
+    ) -> Option<Entry<S::Word>> {
+        let solved = AtomicU64::new(0);
+        let solve = |&(key, bounds): &Entry<S::Word>| {
+            let mut solver = Solver::new(*shape, self.table).with_pool(self.pool);
+            let holds = solver.lies_within(key.discs(shape), bounds);
+            (self.progress)(solved.fetch_add(1, Relaxed) + 1, entries.len() as u64);
+            holds.then_some(()).ok_or((key, bounds))
+        };
+        (self.progress)(0, entries.len() as u64);
+        self.pool
+            .map::<_, _, Result<(), _>>(entries.iter(), solve)
+            .err()
+    }
 }
 
 pub(crate) struct Checked {
@@ -39,14 +68,9 @@ impl OnShape for Check<'_> {
         against_moves(&shape, self.book, |entry| leaves.push(entry))?;
         let sample = leaves.sample(self.rng, self.sample.min(leaves.len()));
         let sample: Vec<_> = sample.copied().collect();
-        let (table, progress) = (self.table, self.progress);
-        let solve = |&(key, bounds): &Entry<S::Word>| {
-            let holds = Solver::new(shape, table).lies_within(key.discs(&shape), bounds);
-            progress();
-            let refuted = || fault(&shape, (key, bounds), "but the solver refutes that");
-            holds.then_some(()).ok_or_else(refuted)
-        };
-        self.pool.map::<_, _, Result<()>>(sample.iter(), solve)?;
+        if let Some(entry) = self.examiner.refute(&shape, &sample) {
+            return Err(fault(&shape, entry, "but the solver refutes that"));
+        }
         Ok(Checked {
             backed_up: self.book.positions - leaves.len(),
             solved: sample.len(),

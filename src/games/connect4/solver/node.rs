@@ -24,7 +24,7 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    pub(super) const ANY: Self = Self {
+    pub(crate) const ANY: Self = Self {
         lower: -UNBOUNDED,
         upper: UNBOUNDED,
     };

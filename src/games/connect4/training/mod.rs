@@ -158,8 +158,8 @@ fn teach<S: Shape>(shape: S, network: &Weights<Network>, share: Share, seed: u64
     let mut teacher = Teacher {
         size: share.size,
         rules: Connect4 {
-            shape,
             network: network.clone(),
+            ..Connect4::new(shape)
         },
         search_memory,
         solver_memory,
