@@ -9,7 +9,6 @@ from typing import Any
 from plyline.client.engine import Engine, OptionValue, adapter_options
 from plyline.client.errors import EngineDied, InputError
 from plyline.client.launch import Command
-from plyline.client.positions import Game
 from plyline.client.values import Limit
 
 __all__ = ["Agent", "agent"]
@@ -50,7 +49,7 @@ class Agent:
         grid = [cells[row * columns : (row + 1) * columns] for row in range(rows)]
         if run == 1:  # Kaggle allows it and the engine doesn't. Any move wins.
             return grid[0].index(0)
-        game = Game("connect4", columns, rows, run)
+        game = f"connect4 {columns}x{rows} connect {run}"
         with self._locks.setdefault(os.getpid(), threading.Lock()):
             try:
                 return self._choose(game, grid, observation["mark"], deadline)
@@ -61,10 +60,10 @@ class Agent:
         if self._engine:
             self._engine.close()
 
-    def _choose(self, game: Game, grid: list[list[int]], mark: int, deadline: float) -> int:
+    def _choose(self, game: str, grid: list[list[int]], mark: int, deadline: float) -> int:
         if self._engine is None or not self._engine.is_alive:
             self._engine = Engine(game, command=self._command, options=self._options)
-        elif self._engine.game != game:
+        elif str(self._engine.game) != game:
             self._engine.new_game(game)
         self._engine.set_position(grid, side=mark)
         left = int((deadline - time.monotonic()) * 1000)

@@ -5,7 +5,6 @@ from typing import Any
 
 from plyline.client.engine import Engine, OptionValue, adapter_options
 from plyline.client.errors import InputError
-from plyline.client.positions import Game
 from plyline.client.values import Limit
 
 try:
@@ -31,7 +30,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         if (name := game.get_type().short_name) != "connect_four":
             raise InputError(f"the bot plays connect_four, not {name}")
         size = {"columns": 7, "rows": 6, "x_in_row": 4} | game.get_parameters()
-        ours = Game("connect4", size["columns"], size["rows"], size["x_in_row"])
+        ours = "connect4 {columns}x{rows} connect {x_in_row}".format_map(size)
         self._limit = limit
         self._engine = Engine(ours, options=adapter_options(options))
 

@@ -36,7 +36,10 @@ def test_the_example_in_the_package_works():
 
 def test_a_game_is_played_to_its_end(engine):
     engine.set_position(WIN_IN_ONE)
-    assert engine.game == Game("connect4", 7, 6, 4)
+    assert engine.game == Game.parse("connect4")
+    assert (engine.game.columns, engine.game.rows, engine.game.connect) == (7, 6, 4)
+    assert engine.effects()["1"] == (None, (2, 1), (), ())
+    assert engine.actions() == ((7,), {str(column): column for column in range(7)})
     assert (engine.result(), engine.is_over(), engine.p1_to_move()) == (None, False, True)
     played = engine.play(Limit(depth=3))
     assert (played.move, played.info.score) == ("0", Score(mate=1, proven="win"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import json
 import os
 import re
 import time
@@ -18,8 +19,10 @@ from plyline.client.given import Given, GivenToPlyline, Position
 from plyline.client.launch import Command, Launch, Protocol, command_words
 from plyline.client.many import read_solutions, spell_all
 from plyline.client.positions import (
+    Actions,
     Board,
     Cell,
+    Effect,
     Game,
     Move,
     Setup,
@@ -296,6 +299,16 @@ class Engine:
         """The square that `move` would clear of a piece."""
         return next(map(parse_cell, self._query(f"removed {move}")), None)
 
+    def effects(self) -> dict[str, Effect]:
+        """What each legal move would do to the board."""
+        view = json.loads(" ".join(self._query("view")))
+        return {move["name"]: Effect.of(move) for move in view["moves"]}
+
+    def actions(self) -> Actions:
+        """How a model's output numbers the moves of this game."""
+        told = json.loads(" ".join(self._query("actions")))
+        return Actions(tuple(told["shape"]), told["moves"])
+
     @property
     def _dialogue(self) -> Dialogue:
         if (dialogue := self._started) and not dialogue.process.is_inherited:
@@ -325,7 +338,7 @@ class Engine:
     def _learn_game(self) -> None:
         # Plain UGI has no `query game`, and an engine may leave an unknown query unanswered.
         if self.name.lower().split()[:1] == ["plyline"] and self.has_option("Notation"):
-            self._game = Game.parse(" ".join(self._query("game")))
+            self._game = Game.from_description(" ".join(self._query("description")))
             self._given = GivenToPlyline(self._game, self._notation)
 
     def _start_game(self, command: str) -> None:
@@ -363,7 +376,7 @@ class Engine:
         set is solved next, a short try at that goes along with it. Not in checkers, where the try
         might be the one to meet a damaged table.
         """
-        if not self._entered or self.game.is_checkers:
+        if not self._entered or self.game.files == "tables":
             return None
         (dialogue, serial, tried, lines), self._entered = self._entered, None
         if dialogue.serial != serial or not dialogue.process.is_open:

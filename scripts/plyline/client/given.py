@@ -99,7 +99,7 @@ class GivenToPlyline(Given):
 
     def _as_in(self, text: str, moves: tuple[str, ...]) -> tuple[str, ...]:
         """Columns that `text` ends with as letters stay letters. Squares don't."""
-        if not moves or self._game.is_checkers:
+        if not moves or self._game.entry != "column":
             return moves
         number = "[0-9]" if self.speller.packs else "[0-9]+"
         given = tuple(re.findall(f"[a-z][0-9]*|{number}", text.lower())[-len(moves) :])

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
+import json
 import re
 import string
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple
 
-from plyline.client.errors import InputError
+from plyline.client.errors import EngineError, InputError
 from plyline.client.grids import GridReader
 
 Cell = tuple[int, int]
@@ -19,37 +20,83 @@ EMPTY = "."
 NOTATIONS = ("zero", "one", "letter")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Game:
-    """A game and its size. `connect` is the winning run, and 0 in checkers."""
+    """A game at one size, as the engine describes it. `str(game)` is its name in full.
+
+    `name` is the word that `newgame` takes, and `connect` the length of a winning line, or 0.
+    The other fields are those of `query description`.
+    """
 
     name: str
+    full_name: str
+    title: str
     columns: int
     rows: int
-    connect: int = 0
+    connect: int
+    sides: tuple[str, str]
+    piece: str
+    entry: Literal["column", "step", "name"]
+    mirror: bool
+    repeats: bool
+    counted: bool
+    progress: str
+    files: Literal["books", "tables"] | None
+    advice: str | None = field(compare=False)
+    description: str = field(compare=False)
+    """The engine's own JSON, from which `from_description` makes this again."""
 
     @classmethod
-    def parse(cls, text: str) -> Game:
-        """Reads the full name that `query game` gives."""
-        if found := re.fullmatch(r"connect4 (\d+)x(\d+) connect (\d+)", text):
-            return cls("connect4", int(found[1]), int(found[2]), int(found[3]))
-        if found := re.fullmatch(r"checkers (\d+)", text):
-            return cls("checkers", int(found[1]), int(found[1]))
-        raise InputError(f"{text!r} is not the full name of a game")
+    def from_description(cls, text: str) -> Game:
+        told = json.loads(text)
+        told |= {"name": told["kind"], "full_name": told["name"], "connect": told["line"]}
+        told |= {"sides": tuple(told["sides"]), "description": text}
+        return cls(**{x.name: told[x.name] for x in fields(cls)})
+
+    @staticmethod
+    @functools.lru_cache(maxsize=64)
+    def parse(text: str) -> Game:
+        """The game that `newgame` starts for `text`. The first call for each asks an engine."""
+        from plyline.client.view import start_judge
+
+        try:
+            with start_judge(text) as judge:
+                return judge.game
+        except EngineError as error:
+            raise InputError(error.text) from None
 
     @property
     def is_checkers(self) -> bool:
         return self.name == "checkers"
 
-    @property
-    def sides(self) -> tuple[str, str]:
-        """The letters of the first and the second player."""
-        return ("H", "C") if self.is_checkers else ("X", "O")
-
     def __str__(self) -> str:
-        if self.is_checkers:
-            return f"checkers {self.rows}"
-        return f"connect4 {self.columns}x{self.rows} connect {self.connect}"
+        return self.full_name
+
+    def __repr__(self) -> str:
+        return f"Game.parse({self.full_name!r})"
+
+
+class Effect(NamedTuple):
+    """What a move does: a piece goes from `origin` to `to`, and others leave or are shifted."""
+
+    origin: Cell | None
+    to: Cell | None
+    removes: tuple[Cell, ...]
+    shifts: tuple[tuple[Cell, Cell], ...]
+
+    @classmethod
+    def of(cls, move: Mapping[str, Any]) -> Effect:
+        """Reads one of the moves of `query view`."""
+        origin, to = (move[end] and parse_cell(move[end]) for end in ("from", "to"))
+        shifts = tuple((parse_cell(old), parse_cell(new)) for old, new in move["shifts"])
+        return cls(origin, to, tuple(map(parse_cell, move["removes"])), shifts)
+
+
+class Actions(NamedTuple):
+    """The shape of an array with an entry for each move, and each move's index once it is flat."""
+
+    shape: tuple[int, ...]
+    indices: Mapping[str, int]
 
 
 @dataclass(frozen=True)
@@ -66,14 +113,6 @@ class Board:
             raise InputError(f"{text!r} is not a board and a side, such as 'HHH/3/CCC H'")
         squares = re.sub(r"\d{1,2}", lambda run: EMPTY * int(run[0]), found[1])
         return cls(tuple(squares.split("/")), found[2])
-
-    @classmethod
-    def from_grid(cls, grid: Iterable[Iterable[Any]], game: Game, side: Move | None) -> Board:
-        """Reads rows from the top, whose cells are 0, 1 and 2, or `.` and the sides' letters.
-
-        In Connect Four, a `side` of None goes to whoever has fewer discs, else to X.
-        """
-        return cls.parse(grid_reader(game).read(grid, side))
 
     def __str__(self) -> str:
         squares = re.sub(r"\.+", lambda run: str(len(run[0])), "/".join(self.rows))
@@ -108,7 +147,7 @@ def column_names(game: Game, notation: str) -> Sequence[str]:
 
 def respell(moves: Iterable[str], game: Game, old: str, new: str) -> tuple[str, ...]:
     """Moves in another notation. Letters are understood in all of them."""
-    if game.is_checkers:
+    if game.entry != "column":
         return tuple(moves)
     names = column_names(game, new)
     spelling = dict(zip(column_names(game, "letter"), names, strict=True))
@@ -122,7 +161,7 @@ def respell(moves: Iterable[str], game: Game, old: str, new: str) -> tuple[str, 
 
 @functools.lru_cache(maxsize=64)
 def grid_reader(game: Game) -> GridReader:
-    return GridReader(game.rows, game.columns, game.sides, drops=not game.is_checkers)
+    return GridReader(game.rows, game.columns, game.sides, drops=game.counted)
 
 
 def parse_cell(text: str) -> Cell:

@@ -17,13 +17,13 @@ class Speller:
     def __init__(self, game: Game, notation: str) -> None:
         self.grids = grid_reader(game)
         self._cells = game.rows * game.columns
-        names = () if game.is_checkers else column_names(game, notation)
+        names = column_names(game, notation) if game.entry == "column" else ()
         self._names: dict[Any, str] = {name: name for name in names}
         self._names |= {int(name): name for name in names if name.isdigit()}
         self.packs = bool(names) and len(names[-1]) == 1
         move = f"[{''.join(names)}]" if self.packs else f"(?:{'|'.join(names) or _STEP})"
         # As many digits as there are cells might be a board.
-        most = "*" if game.is_checkers else f"{{0,{max(self._cells - 2, 0)}}}"
+        most = "*" if not names else f"{{0,{max(self._cells - 2, 0)}}}"
         packed = f"{move}{move}{most}|" if self.packs else ""
         moves = f"{packed}{move}(?: {move}){most}"
         self._is_moves = re.compile(moves).fullmatch

@@ -125,7 +125,7 @@ def _headline(difference: Record) -> str:
 
 def _where(game: Game, difference: Record) -> str:
     side = Board.parse(difference["board"]).side
-    other_game = "" if game == Game("connect4", 7, 6, 4) else f', "{game}"'
+    other_game = "" if game == Game.parse("connect4") else f', "{game}"'
     return f'{side} is to move. In Python, this is Turn.at("{difference["position"]}"{other_game}).'
 
 

@@ -23,7 +23,7 @@ from plyline.client.values import Limit, View
 from plyline.players import kaggle_agent
 
 
-def main(engine: str, game_name: str, file: str, function: str) -> None:
+def main(engine: str, description: str, file: str, function: str) -> None:
     # The protocol moves to private descriptors, so the function's prints can't disturb it.
     commands = os.fdopen(os.dup(0), encoding="utf-8")
     replies = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace", buffering=1)
@@ -40,7 +40,7 @@ def main(engine: str, game_name: str, file: str, function: str) -> None:
         replies.write(f"info string error file: {error}\nugiok\n")
         return
 
-    game = Game.parse(game_name)
+    game = Game.from_description(description)
     for line in commands:
         match line.strip().partition(" "):
             case "ugi", _, _:

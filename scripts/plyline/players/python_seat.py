@@ -41,7 +41,7 @@ class PythonSeat(Seat):
         self._has_own_seed = "Seed" in self._options
         package_home = str(Path(__file__).resolve().parents[2])
         command = [sys.executable, "-X", "utf8", "-c", _HOST, package_home]
-        command += [_engine(), str(game), file, function or ""]
+        command += [_engine(), game.description, file, function or ""]
         self._dialogue = Dialogue(command, timeout, folder)
         self._is_new_game = True
         try:
