@@ -48,11 +48,6 @@ impl Catalogue {
     }
 }
 
-#[cfg(target_family = "wasm")]
-pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    KINDS.iter().map(|kind| kind().description.kind)
-}
-
 /// As [`Catalogue::open`], for a game that no engine will set options for.
 pub(crate) fn open(text: &str) -> Result<Box<dyn Game>> {
     Catalogue::default().open(text)

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
+pub(crate) use crate::platform::host::BuiltIn;
+
 const VERSION: &str = "plyline weights 1 ";
 const HEADER_BYTES: usize = 64;
 
@@ -35,9 +37,22 @@ const fn is_file_of<M: Model>(file: &[u8]) -> bool {
     same == HEADER_BYTES && file.len() == HEADER_BYTES + size_of::<M>()
 }
 
-/// For the value of a `static`, so that the wrong file fails the build. To change a model's
-/// layout, empty its file: that builds as zeros, which fail the tests until the model is fitted.
-pub(crate) const fn built_in<M: Model>(file: &[u8]) -> M {
+/// The value of a `static` of type [`BuiltIn`], for the weights at this path under `src`. The
+/// game's `Expert::needs` must list it.
+macro_rules! built_in {
+    ($path:literal) => {
+        $crate::platform::host::built_in_file!(
+            $path as $crate::learn::weights::embed,
+            $crate::learn::weights::decode
+        )
+    };
+}
+pub(crate) use built_in;
+
+/// It runs while compiling, so that the wrong file fails the build. To change a model's layout,
+/// empty its file: that builds as zeros, which fail the tests until the model is fitted.
+#[cfg(not(all(feature = "worker", target_family = "wasm")))]
+pub(crate) const fn embed<M: Model>(file: &[u8]) -> M {
     if file.is_empty() {
         // SAFETY: zeros are a valid `Pod`.
         return unsafe { std::mem::zeroed() };
@@ -52,7 +67,7 @@ pub(crate) fn encode<M: Model>(model: &M) -> Vec<u8> {
     [&header::<M>(), bytemuck::bytes_of(model)].concat()
 }
 
-#[cfg(feature = "train")]
+#[cfg(any(feature = "train", all(feature = "worker", target_family = "wasm")))]
 pub(crate) fn decode<M: Model>(file: &[u8]) -> Option<Box<M>> {
     is_file_of::<M>(file).then(|| {
         let mut model = bytemuck::zeroed_box();
@@ -64,7 +79,7 @@ pub(crate) fn decode<M: Model>(file: &[u8]) -> Option<Box<M>> {
 /// A model in use.
 #[derive(Clone)]
 pub(crate) enum Weights<M: 'static> {
-    BuiltIn(&'static M),
+    BuiltIn(&'static BuiltIn<M>),
     #[cfg_attr(not(feature = "train"), expect(dead_code))]
     InTraining(Arc<M>),
 }
@@ -100,11 +115,11 @@ mod tests {
             file.starts_with(b"plyline weights 1 pair ") && file.ends_with(b"\n\x01\0\xfe\xff")
         );
         assert_eq!(decode::<[i16; 2]>(&file).as_deref(), Some(&[1, -2]));
-        assert_eq!(built_in::<[i16; 2]>(&file), [1, -2]);
+        assert_eq!(embed::<[i16; 2]>(&file), [1, -2]);
         assert!(decode::<[u8; 4]>(&file).is_none());
         for length in 0..file.len() {
             assert!(decode::<[i16; 2]>(&file[..length]).is_none());
         }
-        assert!(std::panic::catch_unwind(|| built_in::<[u8; 4]>(&file)).is_err());
+        assert!(std::panic::catch_unwind(|| embed::<[u8; 4]>(&file)).is_err());
     }
 }

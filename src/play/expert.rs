@@ -93,6 +93,12 @@ pub(crate) trait Expert: Searchable + Notated {
     /// Before each piece of work, warns of the files that have gone bad and does without them.
     fn check_files(&self, _monitor: &Monitor) {}
 
+    /// The built-in files that work on `position` reads, which a worker must fetch first.
+    #[cfg(all(feature = "worker", target_family = "wasm"))]
+    fn needs(&self, _position: &Self::Position) -> crate::platform::host::Needs {
+        Default::default()
+    }
+
     /// What can be proved of an unfinished position by the board alone, before the monitor ends
     /// the work. With `weak`, the distance may be left open.
     fn solve(

@@ -85,6 +85,8 @@ pub(crate) trait Game: Send + Sync {
     fn books(&self) -> Books;
     fn advice(&self) -> Option<String>;
     fn check_files(&self, monitor: &Monitor);
+    #[cfg(all(feature = "worker", target_family = "wasm"))]
+    fn needs(&self) -> crate::platform::host::Needs;
     fn is_solved_briefly(&self) -> bool;
     fn solver_eighths(&self) -> usize;
     fn solver_permille_full(&self, memory: &[Bucket]) -> u32;
@@ -369,6 +371,11 @@ impl<G: Expert> Game for InProgress<G> {
 
     fn check_files(&self, monitor: &Monitor) {
         self.rules.check_files(monitor);
+    }
+
+    #[cfg(all(feature = "worker", target_family = "wasm"))]
+    fn needs(&self) -> crate::platform::host::Needs {
+        self.rules.needs(self.position())
     }
 
     fn is_solved_briefly(&self) -> bool {

@@ -100,6 +100,22 @@ pub(crate) enum Intent {
     Other,
 }
 
+impl Command {
+    pub(crate) fn intent(&self) -> Intent {
+        match *self {
+            Self::Work(Work::Go(_) | Work::BestMove) => Intent::Search,
+            Self::Work(Work::Solve(_)) => Intent::Solve,
+            Self::Work(Work::Prove(..)) => Intent::Prove,
+            Self::Work(Work::Scores(_)) => Intent::Scores,
+            Self::Work(Work::Perft(_) | Work::Bench) => Intent::Count,
+            Self::Query(_) => Intent::Query,
+            Self::Read(_) => Intent::Read,
+            Self::Refused(_, intent) => intent,
+            _ => Intent::Other,
+        }
+    }
+}
+
 type Grammar = fn(&str) -> Result<Command>;
 
 const COMMANDS: &[(&str, Grammar)] = &[

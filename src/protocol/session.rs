@@ -39,22 +39,12 @@ impl<'a> Session<'a> {
     }
 
     #[cfg(target_family = "wasm")]
-    pub(super) fn game_name(&self) -> String {
-        self.engine.game().name()
+    pub(super) fn engine(&self) -> &Engine {
+        &self.engine
     }
 
     pub(super) fn obey(&mut self, command: Command, control: Arc<Control>) {
-        let intent = match command {
-            Command::Work(Work::Go(_) | Work::BestMove) => Intent::Search,
-            Command::Work(Work::Solve(_)) => Intent::Solve,
-            Command::Work(Work::Prove(..)) => Intent::Prove,
-            Command::Work(Work::Scores(_)) => Intent::Scores,
-            Command::Work(Work::Perft(_) | Work::Bench) => Intent::Count,
-            Command::Query(_) => Intent::Query,
-            Command::Read(_) => Intent::Read,
-            Command::Refused(_, intent) => intent,
-            _ => Intent::Other,
-        };
+        let intent = command.intent();
         if let Err(error) = self.attempt(command, control) {
             reply::error(&error);
             reply::close_empty(intent);

@@ -2,21 +2,23 @@
 //! with [`hear`], also in the middle of [`work`], and gets the replies through its `print`.
 
 use std::cell::RefCell;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
+use std::time::Duration;
 
 use super::command::{Command, Work};
 use super::input;
 use super::queue::{Next, Queue};
 use super::reply;
 use super::session::Session;
-use crate::games;
-use crate::platform::host;
-use crate::search::Control;
+use crate::engine::Engine;
+use crate::error::{Error, ErrorKind};
+use crate::platform::host::{self, Fetch, Needs};
+use crate::play::{Player, Settings};
 
 static QUEUE: LazyLock<Queue> = LazyLock::new(Queue::default);
 
 thread_local! {
-    static WORKER: RefCell<Option<Worker>> = const { RefCell::new(None) };
+    static SESSION: RefCell<Option<Session<'static>>> = const { RefCell::new(None) };
 }
 
 /// Takes one line of `length` bytes. False if there is no room for it until more work is done.
@@ -37,51 +39,64 @@ unsafe extern "C" fn hear(length: usize) -> bool {
     true
 }
 
-/// Carries out commands until none is left, or the next lacks its networks. False after `quit`.
+/// Carries out commands until none is left. False after `quit`.
+///
+/// Nothing waits for a download: work that lacks a file is refused, and the host can ask again when
+/// it has that. Unless it `needs_books`, work does without a book instead.
 #[unsafe(no_mangle)]
-extern "C" fn work() -> bool {
-    WORKER.with_borrow_mut(|worker| {
-        if worker.is_none() {
-            let session = Session::new(&QUEUE).inspect_err(reply::error).ok();
-            let held = None;
-            *worker = session.map(|session| Worker { session, held });
+extern "C" fn work(needs_books: bool) -> bool {
+    SESSION.with_borrow_mut(|session| {
+        if session.is_none() {
+            *session = Session::new(&QUEUE).inspect_err(reply::error).ok();
         }
-        worker.as_mut().is_some_and(Worker::work)
+        let Some(session) = session else { return false };
+        loop {
+            let (mut command, control) = match QUEUE.next() {
+                Some(Next::Obey(command, control)) => (command, control),
+                Some(Next::Read) => return true,
+                None => return false,
+            };
+            if let Err(path) = fetch_for(&command, session.engine(), needs_books) {
+                let error = Error::new(ErrorKind::File, format!("{path} has not been loaded"));
+                command = Command::Refused(error, command.intent());
+            }
+            session.obey(command, control);
+        }
     })
 }
 
-struct Worker {
-    session: Session<'static>,
-    /// What to do next, once its networks have arrived.
-    held: Option<(Command, Arc<Control>)>,
+/// Asks for all the weights at once, and only then for a book, which would slow them down.
+fn fetch_for(command: &Command, engine: &Engine, needs_book: bool) -> Result<(), &'static str> {
+    let needs = match command {
+        Command::Work(Work::Perft(_)) => return Ok(()),
+        Command::Work(Work::Bench) => {
+            let games = engine.catalogue().0.iter().flat_map(|kind| (kind.open)(""));
+            let weights = games.flat_map(|game| game.needs().weights).collect();
+            let book = None;
+            Needs { weights, book }
+        }
+        Command::Work(_) | Command::Eval => engine.game().needs(),
+        _ => return Ok(()),
+    };
+    let answers = needs.weights.iter().map(|file| file.fetch());
+    answers.fold(Ok(()), Result::and)?;
+    match needs.book.filter(|_| reads_book(command, engine)) {
+        Some(book) => book
+            .fetch()
+            .or_else(|path| if needs_book { Err(path) } else { Ok(()) }),
+        None => Ok(()),
+    }
 }
 
-impl Worker {
-    fn work(&mut self) -> bool {
-        loop {
-            let (command, control) = match self.held.take() {
-                Some(held) => held,
-                None => match QUEUE.next() {
-                    Some(Next::Obey(command, control)) => (command, control),
-                    Some(Next::Read) => return true,
-                    None => return false,
-                },
-            };
-            if !self.has_networks_for(&command) {
-                self.held = Some((command, control));
-                return true;
-            }
-            self.session.obey(command, control);
+fn reads_book(command: &Command, engine: &Engine) -> bool {
+    let (settings, side) = (engine.settings(), engine.game().side());
+    let is_best = settings.player == Player::Best && settings.level == Settings::default().level;
+    match command {
+        Command::Work(Work::Go(asked)) => {
+            is_best && !asked.limits.budget(side, Duration::ZERO, None).is_plain()
         }
-    }
-
-    fn has_networks_for(&self, command: &Command) -> bool {
-        let current = self.session.game_name();
-        let mut needed = games::names().filter(|name| match command {
-            Command::Work(Work::Bench) => true,
-            Command::Work(_) | Command::Eval => current.starts_with(name),
-            _ => false,
-        });
-        needed.all(host::has_arrived)
+        Command::Work(Work::BestMove) => is_best,
+        Command::Work(Work::Solve(_)) => true,
+        _ => false,
     }
 }

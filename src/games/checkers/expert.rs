@@ -82,6 +82,14 @@ impl<W: Word> Expert for Checkers<W> {
         }
     }
 
+    #[cfg(all(feature = "worker", target_family = "wasm"))]
+    fn needs(&self, _: &Position<W>) -> crate::platform::host::Needs {
+        crate::platform::host::Needs {
+            weights: vec![&super::network::FITTED, &super::features::FITTED],
+            book: None,
+        }
+    }
+
     fn check_files(&self, monitor: &Monitor) {
         self.tables.check_lengths();
         self.tell_faults(monitor);

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::board::{Board, Position};
 use super::outlook::Outlook;
 use crate::learn::layers::float_dot as dot;
-use crate::learn::weights::{Model, built_in};
+use crate::learn::weights::{BuiltIn, Model, built_in};
 use crate::platform::bits::Word;
 use crate::rules::Side;
 
@@ -29,7 +29,7 @@ impl Model for Weights {
 }
 
 /// Made by `plyline tables fit weights`.
-pub(super) static FITTED: Weights = built_in(include_bytes!("fitted/features.weights"));
+pub(super) static FITTED: BuiltIn<Weights> = built_in!("games/checkers/fitted/features.weights");
 
 impl Weights {
     #[inline(always)]

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use super::board::Position;
 use super::outlook::Outlook;
 use crate::learn::layers::{Dense, add_row, float_dot};
-use crate::learn::weights::{Model, built_in};
+use crate::learn::weights::{BuiltIn, Model, built_in};
 use crate::platform::cpu::Cpu;
 use crate::rules::Side;
 
@@ -74,7 +74,7 @@ impl Model for Network {
 }
 
 /// Made by `plyline tables fit network`.
-pub(super) static FITTED: Network = built_in(include_bytes!("fitted/network.weights"));
+pub(super) static FITTED: BuiltIn<Network> = built_in!("games/checkers/fitted/network.weights");
 
 impl Network {
     /// The fit scales the weights so that no sum can overflow.

@@ -62,6 +62,16 @@ impl<S: Shape> Expert for Connect4<S> {
         Ok(solution.unwrap_or_else(|| attempt.solver.look_up(position.into())))
     }
 
+    #[cfg(all(feature = "worker", target_family = "wasm"))]
+    fn needs(&self, position: &Self::Position) -> crate::platform::host::Needs {
+        let is_early = self.plies_left(position) > Some(FEW_EMPTY_CELLS);
+        let shelf = self.shelf.as_ref().filter(|_| is_early);
+        crate::platform::host::Needs {
+            weights: vec![&super::network::BUILT_IN, super::solver::WEIGHTS],
+            book: shelf.and_then(|shelf| shelf.built_in_file()),
+        }
+    }
+
     fn is_solved_briefly(&self, position: &Self::Position) -> bool {
         self.plies_left(position) <= Some(FEW_EMPTY_CELLS)
             || self

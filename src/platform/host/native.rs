@@ -33,11 +33,6 @@ pub(crate) fn print(text: &str) -> io::Result<()> {
     stdout.flush()
 }
 
-/// Built-in data is all there from the start.
-pub(crate) fn has_arrived(_part: &str) -> bool {
-    true
-}
-
 /// Signals come from another thread, which needs no help.
 pub(crate) fn listen() {}
 

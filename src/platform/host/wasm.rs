@@ -17,10 +17,9 @@ mod imports {
         /// As `Math.random`.
         pub(super) safe fn random() -> f64;
         pub(super) safe fn print(text: *const u8, length: usize);
-        pub(super) safe fn has_arrived(name: *const u8, length: usize) -> bool;
         /// Hands in the lines that have come, after waiting up to so long for one.
         pub(super) safe fn listen(milliseconds: f64);
-        /// Writes the text that the host is handing in, whose length it has told.
+        /// Writes the line or file that the host is handing in, whose length it has told.
         pub(super) fn copy_input(to: *mut u8);
     }
 }
@@ -81,18 +80,12 @@ pub(crate) fn print(text: &str) -> std::io::Result<()> {
 
 /// # Safety
 ///
-/// The host must be handing in a text of just `length` bytes.
+/// The host must be handing in just `length` bytes.
 pub(crate) unsafe fn input(length: usize) -> Vec<u8> {
     let mut bytes = vec![0; length];
     // SAFETY: there is room for what the host writes.
     unsafe { imports::copy_input(bytes.as_mut_ptr()) };
     bytes
-}
-
-/// Whether a part of the built-in data may be read: `book`, or a game's name for its networks.
-/// `scripts/site` cuts these out of the module, and the host puts them back as it fetches them.
-pub(crate) fn has_arrived(part: &str) -> bool {
-    !IS_WORKER || imports::has_arrived(part.as_ptr(), part.len())
 }
 
 /// Work calls this often, since no other thread is there to hear a `stop`.

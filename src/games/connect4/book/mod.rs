@@ -23,7 +23,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use key::{Entry, Key};
 use ranked::Ranked;
@@ -41,7 +41,8 @@ const PREFIX: usize = 16;
 const MOST_BYTES: u64 = 1 << 31;
 
 /// Made by `plyline book build`.
-pub(crate) static EMBEDDED: &[u8] = include_bytes!("7x6.book");
+pub(crate) static EMBEDDED: host::BuiltInBytes =
+    host::built_in_file!("games/connect4/book/7x6.book");
 
 pub(crate) struct Book {
     file: Cow<'static, [u8]>,
@@ -63,8 +64,9 @@ enum Level {
 impl Book {
     /// The book in the binary. Its checksum is left to the tests, so that opening it is free.
     pub(crate) fn embedded() -> Option<&'static Self> {
-        static BOOK: LazyLock<Option<Book>> = LazyLock::new(|| Book::split(EMBEDDED.into()).ok());
-        host::has_arrived("book").then(|| BOOK.as_ref())?
+        static BOOK: OnceLock<Option<Book>> = OnceLock::new();
+        let file = host::arrived(&EMBEDDED)?;
+        BOOK.get_or_init(|| Book::split(file.into()).ok()).as_ref()
     }
 
     /// Takes all of the file into memory, so that nothing done to it later can do harm.

@@ -109,6 +109,11 @@ impl Shelf {
         (self.size == Size::STANDARD).then(Book::embedded).flatten()
     }
 
+    #[cfg(all(feature = "worker", target_family = "wasm"))]
+    pub(crate) fn built_in_file(&self) -> Option<&'static crate::platform::host::BuiltInBytes> {
+        (self.size == Size::STANDARD).then_some(&super::EMBEDDED)
+    }
+
     pub(crate) fn has_loaded(&self) -> bool {
         !self.books.is_empty()
     }

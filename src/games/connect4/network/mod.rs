@@ -25,7 +25,7 @@ use features::{MOVE_ROWS, Question, ROWS};
 
 use super::shape::Shape;
 use crate::learn::layers::{Dense, add_row, dot};
-use crate::learn::weights::{Model, built_in};
+use crate::learn::weights::{BuiltIn, Model, built_in};
 use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
 
@@ -76,7 +76,7 @@ impl Model for Network {
 }
 
 /// Made by `plyline fit network`.
-pub(super) static BUILT_IN: Network = built_in(include_bytes!("network.weights"));
+pub(super) static BUILT_IN: BuiltIn<Network> = built_in!("games/connect4/network/network.weights");
 
 /// The leader's and the follower's discs, and the number of empty cells.
 #[inline(always)]

@@ -109,6 +109,10 @@ pub(crate) enum Precision {
 /// Called on every thread several times a millisecond with the solver's node count. `true` gives up.
 pub(crate) type GiveUp<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 
+/// The weights that the solver reads beside the network's.
+#[cfg(all(feature = "worker", target_family = "wasm"))]
+pub(super) static WEIGHTS: &(dyn crate::platform::host::Fetch + Sync) = &order::BUILT_IN;
+
 /// The forecasts get one part in so many of the memory.
 const FORECAST_SHARE: usize = 16;
 

@@ -13,7 +13,7 @@ use super::pairing::Pairing;
 use crate::games::connect4::shape::Standard;
 use crate::games::connect4::shape::{MAX_SIDE, Shape};
 use crate::learn::layers::{add_row, dot};
-use crate::learn::weights::{Model, built_in};
+use crate::learn::weights::{BuiltIn, Model, built_in};
 use crate::platform::bits::{Bits, Word};
 use crate::platform::cpu::Cpu;
 use crate::platform::lanes::Lanes;
@@ -40,7 +40,7 @@ impl Model for Order {
 }
 
 /// Made by `plyline fit order`.
-pub(super) static BUILT_IN: Order = built_in(include_bytes!("order.weights"));
+pub(super) static BUILT_IN: BuiltIn<Order> = built_in!("games/connect4/solver/order.weights");
 
 /// The boards that the network sees. Sides are told by who gets the last cell, not by who is to
 /// move, because that is what makes a row good or bad for them.
