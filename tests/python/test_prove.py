@@ -1,5 +1,8 @@
 """`prove`, against brute force and published results, and what `--check` makes of spoilt proofs."""
 
+import bz2
+import gzip
+import lzma
 import os
 import random
 import re
@@ -154,6 +157,77 @@ def test_a_false_leaf_is_found_by_either_solver_and_a_sample_says_what_it_left_o
     assert "3 random leaves (--seed 7)" in said and "NOT checked" in said
     silent = f'"{sys.executable}" -S -c pass'
     assert "gave no score" in prove("--check", SAMPLE, "--solver", silent, status=2)
+
+
+def single_leaf(game, position, board, outcome):
+    lines = ["plyline proof 1", f"game {game}", f"position {position}", f"outcome {outcome}"]
+    return spoil(lambda _: [*lines, f"{board} {outcome} leaf", "end 1"])
+
+
+@pytest.mark.parametrize("other", ["7x6", "6x4", "5x5", "4x4", "5x3", "5x4 connect 3"])
+def test_the_solver_of_another_board_vouches_for_nothing(prove, other):
+    false = single_leaf("connect4 5x4 connect 4", "startpos", "5/5/5/5 X", "win")
+    solver = f'{OWN_SOLVER} "connect4 {other}"'
+    said = prove("--check", false, "--solver", solver, "--book", "b", status=2)
+    assert "is no solver of connect4 5x4" in said and not Path("b").exists()
+
+
+@pytest.mark.parametrize(
+    ("game", "other"),
+    [("5x4 connect 5", "5x4"), ("5x4 connect 4", "5x4 connect 5"), ("3x3 connect 4", "3x4")],
+)
+def test_a_solver_must_play_the_very_game_even_where_the_leaves_agree(prove, game, other):
+    prove("--game", f"connect4 {game}", "--out", "p")
+    assert last(prove("--check", "p", "--solver", f'{OWN_SOLVER} "connect4 {game}"')) == "draw"
+    said = prove("--check", "p", "--solver", f'{OWN_SOLVER} "connect4 {other}"', status=2)
+    assert "is no solver of" in said
+
+
+COUNTING = """import subprocess, sys
+for line in subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, text=True).stdout.splitlines():
+    print(line and line + " 57 3")"""
+
+
+@pytest.mark.parametrize("layout", ["score", "every column", "score and counts"])
+def test_three_numbers_on_three_columns_are_read_as_the_solver_means_them(prove, layout):
+    game = "connect4 3x4 connect 3"
+    solver = f'{OWN_SOLVER} "{game}"' + " --all" * (layout == "every column")
+    if layout == "score and counts":
+        Path("counting.py").write_text(COUNTING, encoding="utf-8")
+        solver = f'"{sys.executable}" -S counting.py {solver}'
+    wins_in_the_last_column = game, "2 1 2 1", "3/3/1OX/1OX X"
+    true = single_leaf(*wins_in_the_last_column, "win")
+    assert last(prove("--check", true, "--solver", solver)) == "win"
+    false = single_leaf(*wins_in_the_last_column, "loss")
+    assert "the solver disagrees" in prove("--check", false, "--solver", solver, status=1)
+
+
+def test_no_outcome_or_book_comes_from_a_file_that_was_not_checked(prove):
+    words = ["--game", "connect4 5x4", "--out", "p", "--book", "b"]
+    spoil(lambda x: [*x[:3], "outcome win", *x[4:]])
+    assert "the outcome needs 'win'" in prove(*words, status=1)
+    single_leaf("connect4 5x4 connect 4", "startpos", "5/5/5/5 X", "win")
+    assert "the solver disagrees" in prove(*words, status=1)
+    assert "no book was written" in prove("--check", "p", "--sample", 0, "--book", "b", status=2)
+
+    head = UNFINISHED.read_text(encoding="utf-8").partition('"facts"')[0]
+    for reason, status, cause in [('"2",[]', 2, "make no proof"), ("null,null", 1, "disagrees")]:
+        forged = f'{head}"facts":[["5/5/5/5 X","win",true,{reason}]]}}\n'
+        Path("p").write_text(forged, encoding="utf-8")
+        assert cause in prove(*words, status=status)
+    assert not Path("b").exists()
+
+
+@pytest.mark.parametrize("library", [gzip, lzma, bz2])
+def test_a_compressed_proof_is_checked_as_it_is(prove, library):
+    packed = library.compress(SAMPLE.read_bytes())
+    Path("p").write_bytes(packed)
+    assert last(prove("--check", "p")) == "draw"
+    assert last(prove("--game", "connect4 5x4", "--out", "p")) == "draw"
+    assert Path("p").read_bytes() == packed
+    for damaged in (packed[:-3], packed[:40] + b"?" + packed[41:]):
+        Path("p").write_bytes(damaged)
+        assert "is no proof" in prove("--check", "p", status=1)
 
 
 def test_the_stored_samples_open_however_they_were_saved(prove):

@@ -9,14 +9,14 @@ from plyline import arguments
 from plyline.client.engine import Engine, read_position
 from plyline.client.errors import InputError
 from plyline.client.launch import command_words
-from plyline.client.positions import NOTATIONS, Game, Setup, respell
+from plyline.client.positions import NOTATIONS, Game, Setup
 from plyline.client.values import View
 from plyline.jobs.executor import open_executor
 from plyline.jobs.journal import Journal
 from plyline.prove.audit import audit, bare_view, outcome_of
 from plyline.prove.book import write_book
 from plyline.prove.dives import by_diving
-from plyline.prove.file import Flaw, Proof, is_proof, proof_lines, read_proof
+from plyline.prove.file import Flaw, Proof, is_proof, parse_proof, proof_lines, read_proof
 from plyline.prove.growth import Growth, Sizes
 from plyline.prove.leaves import solve_leaves
 from plyline.prove.prover import Setting
@@ -82,9 +82,8 @@ def run(options: argparse.Namespace) -> int:
         is_allowed = any(getattr(options, mode) for mode in modes)
         if getattr(options, name) is not None and not is_allowed:
             raise InputError(f"--{name} goes with " + " or ".join(f"--{it}" for it in modes))
-    seed = random.randrange(10**6) if options.seed is None else options.seed
     if options.check:
-        return _check(options, seed)
+        return _check(options, options.check)
 
     game, setup, view = _start(options)
     setting = Setting(game, arguments.solver_options(options))
@@ -94,49 +93,62 @@ def run(options: argparse.Namespace) -> int:
         with open_executor(options.jobs, options.scheduler) as executor:
             seconds = options.seconds or _ESTIMATE_SECONDS
             estimate = by_thinning if game.is_checkers else by_diving
-            print(*estimate(view.board, setting, executor, seconds, seed).lines(), sep="\n")
+            print(
+                *estimate(view.board, setting, executor, seconds, _seed(options)).lines(), sep="\n"
+            )
         return 0
 
     _check_book(options, game, options.out)
     if options.out.exists() and not options.out.is_file():
         raise InputError(f"{options.out} is not a file")
-    if not (options.out.exists() and is_proof(options.out)):
-        _prove(options, setting, setup, view)
-    proof = _finished(options.out, game, setup)
-    print(f"{options.out}: {_summary(proof)}, in {options.out.stat().st_size:,} bytes")
-    return _conclude(proof, options.book)
+    if _is_finished(options.out, game, setup):
+        note(f"{options.out} is finished, so it is checked.")
+        return _check(options, options.out)
+    return _prove(options, setting, setup, view)
 
 
 def _start(options: argparse.Namespace) -> tuple[Game, Setup, View]:
     # Started as the workers' engines will be, so that a wrong option is reported once and early.
     chosen = dict(arguments.solver_options(options)) | {"DrawRules": "false"}
     with Engine(options.game or "connect4", options=chosen) as engine:
-        engine.set_option("Notation", notation := options.notation or "zero")
-        board, moves = read_position(engine, options.position or "")
+        engine.set_option("Notation", options.notation or "zero")
+        setup = read_position(engine, options.position or "")
         engine.set_option("Notation", "zero")
-        setup = Setup(board, respell(moves, engine.game, notation, "zero"))
         return engine.game, setup, bare_view(engine, setup)
 
 
-def _prove(options: argparse.Namespace, setting: Setting, setup: Setup, view: View) -> None:
+def _prove(options: argparse.Namespace, setting: Setting, setup: Setup, view: View) -> int:
     game, position, began = setting.game, str(setup), time.monotonic()
     with Journal(options.out, "prove", {"game": str(game), "position": position}) as journal:
         growth = Growth(view.board, setting, Sizes(options.nodes, options.leaf), journal)
-        if not view.legal:
-            journal.replace(proof_lines(game, position, outcome_of(view, game), None, {}))
-            return
-        with open_executor(options.jobs, options.scheduler) as executor, showing(growth) as show:
-            outcome = growth.run(executor, show)
-        journal.replace(proof_lines(game, position, outcome, view.board, growth.tree.facts))
+        is_resumed = bool(growth.tree.facts)
+        if view.legal:
+            with open_executor(options.jobs, options.scheduler) as pool, showing(growth) as show:
+                outcome = growth.run(pool, show)
+            lines = list(proof_lines(game, position, outcome, view.board, growth.tree.facts))
+        else:
+            lines = list(proof_lines(game, position, outcome_of(view, game), None, {}))
+        try:
+            audit(proof := parse_proof(lines))
+        except Flaw as flaw:
+            raise journal.refusal(f"its records make no proof ({flaw})") from None
+        journal.replace(lines)
     effort = growth.effort
     print(
         f"{count(effort.jobs, 'job')} took {count(effort.nodes, 'node')} and "
         f"{effort.seconds:,.1f} s of the workers' time; this run, {time.monotonic() - began:,.1f} s"
     )
+    if options.book and is_resumed:
+        note("Some claims come from the file, so they are checked for the book.")
+        return _check(options, options.out)
+    print(f"{options.out}: {_summary(proof)}, in {options.out.stat().st_size:,} bytes")
+    return _conclude(proof, options.book, is_proved=True)
 
 
-def _finished(path: Path, game: Game, setup: Setup) -> Proof:
+def _is_finished(path: Path, game: Game, setup: Setup) -> bool:
     try:
+        if not (path.exists() and is_proof(path)):
+            return False
         proof = read_proof(path)
     except Flaw as flaw:
         raise InputError(f"{path} is left as it is: {flaw}. Choose another --out.") from None
@@ -145,20 +157,21 @@ def _finished(path: Path, game: Game, setup: Setup) -> Proof:
             f"{path} is left as it is: it is the proof of {proof.game} from {proof.position}. "
             "Choose another --out."
         )
-    return proof
+    return True
 
 
-def _check(options: argparse.Namespace, seed: int) -> int:
+def _check(options: argparse.Namespace, path: Path) -> int:
     solver = command_words(options.solver and options.solver.removeprefix("pons:"))
+    seed = _seed(options)
     try:
-        proof = read_proof(options.check)
+        proof = read_proof(path)
         if options.game:
             with Engine(options.game, options={"Hash": 1}) as engine:
                 if engine.game != proof.game:
                     raise Flaw(f"it is about {proof.game}, not {engine.game}")
-        _check_book(options, proof.game, options.check)
+        _check_book(options, proof.game, path)
         leaves = audit(proof)
-        print(printable(f"{options.check}: {_summary(proof)}"))
+        print(printable(f"{path}: {_summary(proof)}"))
         print(
             f"Checked by the rules: all {len(proof.steps) - len(leaves):,} inner claims. Every "
             "reply is covered" + (", for both sides." if proof.outcome == "draw" else "."),
@@ -170,7 +183,7 @@ def _check(options: argparse.Namespace, seed: int) -> int:
         with open_executor(options.jobs, options.scheduler) as executor:
             solve_leaves(chosen, setting, solver, executor)
     except Flaw as flaw:
-        note(f"{options.check} is no proof: {flaw}")
+        note(f"{path} is no proof: {flaw}")
         return 1
 
     who = options.solver or "plyline" + (", with any tables" if proof.game.is_checkers else "")
@@ -180,7 +193,11 @@ def _check(options: argparse.Namespace, seed: int) -> int:
         if size:
             print(f"Solved again by {who}: {size:,} random leaves (--seed {seed}).")
         print(f"NOT checked: {len(leaves) - size:,} of the {len(leaves):,} leaves.")
-    return _conclude(proof, options.book)
+    return _conclude(proof, options.book, is_proved=size == len(leaves))
+
+
+def _seed(options: argparse.Namespace) -> int:
+    return random.randrange(10**6) if options.seed is None else options.seed
 
 
 def _check_book(options: argparse.Namespace, game: Game, proof: Path) -> None:
@@ -199,9 +216,11 @@ def _summary(proof: Proof) -> str:
     return f"{proof.game} from {proof.position}, {count(len(proof.steps), 'claim')}"
 
 
-def _conclude(proof: Proof, book: Path | None) -> int:
+def _conclude(proof: Proof, book: Path | None, is_proved: bool) -> int:
     if book:
-        write_book(proof, book)
+        if not is_proved:
+            note("A book takes nothing on trust, so the engine now proves every claim.")
+        write_book(proof, book, is_proved)
         print(f"{book} is its book.")
     print(proof.outcome)
     return 0

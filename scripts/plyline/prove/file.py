@@ -1,7 +1,10 @@
-"""The proof file, which scripts/README.md describes."""
+"""The proof file, which scripts/docs/prove.md describes."""
 
 from __future__ import annotations
 
+import contextlib
+import importlib
+import io
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -27,6 +30,8 @@ LEAF, ALL = "leaf", "all"
 
 _TITLE = "plyline proof"
 _LONGEST_LINE = 1 << 16
+# By the first bytes. They are imported on demand, since a Python may be built without them.
+_UNPACKERS = {b"\x1f\x8b": "gzip", b"\xfd7": "lzma", b"BZ": "bz2"}
 
 
 class Flaw(PlylineError):
@@ -56,7 +61,8 @@ def proof_lines(
     game: Game, position: str, outcome: Outcome, board: str | None, facts: Mapping[Question, Fact]
 ) -> Iterator[str]:
     """The file for `position`, whose `board` is None if the game is over."""
-    yield f"{_TITLE} {VERSION}\ngame {game}\nposition {position}\noutcome {outcome}\n"
+    yield f"{_TITLE} {VERSION}\n"
+    yield from (f"game {game}\n", f"position {position}\n", f"outcome {outcome}\n")
     roots = [Question(board, CLAIMS[claim][0]) for claim in CLAIMS_BEHIND[outcome] if board]
     count = 0
     for question, fact in _needed(roots, facts):
@@ -91,32 +97,52 @@ def _needed(
 
 def is_proof(path: Path) -> bool:
     """Whether the file begins as a finished proof does."""
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        first = next(_rows(iter(lambda: file.readline(_LONGEST_LINE), "")), None)
+    with _lines_of(path) as lines:
+        first = next(_rows(lines), None)
     return first is not None and " ".join(first[1][:2]).lower() == _TITLE
 
 
 def read_proof(path: Path) -> Proof:
+    with _lines_of(path) as lines:
+        return parse_proof(lines)
+
+
+def parse_proof(lines: Iterable[str]) -> Proof:
     """Checks the form, and nothing that needs the rules."""
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        rows = _rows(iter(lambda: file.readline(_LONGEST_LINE), ""))
-        game, position, outcome = _header(path, rows)
-        steps: dict[tuple[str, str], Step] = {}
-        for number, words in rows:
-            if words[0].lower() == "end":
-                if extra := next(rows, None):
-                    raise Flaw(f"line {extra[0]} comes after the end")
-                if words[1:] != [str(len(steps))]:
-                    raise Flaw(f"it has {len(steps)} claims, and ends with '{' '.join(words[:2])}'")
-                return Proof(game, position, outcome, steps)
-            if len(words) != 4 or words[2].lower() not in CLAIMS:
-                if not next(rows, None):
-                    break
-                raise Flaw(f"line {number} is not BOARD SIDE CLAIM REASON")
-            step = Step(number, " ".join(words[:2]).upper(), words[2].lower(), words[3].lower())
-            if (first := steps.setdefault((canonical(step.board), step.claim), step)) is not step:
-                raise Flaw(f"line {number} repeats the claim of line {first.line}")
+    rows = _rows(lines)
+    game, position, outcome = _header(rows)
+    steps: dict[tuple[str, str], Step] = {}
+    for number, words in rows:
+        if words[0].lower() == "end":
+            if extra := next(rows, None):
+                raise Flaw(f"line {extra[0]} comes after the end")
+            if words[1:] != [str(len(steps))]:
+                raise Flaw(f"it has {len(steps)} claims, and ends with '{' '.join(words[:2])}'")
+            return Proof(game, position, outcome, steps)
+        if len(words) != 4 or words[2].lower() not in CLAIMS:
+            if not next(rows, None):
+                break
+            raise Flaw(f"line {number} is not BOARD SIDE CLAIM REASON")
+        step = Step(number, " ".join(words[:2]).upper(), words[2].lower(), words[3].lower())
+        if (first := steps.setdefault((canonical(step.board), step.claim), step)) is not step:
+            raise Flaw(f"line {number} repeats the claim of line {first.line}")
     raise Flaw("its end is cut off")
+
+
+@contextlib.contextmanager
+def _lines_of(path: Path) -> Iterator[Iterator[str]]:
+    with path.open("rb") as stored:
+        unpack = _UNPACKERS.get(stored.peek(2)[:2])
+        unpacked = importlib.import_module(unpack).open(stored) if unpack else stored
+        with io.TextIOWrapper(unpacked, "utf-8-sig", "replace") as file:
+
+            def next_line() -> str:
+                try:
+                    return file.readline(_LONGEST_LINE)
+                except Exception as error:  # Each library has errors of its own.
+                    raise Flaw(f"it can't be read: {error}") from None
+
+            yield iter(next_line, "")
 
 
 def _rows(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
@@ -124,14 +150,14 @@ def _rows(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
     return ((number, words) for number, words in rows if words)
 
 
-def _header(path: Path, rows: Iterator[tuple[int, list[str]]]) -> tuple[Game, str, Outcome]:
+def _header(rows: Iterator[tuple[int, list[str]]]) -> tuple[Game, str, Outcome]:
     title = " ".join(next(rows, (0, []))[1]).lower()
     if title.startswith('{"format":"plyline-prove"'):
         raise Flaw("it is unfinished; the command that began it goes on with it")
     if not (found := re.fullmatch(rf"{_TITLE} ([0-9]+)", title)):
         raise Flaw(f"it does not begin with '{_TITLE} {VERSION}' in UTF-8")
     if found[1] != str(VERSION):
-        raise InputError(f"{path} has format version {found[1]}; this release reads {VERSION}")
+        raise InputError(f"the proof has format version {found[1]}; this release reads {VERSION}")
     values = []
     names = ("game", "position", "outcome")
     for name, row in itertools.zip_longest(names, itertools.islice(rows, len(names))):
