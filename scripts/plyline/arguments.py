@@ -10,6 +10,7 @@ from plyline.client.positions import NOTATIONS
 from plyline.client.values import Limit
 from plyline.jobs.inputs import FORMATS
 
+DEFAULT_GAME = "connect4"
 _PLAYER_HELP = (
     "`plyline`, a UGI engine's command, uci:COMMAND, pons:COMMAND, py:FILE:FUNCTION, "
     "kaggle:FILE, codingame:COMMAND or java:FOLDER; then any Name=value options. "
@@ -38,7 +39,7 @@ def seconds(text: str) -> float:
 def add_game(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--game",
-        default="connect4",
+        default=DEFAULT_GAME,
         help="such as 'connect4', 'connect4 9x7 connect 5' or 'checkers 5' (default: connect4)",
     )
 

@@ -52,11 +52,10 @@ def sheet(path):
 
 
 def test_the_manuals_commands_for_a_course_and_for_a_contest_run():
-    manual = (ROOT / "scripts" / "README.md").read_text(encoding="utf-8")
     Path("submission.py").write_text("def agent(obs, config):\n    return obs.board.index(0)\n")
     sooner = {"grade": "--positions 3 --proof-nodes 10000", "match": "--games 2 --nodes 100"}
-    for section in ("A course", "A bot for a contest"):
-        block = manual.partition(f"\n## {section}\n")[2].split("```")[1]
+    for page in ("course", "contests"):
+        block = (ROOT / "scripts/docs" / f"{page}.md").read_text(encoding="utf-8").split("```")[1]
         for name, rest in re.findall(r"python -m plyline (\w+) ([^#\n]*)", block):
             assert "forfeit" not in run(f"{name} {rest} {sooner.get(name, '')}", typed="3\n").stderr
     for name in ("scores", "grades", "table"):

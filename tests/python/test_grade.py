@@ -2,10 +2,12 @@ import json
 from collections import Counter
 from pathlib import Path
 
+import pytest
+
 from naive import Small
 from plyline.grade.marks import Marks
 from plyline.grade.text_report import phase_rows
-from support import HERE, Page, mock, run
+from support import HERE, Page, mock, records, run
 
 SMALL = f"grade --game '{Small.GAME}'"
 
@@ -86,7 +88,7 @@ def test_the_html_report_stands_alone_and_keeps_names_and_output_as_text():
     page = Page.read("r.html")
     assert name in page.text
     assert "<b>out of cheese</b>" in page.text
-    assert page.tags["svg"] == 2 + page.tags["figure"] > 2
+    assert page.tags["svg"] == page.tags["figure"] > 0
     assert not {"script", "b", "link", "img"} & set(page.tags)
     assert not {"src", "href"} & page.attributes
 
@@ -96,3 +98,31 @@ def test_a_share_is_rounded_once():
     # 14 of 17 is 82.353%, which becomes 82.3% by way of 0.8235.
     marks._counts["all"].update(graded=17, best=14, kept=17)
     assert next(phase_rows(marks.report()))[2:4] == ["82.4% (59-94)", "100.0% (82-100)"]
+
+
+def test_the_hint_to_build_tables_comes_only_where_they_are_missing():
+    line = "grade --positions 1 --proof-nodes 100 --depth 1 --player plyline --game"
+    assert "plyline tables build 5" in run(line, "checkers 5").stderr
+    assert "tables" not in run(line, "checkers 3").stderr + run(line, "connect4").stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        ("2311", "--notation one --format moves"),
+        ("b c a a", "--notation letter"),
+        ("moves,played\n3,2311", "--notation one --column played"),
+    ],
+)
+def test_each_flag_that_spells_a_position_converts_it_once(text, flags):
+    Path("plain").write_text("1 2 0 0")
+    Path("spelled").write_text(text)
+    found, expected = grade(f"{SMALL} spelled {flags}"), grade(f"{SMALL} plain --notation zero")
+    for marks in (*found, *expected):
+        marks["blunders"] = [x["position"] for x in marks["blunders"]]
+    assert found == expected
+    players = "--player 'plyline Hash=1' " * 2
+    run(f"match --game '{Small.GAME}' {players} --games 1 --openings spelled {flags} --out g")
+    (game,) = records("g")
+    assert (game["game"], game["moves"][: game["opening_plies"]]) == (Small.GAME, list("1200"))
+    assert "4x3" in run("grade g --game 'connect4 5x4'", status=2).stderr

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import naive
+from plyline import Game, InputError
 from support import (
     HERE,
     WINDOWS,
@@ -57,6 +58,25 @@ def test_a_round_robin_of_checkers_is_the_same_on_two_workers():
     assert by_number("one.jsonl") == by_number("two.jsonl")
     meetings = Counter(tuple(sorted(game["seats"])) for game in records("one.jsonl"))
     assert meetings == {(0, 1): 3, (0, 2): 3, (1, 2): 3}
+
+
+def test_a_game_that_the_harness_has_never_heard_of_is_played_and_graded():
+    try:
+        Game.parse("nim")
+    except InputError:
+        pytest.skip("needs an engine built with the feature nim")
+    Path("bot.py").write_text("def move(turn):\n    return turn.play('1').moves[-1]\n")
+    players = f"--game 'nim 10' --depth 10 --player '{STRONG}' --player py:bot.py:move"
+    run(f"match {players} --games 2 --opening-plies 0 --out g.jsonl")
+    # Whoever takes the last stone wins, so the winning move leaves a multiple of four.
+    assert [("".join(x["moves"]), x["result"]) for x in records("g.jsonl")] == [
+        ("21313", "p1win"),
+        ("111313", "p2win"),
+    ]
+    for source in ("g.jsonl", f"{players} --positions 4"):
+        run(f"grade {source} --json r --html page.html")
+        shares = [player["kept_share"] for player in json.loads(Path("r").read_text())["players"]]
+        assert shares[0] == 1 > shares[1]
 
 
 @pytest.mark.parametrize(

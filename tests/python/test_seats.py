@@ -52,6 +52,18 @@ def test_a_player_that_takes_the_first_open_column_does_so_however_it_is_seated(
         assert outcomes(player) == expected, player
 
 
+@pytest.mark.parametrize("kind", ["pons", "pons all"])
+def test_an_answer_that_is_printed_twice_counts_once(kind):
+    prefix = "" if "ugi" in kind else f"{kind.split()[0]}:"
+    line = (
+        f"match --game '{Small.GAME}' --games 4 --opening-plies 0 --depth 1 --player '{LEFTMOST}'"
+    )
+    for manner in ("once", "twice"):
+        run(f"{line} --out {manner} --player", prefix + foreign(*kind.split(), manner))
+    assert [x["moves"] for x in records("twice")] == [x["moves"] for x in records("once")]
+    assert not any("forfeit" in game for game in records("twice"))
+
+
 def test_a_uci_engine_gets_its_clock_in_its_own_words():
     player = f"uci:{foreign('uci', '1234', 'clock')} Notation=one"
     line = f"match --game '{Small.GAME}' --games 2 --clock 60+1 --out g --player '{LEFTMOST}'"

@@ -1,7 +1,6 @@
 """The `grade` command."""
 
 import argparse
-import contextlib
 import itertools
 from collections import defaultdict
 from pathlib import Path
@@ -11,7 +10,6 @@ from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.positions import Game
 from plyline.client.values import Limit
-from plyline.client.view import start_judge
 from plyline.grade import (
     html_report,
     questions,
@@ -28,11 +26,9 @@ from plyline.jobs.inputs import Spelling
 from plyline.jobs.journal import VERSION, Record
 from plyline.players.player import distinct_names
 from plyline.players.submissions import gather
-from plyline.reports.files import write_csv, write_json, write_text
+from plyline.reports.files import write_reports
 from plyline.reports.ranking import ranked
 from plyline.terminal import note, progress
-
-_TABLE_PROBE = Limit(nodes=10_000)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -86,44 +82,36 @@ def run(options: argparse.Namespace) -> int:
     if bool(options.file) == bool(options.player or options.players):
         raise InputError("give either a FILE of games, or players with --player or --players")
     arguments.check_reports(options, spare=(options.file,))
-    if options.scores is None:
-        report = _grade_moves(options)
-        rows, render, show = text_report.csv_rows, html_report.render, text_report.print_report
-    else:
-        report = _check_scores(options)
-        rows, render = scores_report.csv_rows, scores_report.render
-        show = scores_report.print_report
-    try:
-        if options.json:
-            write_json(options.json, report)
-        if options.csv:
-            write_csv(options.csv, rows(report))
-        if options.html:
-            write_text(options.html, render(report))
-    finally:
-        show(report)
+    recorded_game = options.file and recorded.game_of(options.file, Spelling.of(options))
+    game = options.game or recorded_game or arguments.DEFAULT_GAME
+    with (
+        Engine(game, options=dict(arguments.solver_options(options))) as judge,
+        open_executor(options.jobs, options.scheduler) as executor,
+    ):
+        if options.scores is None:
+            report = _grade_moves(options, judge, executor)
+            rows, render, show = text_report.csv_rows, html_report.render, text_report.print_report
+        else:
+            report = _check_scores(options, judge, executor)
+            rows, render = scores_report.csv_rows, scores_report.render
+            show = scores_report.print_report
+        try:
+            write_reports(options, report, rows(report), lambda: render(report, judge))
+        finally:
+            show(report, judge.game)
     return 0
 
 
-def _grade_moves(options: argparse.Namespace) -> Record:
-    recorded_game = options.file and recorded.game_of(options.file, Spelling.of(options))
-    engine_options = arguments.solver_options(options)
+def _grade_moves(options: argparse.Namespace, judge: Engine, executor: Executor) -> Record:
+    if judge.game.advice:
+        note(judge.game.advice)
     marks: dict[str, Marks] = defaultdict(lambda: Marks(options.blunders))
-    with contextlib.ExitStack() as stack:
-        game = options.game or recorded_game or "connect4"
-        judge = stack.enter_context(Engine(game, options=dict(engine_options)))
-        oracle = Oracle(judge.game, engine_options, Limit(nodes=options.proof_nodes))
-        settings: Record = {"game": str(judge.game), "proof_nodes": options.proof_nodes}
-        if judge.game.is_checkers and judge.solve(_TABLE_PROBE).verdict.outcome == "unknown":
-            note(
-                f"No tables cover all of {judge.game}, so many positions will be slow and unproved."
-            )
-        executor = stack.enter_context(open_executor(options.jobs, options.scheduler))
-        if options.file:
-            settings |= _grade_games(options, judge, oracle, executor, marks)
-        else:
-            settings |= _grade_players(options, oracle, executor, marks)
-
+    oracle = Oracle(judge.game, arguments.solver_options(options), Limit(nodes=options.proof_nodes))
+    settings: Record = {"game": str(judge.game), "proof_nodes": options.proof_nodes}
+    if options.file:
+        settings |= _grade_games(options, judge, oracle, executor, marks)
+    else:
+        settings |= _grade_players(options, oracle, executor, marks)
     players = [{"name": name, **marked.report()} for name, marked in marks.items()]
     return _report("grade", settings, players, ("kept_share", "best_share"))
 
@@ -179,25 +167,20 @@ def _grade_players(
     return {"positions": len(test), "seed": options.seed, "limit": str(limit)}
 
 
-def _check_scores(options: argparse.Namespace) -> Record:
+def _check_scores(options: argparse.Namespace, judge: Engine, executor: Executor) -> Record:
     if options.file:
         raise InputError("--scores asks players, so give --player or --players and no FILE")
     if arguments.move_limit(options, Limit()) != Limit():
         raise InputError("--scores sets the depth itself; only --timeout limits an answer")
-    with start_judge(options.game or "connect4") as judge:
-        game = judge.game
-        candidates = _candidates(options, game, Limit())
-        boards = scores_boards.choose(judge, options.scores, options.positions, options.seed)
+    candidates = _candidates(options, judge.game, Limit())
+    boards = scores_boards.choose(judge, options.scores, options.positions, options.seed)
     players = []
-    with (
-        open_executor(options.jobs, options.scheduler) as executor,
-        progress("players", len(candidates)) as advance,
-    ):
+    with progress("players", len(candidates)) as advance:
         tasks = ((candidate, boards, options.scores) for candidate in candidates)
         for player in executor.map(scores_check.examine, tasks):
             players.append(player)
             advance(1, "")
-    settings = {"game": str(game), "plies": options.scores, "positions": len(boards)}
+    settings = {"game": str(judge.game), "plies": options.scores, "positions": len(boards)}
     merits = ("scores_share", "tiebreaks_share")
     return _report("scores", settings | {"seed": options.seed}, players, merits)
 

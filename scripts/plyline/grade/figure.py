@@ -3,14 +3,20 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from plyline.client.positions import EMPTY, Board, Game, parse_cell
+from plyline.client.engine import Engine
+from plyline.client.positions import EMPTY, Board, Setup
 from plyline.reports.page import add
 
 
 def add_board(
-    parent: Element, game: Game, board: Board, right: Sequence[str] = (), wrong: Sequence[str] = ()
+    parent: Element,
+    judge: Engine,
+    board: Board,
+    right: Sequence[str] = (),
+    wrong: Sequence[str] = (),
 ) -> None:
     """Each cell is a square of 10 units, centred on ten times its coordinates."""
+    game = judge.game
     width, height = 10 * game.columns, 10 * game.rows
     box = f"-12 -12 {width + 8} {height + 8}"
     svg = add(
@@ -30,17 +36,17 @@ def add_board(
                 ink = "fill:#fff" if is_first else "fill:#222"
                 add(svg, "text", letter, x=x, y=y + 1.6, style=ink)
 
+    judge.set_position(Setup(str(board)))
+    effects = judge.effects()
     marked = [(move, "\u2713", "good") for move in right]
     for move, sign, kind in marked + [(move, "\u2717", "bad") for move in wrong]:
-        if game.is_checkers:
-            (from_row, from_column), (row, column) = map(parse_cell, move.split("-"))
-            down, across = row - from_row, column - from_column
-            # Drawn short of the centre, since two moves may share a square.
-            at_x, at_y = 10 * column - 1.5 * across, 10 * row - 1.5 * down
-            stem = f"M{10 * from_column + 3 * across} {10 * from_row + 3 * down}L{at_x} {at_y}"
-            add(svg, "path", d=stem, stroke=f"var(--{kind})", stroke_width=1.2)
-        else:
-            landing = sum(letters[int(move)] == EMPTY for letters in board.rows) - 1
-            at_x, at_y = 10 * int(move), 10 * landing
+        origin, to, removes, _ = effects[move]
+        row, column = to or origin or removes[0]
+        from_row, from_column = origin or (row, column)
+        down, across = row - from_row, column - from_column
+        # Drawn short of the centre, since two moves may share a square.
+        at_x, at_y = 10 * column - 1.5 * across, 10 * row - 1.5 * down
+        stem = f"M{10 * from_column + 3 * across} {10 * from_row + 3 * down}L{at_x} {at_y}"
+        add(svg, "path", d=stem, stroke=f"var(--{kind})", stroke_width=1.2)
         add(svg, "rect", x=at_x - 3, y=at_y - 3, width=6, height=6, rx=1, fill=f"var(--{kind})")
         add(svg, "text", sign, x=at_x, y=at_y + 1.6, style="fill:#fff")

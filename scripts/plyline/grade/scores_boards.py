@@ -55,8 +55,8 @@ def _candidates(judge: Engine, deepest: int, games: int, seed: int) -> Iterator[
     for chance, setup in zip(chances, take_walks(judge, walks), strict=True):
         line = []
         while (view := look(judge, setup)).legal:
-            # `scores` ignores the repetitions of checkers, so a player gets none to heed either.
-            line.append(view._replace(setup=Setup(view.board)) if judge.game.is_checkers else view)
+            # `scores` ignores repetitions, so a player gets none to heed either.
+            line.append(view._replace(setup=Setup(view.board)) if judge.game.repeats else view)
             setup = setup.after(chance.choice(view.legal))
         yield from (*line[:1], *line[-deepest - 2 :])
 
@@ -69,7 +69,7 @@ def _kind(judge: Engine, view: View, deepest: int) -> object:
 
 
 def _without_some(game: Game, view: View) -> Iterator[Setup]:
-    if game.is_checkers:
+    if game.entry != "column":
         board = Board.parse(view.board)
         for row, letters in enumerate(board.rows):
             for column in (x for x, letter in enumerate(letters) if letter != EMPTY):

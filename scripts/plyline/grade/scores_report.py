@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from plyline.client.engine import Engine
 from plyline.client.positions import Board, Game
 from plyline.grade.figure import add_board
 from plyline.jobs.journal import Record
@@ -31,8 +32,7 @@ _TERMS = {
 }
 
 
-def print_report(report: Record) -> None:
-    game = Game.parse(report["settings"]["game"])
+def print_report(report: Record, game: Game) -> None:
     headings, *rows = _table(report)
     print_table(headings, rows, names=2)
     boards = count(report["settings"]["positions"], "board")
@@ -61,11 +61,10 @@ def csv_rows(report: Record) -> Iterator[list[str | float | None]]:
         yield [player["rank"], player["name"], *(player[x] for x in columns), *counts, fault]
 
 
-def render(report: Record) -> str:
+def render(report: Record, judge: Engine) -> str:
     settings = report["settings"]
-    game = Game.parse(settings["game"])
     facts = f"{count(settings['positions'], 'board')}; up to {plies(settings['plies'])}"
-    page = Page(f"Look-ahead scores: {game}", f"{facts}; seed {settings['seed']}")
+    page = Page(f"Look-ahead scores: {judge.game}", f"{facts}; seed {settings['seed']}")
     add(page.body, "h2", "Ranking")
     headings, *rows = _table(report)
     add_table(page.body, headings, rows, texts=(1,))
@@ -77,21 +76,21 @@ def render(report: Record) -> str:
         is_open = len(faulty) <= _MOST_PLAYERS_IN_DETAIL
         section = add_section(page.body, player["name"], remark, is_open)
         for difference in player["differences"]:
-            _add_difference(section, game, difference)
+            _add_difference(section, judge, difference)
         if notice := _unasked_notice(player):
             add(section, "p", notice)
     return str(page)
 
 
-def _add_difference(section: Element, game: Game, difference: Record) -> None:
+def _add_difference(section: Element, judge: Engine, difference: Record) -> None:
     if not difference.get("failure", "").startswith("load"):
         pair = add(section, "div", class_="pair")
         is_wrong_move = "played" in difference and "always" not in difference
         marks = (difference["right"], [difference["played"]]) if is_wrong_move else ()
-        add_board(add(pair, "figure"), game, Board.parse(difference["board"]), *marks)
+        add_board(add(pair, "figure"), judge, Board.parse(difference["board"]), *marks)
         words = add(pair, "div")
         add(words, "p", f"Wrong {_headline(difference)}.")
-        add(words, "p", _where(game, difference), class_="soft")
+        add(words, "p", _where(judge.game, difference), class_="soft")
         if table := _scores_table(difference):
             add_table(words, table[0], table[1:])
     if difference.get("last_lines"):
@@ -125,12 +124,11 @@ def _headline(difference: Record) -> str:
 
 def _where(game: Game, difference: Record) -> str:
     side = Board.parse(difference["board"]).side
-    other_game = "" if game == Game.parse("connect4") else f', "{game}"'
-    return f'{side} is to move. In Python, this is Turn.at("{difference["position"]}"{other_game}).'
+    return f'{side} is to move. In Python, this is Turn.at("{difference["position"]}", "{game}").'
 
 
 def _scores_table(difference: Record) -> list[list[str]]:
-    """A row for each move, or for Connect Four's few short ones a column."""
+    """A row for each move, or a column if their names are short."""
     sources = {"Right": difference.get("expected"), "Its own": difference.get("given")}
     shown = {label: scores for label, scores in sources.items() if scores is not None}
     moves = list(dict.fromkeys(move for scores in shown.values() for move in scores))

@@ -69,15 +69,11 @@ def describe_blunder(blunder: Record) -> tuple[str, str]:
 def unproved_notice(report: Record) -> str:
     if not any(player["unproved"] for player in report["players"]):
         return ""
-    game = Game.parse(report["settings"]["game"])
-    remedy = "Raise --proof-nodes"
-    if game.is_checkers:
-        remedy = "Build tables with `plyline tables build`, or raise --proof-nodes,"
-    return f"Unproved positions count neither for nor against a player. {remedy} to grade more."
+    return "Unproved positions count neither way. Raise --proof-nodes to grade more."
 
 
-def print_report(report: Record) -> None:
-    game, players = Game.parse(report["settings"]["game"]), report["players"]
+def print_report(report: Record, game: Game) -> None:
+    players = report["players"]
     if in_detail := len(players) <= _MOST_PLAYERS_IN_DETAIL:
         rows = ([x["name"] * (row[0] == "all"), *row] for x in players for row in phase_rows(x))
         print_table(HEADINGS, rows, names=2)

@@ -18,16 +18,15 @@ from plyline.client.view import start_judge
 from plyline.jobs.executor import open_executor
 from plyline.jobs.inputs import Spelling
 from plyline.jobs.journal import VERSION, Record, encode
-from plyline.jobs.kit import MOST_PLAYERS_KEPT
 from plyline.match import html_report, schedule
 from plyline.match.forfeits import forfeits_of
-from plyline.match.referee import Conditions, play_game, start_submissions
+from plyline.match.referee import Conditions, play_game
 from plyline.match.resume import Resumption, open_journal
 from plyline.match.standings import Standings
 from plyline.match.statistics import Sprt
 from plyline.match.text_report import csv_rows, print_standings
 from plyline.players.submissions import gather
-from plyline.reports.files import write_csv, write_json, write_text
+from plyline.reports.files import write_reports
 from plyline.terminal import note, progress
 
 _DEFAULT_LIMIT = Limit(movetime=100)
@@ -109,10 +108,6 @@ def run(options: argparse.Namespace) -> int:
             conditions, players, openings, games, frozenset(standings.played), taken_numbers
         )
         executor = stack.enter_context(open_executor(options.jobs, options.scheduler))
-        if options.players and options.jobs == 1 and not options.scheduler:
-            coming = list(itertools.islice(unplayed, 2 * MOST_PLAYERS_KEPT))
-            next(executor.map(start_submissions, [coming]))
-            unplayed = itertools.chain(coming, unplayed)
         reported: set[tuple[int, str]] = set()
         try:
             with progress("games", total, len(standings.played)) as advance:
@@ -129,21 +124,13 @@ def run(options: argparse.Namespace) -> int:
             raise
 
     # The table is printed even if a file can't be written, and the files even if no one reads it.
+    head = {"format": "plyline-standings", "version": VERSION, "settings": settings}
+    report, rows = head | standings.summary(), csv_rows(standings)
     try:
-        _write_reports(options, standings, settings)
+        write_reports(options, report, rows, lambda: html_report.render(standings, settings))
     finally:
         print_standings(standings)
     return 0
-
-
-def _write_reports(options: argparse.Namespace, standings: Standings, settings: Record) -> None:
-    if options.json:
-        head = {"format": "plyline-standings", "version": VERSION, "settings": settings}
-        write_json(options.json, head | standings.summary())
-    if options.csv:
-        write_csv(options.csv, csv_rows(standings))
-    if options.html:
-        write_text(options.html, html_report.render(standings, settings))
 
 
 def _clock(text: str) -> tuple[float, float]:

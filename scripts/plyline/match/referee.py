@@ -1,25 +1,18 @@
 """Plays one game, with a judge that trusts neither player."""
 
-import contextlib
 import dataclasses
-import os
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from plyline.client.errors import PlylineError
 from plyline.client.positions import Game, Setup
 from plyline.client.values import Limit, View
 from plyline.client.view import look, look_on
 from plyline.jobs.journal import Record
 from plyline.jobs.judge import kept_judge
-from plyline.jobs.kit import MOST_PLAYERS_KEPT, Kit, side_by_side
+from plyline.jobs.kit import Kit
 from plyline.jobs.sampling import seeded
 from plyline.players.player import Player
 from plyline.players.seat import Forfeit, Seat
-
-# A container may have far fewer cores than it shows.
-_MOST_STARTED_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -44,21 +37,6 @@ class Fixture:
     seats: tuple[int, int]
     players: tuple[Player, Player]
     opening: Setup
-
-
-def start_submissions(kit: Kit, coming: Sequence[Fixture]) -> None:
-    """Starts those of the `coming` games side by side, which no clock allows once play begins."""
-    seated = (pair for x in coming for pair in zip(x.seats, x.players, strict=True))
-    entrants = {place: player for place, player in seated if player.submission}
-    waiting = iter(list(entrants)[:MOST_PLAYERS_KEPT])
-
-    def start() -> None:
-        for place in waiting:
-            terms = coming[0].conditions
-            with contextlib.suppress(Forfeit, PlylineError):  # Its first game tries again.
-                entrants[place].sit_down(kit, place, terms.game, None, terms.timeout)
-
-    side_by_side([start] * min(os.cpu_count() or 1, _MOST_STARTED_AT_ONCE))
 
 
 def play_game(kit: Kit, fixture: Fixture) -> Record:

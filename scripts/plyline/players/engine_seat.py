@@ -25,7 +25,7 @@ class EngineSeat(Seat):
         if notation not in NOTATIONS:
             raise InputError(f"Notation is one of {', '.join(NOTATIONS)}, not {notation!r}")
         self._theirs: dict[str, str] = {}
-        if notation != "zero" and not game.is_checkers:
+        if notation != "zero" and game.entry == "column":
             names = zip(column_names(game, "zero"), column_names(game, notation), strict=True)
             self._theirs = dict(names)
         self._ours = {theirs: ours for ours, theirs in self._theirs.items()}

@@ -33,14 +33,14 @@ def main(engine: str, description: str, file: str, function: str) -> None:
     sys.excepthook = _print_own_traceback
     sys.argv = [file]
     os.environ["PLYLINE_ENGINE"] = engine
+    game = Game.from_description(description)
     try:
         module = _load(file)
-        move = _function(module, function) if function else kaggle_agent.adapt(module)
+        move = _function(module, function) if function else kaggle_agent.adapt(module, game)
     except InputError as error:
         replies.write(f"info string error file: {error}\nugiok\n")
         return
 
-    game = Game.from_description(description)
     for line in commands:
         match line.strip().partition(" "):
             case "ugi", _, _:
@@ -76,7 +76,7 @@ def _scores(module: ModuleType, turn: Turn, plies: int) -> str:
     if not callable(function := getattr(module, "scores", None)):
         return _refusal("it has no function scores(turn, plies)")
     given = function(turn, plies)
-    moves = turn.legal_moves if turn.game.is_checkers else column_names(turn.game, "zero")
+    moves = column_names(turn.game, "zero") if turn.game.entry == "column" else turn.legal_moves
     if isinstance(given, Mapping):
         # In a mapping, a full column may as well be left out.
         full = {move: -1 for move in moves if move not in turn.legal_moves}

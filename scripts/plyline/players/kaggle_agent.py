@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import Any
 
 from plyline.client.errors import InputError
-from plyline.client.positions import EMPTY
+from plyline.client.positions import EMPTY, Game
 from plyline.client.turn import Turn
 
 # ConnectX's own settings.
@@ -22,8 +22,10 @@ class _Struct(dict[str, Any]):
         self.__dict__ = self
 
 
-def adapt(module: ModuleType) -> Callable[[Turn], Any]:
+def adapt(module: ModuleType, game: Game) -> Callable[[Turn], Any]:
     """The agent is the last callable that the file names, whatever its name."""
+    if game.name != "connect4":
+        raise InputError("a Kaggle agent plays Connect Four only")
     file = module.__file__ or ""
     named = [x for name, x in vars(module).items() if callable(x) and not name.startswith("__")]
     if not named:

@@ -159,8 +159,6 @@ class Player:
         match self.kind:
             case "py":
                 return PythonSeat(game, self.words[0], self.words[1], options, timeout, folder)
-            case "kaggle" if game.is_checkers:
-                raise InputError("a Kaggle agent plays Connect Four only")
             case "kaggle":
                 return PythonSeat(game, self.words[0], None, options, timeout, folder)
             case "java":

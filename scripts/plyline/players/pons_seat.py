@@ -19,12 +19,13 @@ class PonsSeat(Seat):
     """Plays a move of the top score, nearest the centre. The format has no limits to pass on."""
 
     def __init__(self, game: Game, command: Sequence[str], folder: str | None) -> None:
-        if game.is_checkers or game.columns > _MOST_COLUMNS:
+        if game.name != "connect4" or game.columns > _MOST_COLUMNS:
             raise InputError(f"Pons's format is for Connect Four of up to {_MOST_COLUMNS} columns")
         self._columns = game.columns
         self._process = Process(command, folder)
         self._judge = start_judge(game)
         self._may_list_columns = True
+        self._last_answer = ""
 
     @property
     def is_alive(self) -> bool:
@@ -63,7 +64,10 @@ class PonsSeat(Seat):
         while line := self._process.read_line(deadline):
             first, *rest = line.split(maxsplit=1)
             answer = "".join(rest) if first == position else "" if position else line
-            if all(_NUMBER.fullmatch(word) for word in answer.split() or [""]):
+            # The empty board has no echo to tell its answer from a repeat of the last one.
+            is_repeat = not position and line == self._last_answer
+            if not is_repeat and all(map(_NUMBER.fullmatch, answer.split() or [""])):
+                self._last_answer = line if position else self._last_answer
                 self._process.mark_answered()
                 return [int(word) for word in answer.split()]
         raise EngineError("illegal", f"it gave no score for {position or 'the empty board'}")

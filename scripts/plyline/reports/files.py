@@ -1,10 +1,11 @@
 """Writes reports, and says which file it was if that fails."""
 
+import argparse
 import contextlib
 import csv
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from plyline.terminal import printable
@@ -32,8 +33,19 @@ def write_text(path: Path, text: str) -> None:
         path.write_text(text, encoding="utf-8")
 
 
-def write_json(path: Path, report: Mapping[str, object]) -> None:
-    write_text(path, json.dumps(report, indent=2) + "\n")
+def write_reports(
+    options: argparse.Namespace,
+    report: Mapping[str, object],
+    rows: Iterable[Sequence[str | float | None]],
+    page: Callable[[], str],
+) -> None:
+    """Those that `--json`, `--csv` and `--html` ask for."""
+    if options.json:
+        write_text(options.json, json.dumps(report, indent=2) + "\n")
+    if options.csv:
+        write_csv(options.csv, rows)
+    if options.html:
+        write_text(options.html, page())
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[str | float | None]]) -> None:

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from plyline.terminal import printable
 
 _STYLE = """
-:root { color-scheme: light dark; --line: #8884; --best: #1f6fd0; --kept: #8fb8e8;
+:root { color-scheme: light dark; --line: #8884;
   --bad: light-dark(#c62b27, #ee6a66); --good: light-dark(#117a42, #35b06f) }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto; padding: 0 1rem }
 h1, h2, h3, p, summary, .text { overflow-wrap: anywhere }
@@ -26,7 +26,6 @@ summary { cursor: pointer; font-weight: 600 }
 .grid { display: grid; gap: 1.5rem; grid-template-columns: repeat(auto-fill, minmax(13rem, 1fr)) }
 .pair { display: flex; flex-wrap: wrap; gap: 0 2rem; margin: 1rem 0 }
 .pair > div { flex: 1 1 18rem; min-width: 0 } .pair .list { min-width: 0 }
-.plot { max-width: 36rem; display: block; margin-top: 1rem }
 figure svg { max-width: 100% }
 figure { margin: 0 } figcaption { font-size: 13px } .soft { opacity: .7; font-weight: 400 }
 .bad { color: var(--bad) } .good { color: var(--good) }
