@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::engine::Engine;
 use crate::play::Game;
-use crate::rules::description::{Entry, Parameter, Scale};
+use crate::rules::description::{Entry, Parameter, Picture, Scale};
 use crate::rules::grid::Square;
 use crate::rules::{Ending, Outcome, Side};
 
@@ -29,6 +29,8 @@ pub(super) fn games(engine: &Engine) -> Value {
             "default": parameter.default,
         })
     };
+    let picture =
+        |it: &Picture| json!({"rule": it.rule, "game": it.game, "fen": it.fen, "move": it.play});
     let kinds = engine.catalogue().0.iter().map(|kind| {
         let about = kind.description;
         json!({
@@ -37,6 +39,7 @@ pub(super) fn games(engine: &Engine) -> Value {
             "pattern": about.pattern,
             "parameters": Value::from_iter(about.parameters.iter().map(parameter)),
             "rules": about.rules,
+            "pictures": Value::from_iter(about.pictures.iter().map(picture)),
         })
     });
     kinds.collect()

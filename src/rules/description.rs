@@ -15,6 +15,7 @@ pub(crate) struct Description {
     pub(crate) parameters: &'static [Parameter],
     /// Paragraphs for a player, which may name parameters as the pattern does.
     pub(crate) rules: &'static [&'static str],
+    pub(crate) pictures: &'static [Picture],
     pub(crate) piece: &'static str,
     pub(crate) entry: Entry,
     /// Whether a board and its left-right mirror image have the same value.
@@ -30,6 +31,16 @@ pub(crate) struct Description {
     pub(crate) files: Option<&'static str>,
     /// Two levels whose games against each other are natural and seldom drawn.
     pub(crate) puzzle_levels: [u32; 2],
+}
+
+/// A position that shows a rule.
+pub(crate) struct Picture {
+    /// The paragraph that it follows, from 0.
+    pub(crate) rule: usize,
+    pub(crate) game: &'static str,
+    pub(crate) fen: &'static str,
+    /// The move to show, or none for all the legal ones.
+    pub(crate) play: Option<&'static str>,
 }
 
 /// A number that sizes a game.

@@ -1,6 +1,6 @@
 //! What baby checkers tells front ends about itself.
 
-use crate::rules::description::{Description, Entry, Parameter, Scale};
+use crate::rules::description::{Description, Entry, Parameter, Picture, Scale};
 
 pub(super) const SIZE: Parameter = Parameter {
     name: "size",
@@ -8,6 +8,15 @@ pub(super) const SIZE: Parameter = Parameter {
     range: 3..=16,
     default: 5,
 };
+
+const fn picture(rule: usize, fen: &'static str, play: Option<&'static str>) -> Picture {
+    Picture {
+        rule,
+        game: "checkers 3",
+        fen,
+        play,
+    }
+}
 
 pub(crate) const DESCRIPTION: Description = Description {
     kind: "checkers",
@@ -26,6 +35,11 @@ pub(crate) const DESCRIPTION: Description = Description {
         "The game is drawn when a position stands for the third time with the same side to move, or \
          after 100 moves in all with no step forward and no piece removed. A piece that has passed \
          every enemy can't be taken, so its side is safe as long as it has room to step sideways.",
+    ],
+    pictures: &[
+        picture(1, "3/1H1/C2 H", None),
+        picture(2, "2H/HC1/2C H", Some("0,2-0,1")),
+        picture(3, "HH1/C1C/3 H", Some("0,1-1,1")),
     ],
     piece: "piece",
     entry: Entry::Step,

@@ -33,6 +33,7 @@ pub(super) const DESCRIPTION: Description = Description {
         "The first to have {connect} discs in a line, across, up or diagonally, wins. A full board \
          without such a line is a draw.",
     ],
+    pictures: &[],
     piece: "disc",
     entry: Entry::Column,
     mirror: true,

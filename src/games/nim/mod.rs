@@ -29,6 +29,7 @@ const DESCRIPTION: Description = Description {
     pattern: "nim {stones}",
     parameters: &[STONES],
     rules: &["A and B take turns to take 1, 2 or 3 of the {stones} stones. The last one wins."],
+    pictures: &[],
     piece: "stone",
     entry: Entry::Name,
     mirror: false,
