@@ -76,13 +76,11 @@
 //!
 //! # Features
 //!
-//! `cli` builds the `plyline` program, and `train` its commands that make the built-in weights.
-//! Both are on by default, and the library needs neither. Without them it builds for
-//! `wasm32-unknown-unknown`, where it imports `now` and `random` from a module `plyline`: give it
-//! `performance.now` and `Math.random`. There `worker` adds the protocol, for `scripts/site`.
+//! `cli` builds the `plyline` program. It is on by default, and the library does not need it.
+//! Without it the library builds for `wasm32-unknown-unknown`, where it imports `now` and `random`
+//! from a module `plyline`: give it `performance.now` and `Math.random`.
 
-// Some of the lower layers serve only the command line or training.
-#![cfg_attr(not(feature = "train"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 mod cli;
@@ -101,6 +99,8 @@ mod reader;
 mod rules;
 mod search;
 mod text;
+#[cfg(feature = "train")]
+mod train;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -110,3 +110,6 @@ pub use error::{Error, ErrorKind};
 pub use play::Goal;
 pub use rules::{Outcome, Solution, Verdict};
 pub use search::{Score, Stats};
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub use train::train;

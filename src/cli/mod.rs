@@ -3,11 +3,9 @@
 pub(crate) mod batch;
 mod book;
 mod claims;
-#[cfg(feature = "train")]
-mod fit;
 mod input;
 mod output;
-mod progress;
+pub(crate) mod progress;
 mod read;
 mod solve;
 mod tables;
@@ -21,7 +19,7 @@ use clap::{Parser, Subcommand};
 use crate::platform::threads::{self, cores as every_core};
 use crate::protocol;
 
-type Outcome<T = ExitCode> = Result<T, Box<dyn Error>>;
+pub(crate) type Outcome<T = ExitCode> = Result<T, Box<dyn Error>>;
 
 /// Plays and solves Connect Four and baby checkers.
 ///
@@ -45,22 +43,23 @@ enum Command {
     Bench,
     /// Build, verify and list the exact checkers tables
     Tables(tables::Arguments),
-    /// Make the weights that are built in for Connect Four
-    #[cfg(feature = "train")]
-    #[command(subcommand)]
-    Fit(fit::Model),
 }
 
 /// Runs the `plyline` program with the arguments of this process.
 pub fn run() -> ExitCode {
     env_logger::init();
     let command = Arguments::parse().command;
+    carry_out(move || dispatch(command))
+}
+
+/// Runs a command, and tells of its failure.
+pub(crate) fn carry_out(command: impl FnOnce() -> Outcome + Send + 'static) -> ExitCode {
     let fail = |error: Box<dyn Error>| {
         complain(error);
         ExitCode::FAILURE
     };
     // On this thread the engine would hand every piece of work to another.
-    match threads::spawn(move || dispatch(command).unwrap_or_else(fail)) {
+    match threads::spawn(move || command().unwrap_or_else(fail)) {
         Ok(thread) => thread.join().unwrap_or(ExitCode::FAILURE),
         Err(error) => fail(error.into()),
     }
@@ -74,8 +73,6 @@ fn dispatch(command: Option<Command>) -> Outcome {
         Some(Command::Book(arguments)) => return book::run(&arguments),
         Some(Command::Bench) => protocol::run_once("bench")?,
         Some(Command::Tables(arguments)) => return Ok(tables::run(&arguments)?),
-        #[cfg(feature = "train")]
-        Some(Command::Fit(model)) => fit::run(&model)?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -89,7 +86,7 @@ fn exit_code(printed: io::Result<()>, has_refused: bool) -> Outcome {
 }
 
 /// Prints a line. A closed pipe must not end a long job, so a failure is ignored.
-fn say(line: impl std::fmt::Display) {
+pub(crate) fn say(line: impl std::fmt::Display) {
     let _ = writeln!(io::stdout(), "{line}");
 }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-pub(super) fn bar(length: u64) -> ProgressBar {
+pub(crate) fn bar(length: u64) -> ProgressBar {
     styled(
         ProgressBar::new(length),
         "{msg} {wide_bar} {percent}% {elapsed}, {eta} to go",

@@ -1,4 +1,4 @@
-//! `plyline tables`: builds, verifies and lists the checkers tables, and fits the evaluation to them.
+//! `plyline tables`: builds, verifies and lists the checkers tables.
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -8,8 +8,6 @@ use clap::{Args, Subcommand};
 use indicatif::DecimalBytes;
 
 use super::{complain, every_core, progress, say};
-#[cfg(feature = "train")]
-use crate::games::checkers::fit;
 use crate::games::checkers::tables::{self, Class, Progress, TableError, Tally};
 
 #[derive(Args)]
@@ -44,25 +42,6 @@ enum Action {
         /// Only the tables of this board size
         size: Option<usize>,
     },
-    /// Fit the evaluation to the 5x5 tables and to self-play, for src/games/checkers/fitted
-    #[cfg(feature = "train")]
-    Fit {
-        model: Model,
-        /// The file to write
-        out: PathBuf,
-        /// Positions to learn from [default: 80 million for the network, 1 million for the weights]
-        #[arg(long)]
-        positions: Option<NonZero<usize>>,
-    },
-}
-
-#[cfg(feature = "train")]
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Model {
-    /// The network for 5x5
-    Network,
-    /// The feature weights for the other sizes
-    Weights,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, TableError> {
@@ -74,12 +53,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, TableError> {
         }
         Action::Verify { size } => verify(folder, size, threads),
         Action::List { size } => list(folder, size),
-        #[cfg(feature = "train")]
-        Action::Fit {
-            model,
-            ref out,
-            positions,
-        } => fit(folder, model, out, positions),
     }?;
     Ok(if succeeded {
         ExitCode::SUCCESS
@@ -171,21 +144,4 @@ fn none_in(folder: &Path, size: Option<usize>) -> String {
         "{} holds no {board}tables; 'plyline tables build 5' makes them",
         folder.display()
     )
-}
-
-#[cfg(feature = "train")]
-fn fit(
-    folder: &Path,
-    model: Model,
-    out: &Path,
-    positions: Option<NonZero<usize>>,
-) -> Result<bool, TableError> {
-    let positions = |usual| positions.map_or(usual, NonZero::get);
-    let bytes = match model {
-        Model::Network => fit::fit_network(folder, positions(80_000_000), &|line| say(line))?,
-        Model::Weights => fit::fit_weights(folder, positions(1_000_000), &|line| say(line))?,
-    };
-    std::fs::write(out, bytes).map_err(TableError::io("write", out))?;
-    say(format!("Wrote {}", out.display()));
-    Ok(true)
 }

@@ -6,4 +6,5 @@ pub(crate) mod file;
 pub(crate) mod host;
 pub(crate) mod lanes;
 pub(crate) mod memory;
+pub(crate) mod sort;
 pub(crate) mod threads;

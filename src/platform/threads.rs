@@ -1,15 +1,15 @@
 //! Threads with room for deep searches, which sleep between pieces of work.
 
 use std::cell::Cell;
+use std::convert::Infallible;
 use std::io;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, mpsc};
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
-use rayon::iter::{ParallelBridge, ParallelIterator};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::memory;
 use crate::error::{Error, ErrorKind, Result};
@@ -124,20 +124,46 @@ impl Pool {
         })
     }
 
-    /// Hands `items` in order to whichever thread is free, and collects the results in no set
-    /// order. Collecting into a `Result` stops at the first error.
-    pub(crate) fn map<T: Send, R: Send, All>(
+    /// Runs `work` on every thread at once, and waits for all.
+    fn on_all(&self, work: &(dyn Fn() + Sync)) {
+        match &self.workers {
+            Some(workers) => drop(workers.broadcast(|_| work())),
+            None => work(),
+        }
+    }
+
+    /// Hands `items` in order to whichever thread is free, and collects the results in no set order.
+    pub(crate) fn map<T, R: Send>(
         &self,
         items: impl Iterator<Item = T> + Send,
-        work: impl Fn(T) -> R + Send + Sync,
-    ) -> All
-    where
-        All: FromIterator<R> + rayon::iter::FromParallelIterator<R> + Send,
-    {
-        match &self.workers {
-            Some(workers) => workers.install(|| items.par_bridge().map(work).collect()),
-            None => items.map(work).collect(),
-        }
+        work: impl Fn(T) -> R + Sync,
+    ) -> Vec<R> {
+        let Ok(results) = self.try_map(items, |item| Ok::<_, Infallible>(work(item)));
+        results
+    }
+
+    /// As [`Pool::map`], but begins no item after an error.
+    pub(crate) fn try_map<T, R: Send, E: Send>(
+        &self,
+        items: impl Iterator<Item = T> + Send,
+        work: impl Fn(T) -> Result<R, E> + Sync,
+    ) -> Result<Vec<R>, E> {
+        let shared = Mutex::new((items.fuse(), Ok(Vec::new())));
+        let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let next = || match &mut *lock() {
+            (items, Ok(_)) => items.next(),
+            _ => None,
+        };
+        self.on_all(&|| {
+            for result in std::iter::from_fn(next).map(&work) {
+                match (&mut lock().1, result) {
+                    (Ok(results), Ok(result)) => results.push(result),
+                    (all @ Ok(_), Err(error)) => *all = Err(error),
+                    (Err(_), _) => {}
+                }
+            }
+        });
+        std::mem::replace(&mut lock().1, Ok(Vec::new()))
     }
 
     /// Works on several items at once, and delivers each result as soon as those before it are

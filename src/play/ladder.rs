@@ -30,12 +30,12 @@ impl Level {
 }
 
 pub(super) const USUAL_LADDER: Ladder = [
-    Level::new(0, 95),
+    Level::new(0, 1500),
+    Level::new(0, 200),
     Level::new(1, 90),
     Level::new(2, 75),
     Level::new(3, 60),
     Level::new(4, 46),
-    Level::new(5, 33),
     Level::new(6, 22),
     Level::new(8, 12),
     Level::new(11, 4),

@@ -9,6 +9,7 @@ use rand::seq::IndexedRandom;
 use super::expert::{Expert, Turn};
 use super::ladder::Level;
 use super::sparring;
+use crate::platform::sort::sort_few;
 use crate::rules::{Move, Outcome};
 use crate::search::{Job, Line, Report, Score, Search, Style};
 
@@ -80,7 +81,7 @@ fn glance<G: Expert>(turn: &Turn<G>) -> Report {
         }
     };
     let mut lines: Vec<Line> = turn.moves.iter().map(line).collect();
-    lines.sort_by_key(|line| Reverse(line.score.value()));
+    sort_few(&mut lines, |line| Reverse(line.score.value()));
     turn.job.monitor.count(lines.len() as u64);
     Report {
         depth: 1,

@@ -105,7 +105,8 @@ impl<G: Expert> Task<'_, G> {
         }
 
         let moves = rules.moves(position);
-        let mut found = vec![Solution::beyond(0); moves.len()];
+        // A move may end the game.
+        let mut found = vec![Solution::between(Verdict::Loss(0), Verdict::Win(0)); moves.len()];
         let mut open: Vec<usize> = (0..moves.len()).collect();
         let mut is_first_round = true;
         while !open.is_empty() {

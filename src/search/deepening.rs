@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use super::node::{StopRule, Window, Worker};
 use super::score::{INFINITY, WIN, is_decisive};
 use super::{Candidates, Job, Line, MAX_DEPTH, MAX_ESTIMATE, Report, Score, Searchable, Style};
+use crate::platform::sort::sort_few;
 use crate::rules::history::History;
 use crate::rules::{Move, Verdict};
 
@@ -71,7 +72,7 @@ impl<'a, G: Searchable> Search<'a, G> {
             continuation: Vec::new(),
         };
         let mut moves: Vec<RootMove> = moves.iter().map(root_move).collect();
-        moves.sort_by_key(|root| std::cmp::Reverse(rank(root.mv)));
+        sort_few(&mut moves, |root| std::cmp::Reverse(rank(root.mv)));
         let asked_depth = job.monitor.budget().depth;
         Self {
             rules,

@@ -80,7 +80,7 @@ pub(crate) trait Searchable: Rules {
     ) -> i32;
 
     /// The estimate of a position on its own.
-    #[inline(always)]
+    #[inline(never)]
     fn evaluate(&self, position: &Self::Position) -> i32 {
         self.estimate(Portable, &mut self.evaluator(), position)
     }

@@ -12,7 +12,7 @@ use rand::seq::IndexedRandom;
 
 use crate::batch::solve;
 use crate::naive::{Board, Game, Verdict, before, verdict_text};
-use crate::process::{Engine, plyline};
+use crate::process::{Engine, answers, plyline};
 
 /// A folder in which `plyline book` runs.
 struct Folder(tempfile::TempDir);
@@ -53,9 +53,13 @@ impl Folder {
     }
 
     fn import(&self, game: &str, claims: &str) -> Result<String, String> {
+        self.import_with("--out b", game, claims)
+    }
+
+    fn import_with(&self, flags: &str, game: &str, claims: &str) -> Result<String, String> {
         self.write("claims", claims);
         let game = game.replace(' ', "_");
-        self.book(&format!("import --game {game} --out b claims"))
+        self.book(&format!("import --game {game} {flags} claims"))
     }
 
     fn engine(&self, game: &str, book: &str) -> Engine {
@@ -304,10 +308,58 @@ fn import_takes_claims_as_people_write_them() {
         assert!(refusal.contains(cause), "{refusal}");
         assert_eq!(folder.read("b"), clean);
     }
-    for (claim, holds) in [("atmost draw", true), ("win", false), ("loss", false)] {
-        folder.import(game, &format!("2 {claim}")).unwrap();
-        assert_eq!(folder.book("verify b").is_ok(), holds);
+}
+
+#[test]
+fn import_proves_its_claims_unless_told_to_trust_them() {
+    let (folder, game) = (Folder::new(), "connect4 5x4");
+    for (claim, holds) in [
+        ("2 atmost draw", true),
+        ("startpos win", false),
+        ("2 loss", false),
+        ("0 win 17", false),
+        ("0 atleast win 19", true),
+    ] {
+        folder.write("b", "untouched");
+        assert_eq!(folder.import(game, claim).is_ok(), holds, "{claim}");
+        assert_eq!(folder.read("b") != b"untouched", holds, "{claim}");
+        folder.import_with("--trust --out b", game, claim).unwrap();
+        assert_eq!(folder.book("verify b").is_ok(), holds, "{claim}");
     }
+}
+
+#[test]
+fn a_proof_rests_on_no_book() {
+    let (folder, game) = (Folder::new(), "connect4 5x4");
+    // The board is drawn, and so is each of its positions below.
+    let lies = "22 win\n21 win\n20 win";
+    folder.import_with("--trust --out b", game, lies).unwrap();
+    let mut engine = folder.engine(game, "b");
+    assert!(engine.ask("solve weak", "solution").starts_with("win"));
+    assert!(engine.ask("prove win", "proof").starts_with("no"));
+
+    let mut engine = folder.engine(game, "b");
+    engine.ask("solve weak", "solution");
+    let without = "setoption name Book value false; solve weak";
+    assert!(engine.ask(without, "solution").starts_with("draw"));
+}
+
+#[test]
+fn the_books_of_a_folder_add_up_unless_they_contradict_each_other() {
+    let (folder, start) = (Folder::new(), Board::connect(4, 3, 3));
+    let known = &mut HashMap::new();
+    for (index, child) in start.successors().iter().enumerate() {
+        let claim = format!("{} {}", child.name, verdict_text(child.board.solve(known)));
+        let out = format!("--out {index}.book");
+        folder.import_with(&out, &start.game(), &claim).unwrap();
+    }
+    let engine = &mut folder.engine(&start.game(), "");
+    assert_eq!(solve_all(engine, "position"), (truth(&start, known), 0));
+
+    let lie = folder.import_with("--trust --out 4.book", &start.game(), "1 draw");
+    assert!(lie.is_ok());
+    let load = format!("setoption name BookPath value {}", folder.path(""));
+    assert_eq!(answers(&load), ["error file"]);
 }
 
 /// Claims that prove to the end that `side` gets at least `result`, 1 for a win or 0.
@@ -369,7 +421,9 @@ fn a_book_of_bounds_keeps_the_outcome_under_any_limit() {
 fn a_proved_win_is_played_at_once_and_proved_again_beyond_the_book() {
     let (folder, game) = (Folder::new(), "connect4 7x7");
     // Nothing checks this claim within the hour that the engine is given.
-    folder.import("connect4 9x9", "0 loss").unwrap();
+    folder
+        .import_with("--trust --out b", "connect4 9x9", "0 loss")
+        .unwrap();
     let info = folder
         .engine("connect4 9x9", "b")
         .best("go movetime 3600000");

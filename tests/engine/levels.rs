@@ -72,3 +72,24 @@ fn play_varies_unless_the_seed_is_set() {
         }
     }
 }
+
+#[test]
+fn a_player_that_only_wins_and_blocks_in_one_beats_level_one() {
+    let mut engine = Engine::playing("connect4");
+    engine.send("setoption name Level value 1; setoption name Lookahead value 2");
+    engine.send("setoption name Tiebreak value random; setoption name Seed value 1");
+    let mut lost = 0;
+    for round in 0..100 {
+        let mut game = Game::new(Board::connect(7, 6, 4));
+        while game.end().is_none() {
+            let player = ["best", "lookahead"][(game.board.side + round) % 2];
+            let go = format!(
+                "setoption name Player value {player}; {}; go",
+                game.position()
+            );
+            game.play(&engine.ask(&go, "bestmove"));
+        }
+        lost += usize::from(game.end().unwrap().0 == Some((round + 1) % 2));
+    }
+    assert!(lost > 60, "{lost}");
+}

@@ -74,19 +74,12 @@ fn every_player_obeys_every_limit_on_the_largest_boards() {
             "montecarlo",
         ] {
             engine.send(&format!("setoption name Player value {player}"));
-            for (limit, most) in [
-                ("depth 0", 10_000),
-                ("nodes 300", 600),
-                ("movetime 0", 200),
-                ("infinite; stop", 50_000),
-            ] {
+            for (limit, most) in [("depth 0", 10_000), ("nodes 300", 600), ("movetime 0", 200)] {
                 let nodes = engine.best(&format!("go {limit}")).nodes;
-                // A stop comes when it comes, so only that it ends the search is certain.
-                assert!(
-                    nodes < most || limit.ends_with("stop"),
-                    "{game}, {player}, {limit}: {nodes}"
-                );
+                assert!(nodes < most, "{game}, {player}, {limit}: {nodes}");
             }
+            // Nothing else would end this search, and `best` fails on a hang or a missing move.
+            engine.best("go infinite; stop");
         }
     }
 }

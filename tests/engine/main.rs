@@ -5,6 +5,7 @@ mod batch;
 mod books;
 mod checkers;
 mod classroom;
+mod description;
 mod faults;
 mod fortress;
 mod input;

@@ -1,5 +1,9 @@
 //! The docs' example dialogues are replayed, and their tables name all that the engine has.
 
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use crate::process::{plyline, run};
 
 const PROTOCOL: &str = include_str!("../../protocol.md");
@@ -27,18 +31,14 @@ fn lines_match(patterns: &[&str], lines: &[String]) -> bool {
 
 #[test]
 fn the_example_dialogues_are_true() {
-    for page in [
-        PROTOCOL,
-        include_str!("../../strategy.md"),
-        include_str!("../../README.md"),
-    ] {
+    let mut replayed = 0;
+    for (_, page) in pages() {
         let blocks = page
             .split("```console\n")
             .skip(1)
             .map(|block| block.split("```").next().unwrap());
-        let dialogues: Vec<&str> = blocks.filter(|block| block.starts_with("> ")).collect();
-        assert!(!dialogues.is_empty());
-        for dialogue in dialogues {
+        for dialogue in blocks.filter(|block| block.starts_with("> ")) {
+            replayed += 1;
             let (sent, expected): (Vec<&str>, Vec<&str>) =
                 dialogue.lines().partition(|line| line.starts_with("> "));
             let mut lines = run(&sent
@@ -55,6 +55,7 @@ fn the_example_dialogues_are_true() {
             );
         }
     }
+    assert!(replayed > 10);
 }
 
 #[test]
@@ -69,13 +70,70 @@ fn the_reference_covers_every_option_and_command() {
             "{name} has no row"
         );
     }
-    for line in run("help").iter().filter(|line| !line.starts_with(' ')) {
-        let name = line.split(' ').next().unwrap();
-        assert!(
-            PROTOCOL.contains(&format!("`{name}")),
-            "{name} is not described"
-        );
+    let (_, table) = PROTOCOL.split_once("\n## Commands\n").unwrap();
+    let (table, _) = table.split_once("\n#").unwrap();
+    let first_cells = table
+        .lines()
+        .filter_map(|row| row.split(" | ").next()?.strip_prefix("| "));
+    let in_table: BTreeSet<&str> = first_cells
+        .flat_map(|cell| cell.split('`').skip(1).step_by(2))
+        .filter_map(|usage| usage.split(' ').next())
+        .collect();
+    let help = run("help");
+    let usages = help.iter().filter(|line| !line.starts_with(' '));
+    let in_help: BTreeSet<&str> = usages
+        .filter_map(|line| line.split([' ', ',']).next())
+        .collect();
+    assert!(in_help.len() > 15);
+    assert_eq!(Vec::from_iter(in_help.difference(&in_table)), [&""; 0]);
+}
+
+/// Every page of the manual, by its path.
+fn pages() -> Vec<(PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folders = ["", "scripts", "scripts/docs", "scripts/benchmarks"];
+    let files = folders
+        .iter()
+        .flat_map(|folder| fs::read_dir(root.join(folder)).unwrap());
+    let paths = files.map(|file| file.unwrap().path());
+    let pages = paths.filter(|path| path.extension().is_some_and(|kind| kind == "md"));
+    pages
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+        .collect()
+}
+
+#[test]
+fn pages_are_short_and_their_links_lead_somewhere() {
+    let anchor = |heading: &str| {
+        let kept = |c: &char| c.is_alphanumeric() || " -_".contains(*c);
+        let text: String = heading.trim().chars().filter(kept).collect();
+        text.to_lowercase().replace(' ', "-")
+    };
+    let mut faults = Vec::new();
+    for (path, text) in pages() {
+        let words = text
+            .split_whitespace()
+            .filter(|word| word.contains(char::is_alphanumeric));
+        assert!(words.count() <= 4000, "{path:?}");
+        let links = text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, place) = link.split_once('#').unwrap_or((link, ""));
+            let target = match file {
+                "" => path.clone(),
+                _ => path.with_file_name(file),
+            };
+            let text = fs::read_to_string(&target).unwrap_or_default();
+            let headings = text.lines().filter(|line| line.starts_with('#'));
+            let mut places = headings.map(|line| anchor(line.trim_start_matches('#')));
+            if !target.exists() || !(place.is_empty() || places.any(|it| it == place)) {
+                faults.push(format!("{}: {link}", path.display()));
+            }
+        }
     }
+    assert_eq!(faults, [""; 0]);
 }
 
 #[test]

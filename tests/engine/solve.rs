@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use crate::naive::{Board, before, verdict_text};
+use crate::naive::{Board, Game, before, verdict_text};
 use crate::process::{Engine, answers, summarise};
 
 /// Any discs that do not float, with either side to move and about `empty` cells left.
@@ -151,4 +151,45 @@ fn a_limit_gives_unknown_and_never_a_guess() {
         ("move 4 win 1", "move 8 win 1", 13)
     );
     assert_eq!(lines[12], "solution win 1");
+}
+
+#[test]
+fn under_a_limit_no_hard_move_keeps_an_easy_one_waiting() {
+    for limit in ["nodes 20000", "movetime 300"] {
+        let lines = answers(&format!(
+            "newgame connect4 9x7; move 4 4 5 5; solve all {limit}"
+        ));
+        let settled = ["move 3 win 3", "move 6 win 3", "solution win 3"];
+        assert_eq!([&*lines[3], &*lines[6], &*lines[9]], settled);
+    }
+}
+
+#[test]
+fn all_knows_at_least_what_plain_solve_knows_and_its_bounds_can_occur() {
+    let (rng, mut cut_short) = (&mut StdRng::seed_from_u64(12), 0);
+    let start = Board::connect(8, 7, 4);
+    let mut engine = Engine::playing(&start.game());
+    for plies in 0..36 {
+        let position = Game::random(&start, plies, rng).position();
+        let mut solve = |words| {
+            engine.send(&format!("newgame; {position}; solve {words} nodes 3000"));
+            engine.until("solution")
+        };
+        let (plain, all) = (solve(""), solve("all"));
+        let verdict = |lines: &[String]| summarise(lines.to_vec()).pop().unwrap();
+        assert!(verdict(&plain) == "solution unknown" || verdict(&plain) == verdict(&all));
+
+        for bounds in all.iter().filter(|line| line.starts_with("info atleast")) {
+            let words: Vec<&str> = bounds.split(' ').collect();
+            // The mover wins on its own move, and loses on the other side's.
+            for pair in words.windows(2) {
+                let parity = ["loss", "win"].iter().position(|&word| word == pair[0]);
+                assert!(
+                    parity.is_none_or(|parity| pair[1].parse::<usize>().unwrap() % 2 == parity)
+                );
+            }
+            cut_short += 1;
+        }
+    }
+    assert!(cut_short > 5);
 }

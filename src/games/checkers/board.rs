@@ -8,7 +8,7 @@ use crate::rules::{MAX_MOVES, Move, Side};
 /// The board at one size. `H` is [`Side::First`] and moves towards higher bits.
 #[derive(Clone, Copy)]
 pub(crate) struct Board<W> {
-    pub(super) size: u32,
+    pub(crate) size: u32,
     /// Divides a square by the size, in 16 fractional bits.
     row_factor: u32,
     squares: W,
@@ -19,9 +19,9 @@ pub(crate) struct Board<W> {
 /// No piece in it is flanked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Position<W> {
-    pub(super) mover: W,
-    pub(super) other: W,
-    pub(super) side: Side,
+    pub(crate) mover: W,
+    pub(crate) other: W,
+    pub(crate) side: Side,
 }
 
 #[inline(always)]
@@ -31,7 +31,7 @@ pub(super) fn encode(from: u32, to: u32) -> Move {
 
 /// The origin and the destination.
 #[inline(always)]
-pub(super) fn decode(mv: Move) -> (u32, u32) {
+pub(crate) fn decode(mv: Move) -> (u32, u32) {
     (u32::from(mv.0 >> 8), u32::from(mv.0 & 0xff))
 }
 
@@ -153,7 +153,7 @@ impl<W: Word> Board<W> {
     }
 
     /// The position after a capture, if the mover has one.
-    pub(super) fn after_capture(&self, position: &Position<W>) -> Option<Position<W>> {
+    pub(crate) fn after_capture(&self, position: &Position<W>) -> Option<Position<W>> {
         let (captures, mut next) = (self.capture_squares(position.mover, position.other), None);
         self.each_move(position, captures, |from, to, _| {
             next = Some(self.after(position, from, to))

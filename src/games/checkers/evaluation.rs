@@ -10,7 +10,7 @@ use crate::platform::cpu::{Cpu, Portable, Simd};
 use crate::rules::Side;
 
 #[derive(Clone)]
-pub(super) enum Model {
+pub(crate) enum Model {
     Network(Option<Simd>),
     Features(Weights<features::Weights>),
 }
@@ -33,8 +33,14 @@ fn ask_network(cpu: impl Cpu, position: &Position<u64>) -> Outlook {
 }
 
 impl<W: Word> Checkers<W> {
-    #[inline(always)]
+    /// For all but the search, which inlines it: each copy is large.
+    #[inline(never)]
     pub(super) fn outlook(&self, position: &Position<W>) -> Outlook {
+        self.inlined_outlook(position)
+    }
+
+    #[inline(always)]
+    pub(super) fn inlined_outlook(&self, position: &Position<W>) -> Outlook {
         let Position { mover, other, side } = *position;
         if mover.is_empty() || other.is_empty() {
             let win = if mover.is_empty() {
@@ -63,7 +69,7 @@ impl<W: Word> Board<W> {
     /// Whether one of `side`'s pieces has passed every enemy. Nothing can flank or block it
     /// there, so it can step sideways for ever, unless its own side has filled the last row.
     #[inline(always)]
-    pub(super) fn cannot_lose(&self, own: W, enemy: W, side: Side) -> bool {
+    pub(crate) fn cannot_lose(&self, own: W, enemy: W, side: Side) -> bool {
         let escaped = match side {
             Side::First => self.row_of(highest(own)) > self.row_of(highest(enemy)),
             Side::Second => self.row_of(own.trailing_zeros()) < self.row_of(enemy.trailing_zeros()),
@@ -73,7 +79,7 @@ impl<W: Word> Board<W> {
 
     /// Whether neither side can lose any more. Both must have pieces.
     #[inline(always)]
-    pub(super) fn is_dead_draw(&self, position: &Position<W>) -> bool {
+    pub(crate) fn is_dead_draw(&self, position: &Position<W>) -> bool {
         let Position { mover, other, side } = *position;
         self.cannot_lose(mover, other, side) && self.cannot_lose(other, mover, !side)
     }

@@ -10,6 +10,7 @@ use std::collections::HashMap;
 use super::Checkers;
 use super::board::Position;
 use crate::platform::bits::Word;
+use crate::platform::sort::sort_few;
 use crate::play::expert::Turn;
 use crate::rules::history::NO_PROGRESS_PLIES;
 use crate::rules::{Move, Rules, Verdict};
@@ -88,7 +89,7 @@ impl<'a, W: Word> DrawAwareProbe<'a, W> {
                 pv: vec![mv],
             });
         }
-        lines.sort_by_key(|line| Reverse(line.score.value()));
+        sort_few(&mut lines, |line| Reverse(line.score.value()));
         for line in lines.iter_mut().take(wanted) {
             self.play_out(line);
         }
@@ -132,7 +133,7 @@ impl<'a, W: Word> DrawAwareProbe<'a, W> {
             Some((verdict.one_ply_earlier(), mv))
         };
         let mut judged = moves.iter().map(judge).collect::<Option<Vec<_>>>()?;
-        judged.sort_by_key(|&(verdict, _)| Reverse(verdict));
+        sort_few(&mut judged, |&(verdict, _)| Reverse(verdict));
         Some(judged)
     }
 

@@ -7,6 +7,7 @@ use super::traps::Trapper;
 use super::{Checkers, proving};
 use crate::error::{Error, ErrorKind};
 use crate::platform::bits::Word;
+use crate::platform::sort::sort_few;
 use crate::play::expert::{Expert, Turn, Uncovered};
 use crate::play::findings::{Aim, Findings};
 use crate::play::ladder::{Ladder, Level};
@@ -30,7 +31,7 @@ fn refusal(error: &TableError) -> Error {
 
 impl<W: Word> Checkers<W> {
     /// The exact verdict by the board alone, from the rules or a table.
-    pub(super) fn verdict(&self, position: &Position<W>) -> Option<Verdict> {
+    pub(crate) fn verdict(&self, position: &Position<W>) -> Option<Verdict> {
         self.known(position).or_else(|| self.probe(position))
     }
 
@@ -163,14 +164,18 @@ fn from_tables<W: Word>(turn: &Turn<Checkers<W>>, mut lines: Vec<Line>, wanted: 
     let (rules, position) = (turn.rules, turn.history.position());
     if draws < 2 || !rules.sets_traps {
         // Of equal moves, the one that leaves the opponent the worst evaluation.
-        lines[..draws].sort_by_key(|line| rules.evaluate(&rules.play(position, line.pv[0])));
+        sort_few(&mut lines[..draws], |line| {
+            rules.evaluate(&rules.play(position, line.pv[0]))
+        });
         return report(&lines, 1);
     }
     let moves: Vec<Move> = lines[..draws].iter().map(|line| line.pv[0]).collect();
     let mut trapper = Trapper::new(turn, &moves, 1.0);
     loop {
         let go_on = trapper.deepen();
-        lines[..draws].sort_by_key(|line| trapper.ranked().position(|mv| mv == line.pv[0]));
+        sort_few(&mut lines[..draws], |line| {
+            trapper.ranked().position(|mv| mv == line.pv[0])
+        });
         let report = report(&lines, trapper.depth());
         if !go_on {
             return report;

@@ -9,31 +9,28 @@ use crate::learn::weights::{BuiltIn, Model, built_in};
 use crate::platform::bits::Word;
 use crate::rules::Side;
 
-pub(super) const FEATURES: usize = 16;
+pub(crate) const FEATURES: usize = 16;
 
-/// The place of the count of pieces among the features.
-pub(super) const PIECES: usize = 1;
-
-pub(super) type Features = [f32; FEATURES];
+pub(crate) type Features = [f32; FEATURES];
 
 /// The log-odds that a side wins is `own` times its features plus `enemy` times the enemy's.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Weights {
-    pub(super) own: Features,
-    pub(super) enemy: Features,
+pub(crate) struct Weights {
+    pub(crate) own: Features,
+    pub(crate) enemy: Features,
 }
 
 impl Model for Weights {
     const NAME: &str = "checkers features";
 }
 
-/// Made by `plyline tables fit weights`.
+/// Made by `plyline-train checkers-features`.
 pub(super) static FITTED: BuiltIn<Weights> = built_in!("games/checkers/fitted/features.weights");
 
 impl Weights {
     #[inline(always)]
-    pub(super) fn log_odds(&self, own: &Features, enemy: &Features) -> f32 {
+    pub(crate) fn log_odds(&self, own: &Features, enemy: &Features) -> f32 {
         dot(&self.own, own) + dot(&self.enemy, enemy)
     }
 
@@ -62,7 +59,7 @@ struct Army<W> {
 impl<W: Word> Board<W> {
     /// The mover's features and the other side's.
     #[inline(always)]
-    pub(super) fn both_features(&self, position: &Position<W>) -> [Features; 2] {
+    pub(crate) fn both_features(&self, position: &Position<W>) -> [Features; 2] {
         let mover = self.army(position.mover, position.side);
         let other = self.army(position.other, !position.side);
         [self.features(mover, other), self.features(other, mover)]

@@ -1,15 +1,13 @@
 //! Baby checkers on boards from 3x3 to 16x16.
 
-mod board;
+pub(crate) mod board;
 mod description;
-mod evaluation;
+pub(crate) mod evaluation;
 mod exact;
 mod expert;
-mod features;
-#[cfg(feature = "train")]
-pub(crate) mod fit;
+pub(crate) mod features;
 mod fortress;
-mod network;
+pub(crate) mod network;
 mod notation;
 mod outlook;
 mod proving;
@@ -38,19 +36,19 @@ use crate::play::kind::{Kind, Shared};
 #[derive(Clone)]
 pub(crate) struct Checkers<W> {
     board: Board<W>,
-    model: Model,
+    pub(crate) model: Model,
     options: Shared<Options>,
     /// The option `Traps`, once the game is prepared.
     sets_traps: bool,
     /// Empty until the game is prepared.
-    tables: Arc<Tables>,
+    pub(crate) tables: Arc<Tables>,
     /// What `prove` has found since then.
     proved: Arc<Mutex<Records<W>>>,
 }
 
 impl<W: Word> Checkers<W> {
     /// `size * size` must not exceed the bits of `W`.
-    fn new(size: u32) -> Self {
+    pub(crate) fn new(size: u32) -> Self {
         Self {
             board: Board::new(size),
             model: Model::fitted(size),

@@ -12,13 +12,13 @@ use crate::learn::weights::{BuiltIn, Model, built_in};
 use crate::platform::cpu::Cpu;
 use crate::rules::Side;
 
-pub(super) const SIZE: u32 = 5;
+pub(crate) const SIZE: u32 = 5;
 /// Rows, then columns.
-pub(super) const LINES: usize = 2 * SIZE as usize;
+pub(crate) const LINES: usize = 2 * SIZE as usize;
 /// Three states for each of a line's five squares.
-pub(super) const PATTERNS: usize = 243;
-pub(super) const WIDE: usize = 64;
-pub(super) const NARROW: usize = 16;
+pub(crate) const PATTERNS: usize = 243;
+pub(crate) const WIDE: usize = 64;
+pub(crate) const NARROW: usize = 16;
 
 /// `DIGITS[row][bits]` holds, a byte each, what the pieces `bits` in that row add to the patterns
 /// of the five columns, and in its top byte to the pattern of the row itself.
@@ -38,7 +38,7 @@ const DIGITS: [[u64; 32]; 5] = {
 
 /// The pattern on each line in base 3: 1 for the mover's piece, 2 for the other side's.
 #[inline(always)]
-pub(super) fn patterns(position: &Position<u64>) -> [usize; LINES] {
+pub(crate) fn patterns(position: &Position<u64>) -> [usize; LINES] {
     let (mut patterns, mut columns) = ([0; LINES], 0u64);
     for (row, digits) in DIGITS.iter().enumerate() {
         let shift = if position.side == Side::First {
@@ -59,27 +59,27 @@ pub(super) fn patterns(position: &Position<u64>) -> [usize; LINES] {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Network {
+pub(crate) struct Network {
     /// For each line and pattern.
-    pub(super) first: [[i8; WIDE]; LINES * PATTERNS],
-    pub(super) second: Dense<{ WIDE / 2 }, NARROW>,
+    pub(crate) first: [[i8; WIDE]; LINES * PATTERNS],
+    pub(crate) second: Dense<{ WIDE / 2 }, NARROW>,
     /// For a win and for a loss.
-    pub(super) last: [[f32; NARROW]; 2],
+    pub(crate) last: [[f32; NARROW]; 2],
     /// Two, and zeros to fill the cache line.
-    pub(super) last_bias: [f32; 16],
+    pub(crate) last_bias: [f32; 16],
 }
 
 impl Model for Network {
     const NAME: &str = "checkers network";
 }
 
-/// Made by `plyline tables fit network`.
+/// Made by `plyline-train checkers-network`.
 pub(super) static FITTED: BuiltIn<Network> = built_in!("games/checkers/fitted/network.weights");
 
 impl Network {
     /// The fit scales the weights so that no sum can overflow.
     #[inline(always)]
-    pub(super) fn outlook(&self, cpu: impl Cpu, position: &Position<u64>) -> Outlook {
+    pub(crate) fn outlook(&self, cpu: impl Cpu, position: &Position<u64>) -> Outlook {
         let mut wide = [0; WIDE];
         for (line, pattern) in patterns(position).into_iter().enumerate() {
             add_row(cpu, &mut wide, &self.first[line * PATTERNS + pattern]);

@@ -2,9 +2,9 @@
 
 /// Log-odds for the side to move. Two numbers tell a tense position from a dead one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Outlook {
-    pub(super) win: f32,
-    pub(super) loss: f32,
+pub(crate) struct Outlook {
+    pub(crate) win: f32,
+    pub(crate) loss: f32,
 }
 
 impl Outlook {

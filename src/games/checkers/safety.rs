@@ -12,6 +12,7 @@ use std::hash::{BuildHasherDefault, Hash, Hasher};
 use super::Checkers;
 use super::board::{Position, encode};
 use crate::platform::bits::{Word, scramble};
+use crate::platform::sort::sort_few;
 use crate::rules::{MAX_MOVES, Outcome, Rules, Side};
 use crate::search::Monitor;
 
@@ -348,7 +349,7 @@ impl<'a, W: Word> Closer<'a, W> {
             (self.rules.outlook(&position).loss, challenge)
         };
         let mut moves: Vec<_> = self.successors(position).into_iter().map(rated).collect();
-        moves.sort_by(|one, other| one.0.total_cmp(&other.0));
+        sort_few(&mut moves, |&(risk, _)| risk);
         slice.challenges.extend(moves.into_iter().map(|(_, it)| it));
         Some(member)
     }
@@ -404,7 +405,7 @@ impl<'a, W: Word> Closer<'a, W> {
                 None => best = best.max(State::Doubted),
             }
         }
-        ranked.sort_by(|one, other| one.0.total_cmp(&other.0));
+        sort_few(&mut ranked, |&(risk, _)| risk);
         for (_, reply) in ranked {
             if let Some((slice, challenge)) = within.as_mut().filter(|_| reply.stays_in_slice) {
                 let place = self.admit(slice, &reply.position, reply.key)?;

@@ -34,7 +34,7 @@ impl<W: Word> Searchable for Checkers<W> {
 
     #[inline(always)]
     fn estimate(&self, _: impl Cpu, (): &mut (), position: &Position<W>) -> i32 {
-        self.outlook(position).score()
+        self.inlined_outlook(position).score()
     }
 
     #[inline(always)]

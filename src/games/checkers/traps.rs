@@ -10,6 +10,7 @@ use super::board::Position;
 use super::outlook::Outlook;
 use crate::learn::layers::chance;
 use crate::platform::bits::{Word, scramble};
+use crate::platform::sort::sort_few;
 use crate::play::expert::{Expert, Turn};
 use crate::play::sparring::minimax;
 use crate::rules::history::NO_PROGRESS_PLIES;
@@ -97,7 +98,7 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
         if self.aborted {
             return false;
         }
-        ranked[..width].sort_by(|one, other| other.0.total_cmp(&one.0));
+        sort_few(&mut ranked[..width], |option| -option.0);
         (self.ranked, self.replies) = (ranked, replies);
 
         let spent = monitor.spent();
@@ -175,7 +176,7 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
             let odds = self.odds(&next).flipped();
             options.push((self.after_our_move(&next, odds, 1), next, odds));
         }
-        options.sort_unstable_by(|one, other| other.0.total_cmp(&one.0));
+        sort_few(&mut options, |option| -option.0);
         let deeper = |&(first, next, odds): &(f32, Position<W>, Odds)| match replies {
             1 => first,
             _ => self.after_our_move(&next, odds, replies),

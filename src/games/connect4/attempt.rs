@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::position::{Connect4, Position};
 use super::shape::Shape;
 use super::solver::{Discs, GiveUp, Precision, Solver};
+use crate::platform::sort::sort_few;
 use crate::play::expert::Turn;
 use crate::rules::{Move, Outcome, Rules, Solution, Verdict};
 use crate::search::{Job, Line, Report, Score, Searchable};
@@ -79,7 +80,9 @@ impl<'a, S: Shape> Attempt<'a, S> {
             for &mv in turn.moves {
                 solved.push((mv, self.verdict_on(position, mv)?));
             }
-            solved.sort_by_key(|&(mv, verdict)| (std::cmp::Reverse(verdict), mv != liked));
+            sort_few(&mut solved, |&(mv, verdict)| {
+                (std::cmp::Reverse(verdict), mv != liked)
+            });
         }
         let line = |(mv, verdict)| Line {
             score: Score::Proven(verdict),

@@ -42,5 +42,5 @@ pub(super) const DESCRIPTION: Description = Description {
     progress: "cells filled",
     threat: "win here",
     files: Some("books"),
-    puzzle_levels: [5, 3],
+    puzzle_levels: [6, 4],
 };

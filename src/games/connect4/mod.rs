@@ -4,16 +4,14 @@ mod attempt;
 pub(crate) mod book;
 mod description;
 mod expert;
-mod network;
+pub(crate) mod network;
 mod notation;
-mod position;
+pub(crate) mod position;
 mod proving;
-mod searchable;
+pub(crate) mod searchable;
 pub(crate) mod shape;
 pub(crate) mod size;
 pub(crate) mod solver;
-#[cfg(feature = "train")]
-pub(crate) mod training;
 
 use book::shelf::Library;
 use position::Connect4;

@@ -14,28 +14,28 @@ use crate::rules::{Ending, Move, MoveList, Outcome, Rules, Side};
 /// The game on one board.
 #[derive(Clone)]
 pub(crate) struct Connect4<S> {
-    pub(super) shape: S,
-    pub(super) network: Weights<Network>,
-    pub(super) library: Shared<Library>,
+    pub(crate) shape: S,
+    pub(crate) network: Weights<Network>,
+    pub(crate) library: Shared<Library>,
     /// The library's books for this board, once the game is prepared.
-    pub(super) shelf: Option<Arc<Shelf>>,
+    pub(crate) shelf: Option<Arc<Shelf>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position<W> {
-    pub(super) mover: W,
-    pub(super) other: W,
+    pub(crate) mover: W,
+    pub(crate) other: W,
     /// The empty cells that would give the mover a line.
     pub(super) mover_threats: W,
     pub(super) other_threats: W,
-    pub(super) side: Side,
+    pub(crate) side: Side,
     /// The mover's result, once a side has a line.
     decided: Option<Outcome>,
 }
 
 impl<W: Word> Position<W> {
     #[inline(always)]
-    pub(super) fn discs(&self) -> [W; 2] {
+    pub(crate) fn discs(&self) -> [W; 2] {
         [self.mover, self.other]
     }
 
@@ -52,7 +52,7 @@ impl<W: Word> From<&Position<W>> for Discs<W> {
 }
 
 impl<S: Shape> Connect4<S> {
-    pub(super) fn new(shape: S) -> Self {
+    pub(crate) fn new(shape: S) -> Self {
         let network = Weights::BuiltIn(&network::BUILT_IN);
         Self {
             shape,
@@ -77,13 +77,13 @@ impl<S: Shape> Connect4<S> {
     }
 
     #[inline(always)]
-    pub(super) fn playable(&self, position: &Position<S::Word>) -> S::Word {
+    pub(crate) fn playable(&self, position: &Position<S::Word>) -> S::Word {
         self.shape.playable(position.occupied())
     }
 
     /// The playable cells that do not let the other side win at once.
     #[inline(always)]
-    pub(super) fn safe_cells(&self, position: &Position<S::Word>) -> S::Word {
+    pub(crate) fn safe_cells(&self, position: &Position<S::Word>) -> S::Word {
         let playable = self.playable(position);
         let blocks = playable & position.other_threats;
         let cells = if blocks.is_empty() {
@@ -97,7 +97,7 @@ impl<S: Shape> Connect4<S> {
     }
 
     #[inline(always)]
-    pub(super) fn move_to(&self, cell: u32) -> Move {
+    pub(crate) fn move_to(&self, cell: u32) -> Move {
         Move((cell / self.shape.stride()) as u16)
     }
 }

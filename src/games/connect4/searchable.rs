@@ -9,7 +9,7 @@ use crate::rules::{Rules, Verdict};
 use crate::search::{Candidate, Candidates, Searchable};
 
 /// Points for each unit of the log-odds of the mover's share of the points.
-pub(super) const POINTS_PER_LOGIT: i32 = 100;
+pub(crate) const POINTS_PER_LOGIT: i32 = 100;
 const MOST_POINTS: i32 = 2000;
 
 impl<S: Shape> Searchable for Connect4<S> {

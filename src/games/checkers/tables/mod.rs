@@ -8,7 +8,7 @@ mod layout;
 mod retrograde;
 mod rows;
 #[cfg(test)]
-pub(super) mod tests;
+pub(crate) mod tests;
 mod value;
 mod verify;
 mod workspace;

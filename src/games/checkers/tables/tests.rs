@@ -14,7 +14,7 @@ const CLASS: Class = Class {
 };
 
 /// Every possible position of a class, with H to move and one of each mirror pair at least.
-pub(in crate::games::checkers) fn positions(class: Class) -> Vec<Position<u64>> {
+pub(crate) fn positions(class: Class) -> Vec<Position<u64>> {
     let (layout, board) = (layout::Layout::new(class), Board::new(class.size as u32));
     let mut positions = Vec::new();
     for slice in &layout.slices {

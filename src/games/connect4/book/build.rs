@@ -139,7 +139,7 @@ impl<'a, S: Shape> Builder<'a, S> {
         let (shape, plan, done, planned) = (self.shape, self.plan, self.done, self.planned);
         (plan.progress)(done, planned);
         let log = Mutex::new((&mut self.journal, Vec::new()));
-        let solve = |key: Key<S::Word>| {
+        let solve = |key: Key<S::Word>| -> io::Result<()> {
             let mut solver = Solver::new(shape, plan.table);
             let Some(score) = solver.score(key.discs(&shape), &|_| false) else {
                 return Ok(());
@@ -152,8 +152,7 @@ impl<'a, S: Shape> Builder<'a, S> {
             (plan.progress)(done + fresh.len(), planned);
             Ok(())
         };
-        plan.pool
-            .map::<_, _, io::Result<()>>(keys.into_iter(), solve)?;
+        plan.pool.try_map(keys.into_iter(), solve)?;
         let (_, fresh) = log.into_inner().unwrap_or_else(PoisonError::into_inner);
         self.done += fresh.len();
         self.solved.extend(&fresh);

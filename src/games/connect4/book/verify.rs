@@ -46,9 +46,7 @@ impl Examiner<'_> {
             holds.then_some(()).ok_or((key, bounds))
         };
         (self.progress)(0, entries.len() as u64);
-        self.pool
-            .map::<_, _, Result<(), _>>(entries.iter(), solve)
-            .err()
+        self.pool.try_map(entries.iter(), solve).err()
     }
 }
 

@@ -11,10 +11,10 @@
 
 mod columns;
 mod evaluator;
-pub(super) mod features;
+pub(crate) mod features;
 mod lines;
 #[cfg(any(test, feature = "train"))]
-pub(super) mod lister;
+pub(crate) mod lister;
 #[cfg(test)]
 mod tests;
 
@@ -29,58 +29,58 @@ use crate::learn::weights::{BuiltIn, Model, built_in};
 use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
 
-pub(super) const WIDE: usize = 128;
-pub(super) const NARROW: usize = 32;
+pub(crate) const WIDE: usize = 128;
+pub(crate) const NARROW: usize = 32;
 /// The units that rank a move.
-pub(super) const RANKING: usize = 16;
+pub(crate) const RANKING: usize = 16;
 /// For each side to move: one for the game, one for a defence and one for an attack.
-pub(super) const HEADS: usize = 6;
-pub(super) const OUTPUTS: usize = 3;
+pub(crate) const HEADS: usize = 6;
+pub(crate) const OUTPUTS: usize = 3;
 
 // The powers of two that stand for 1: in rows and their sums, in other weights, in the narrow
 // layer, and in the answers.
-pub(super) const ROW_BITS: u32 = 7;
-pub(super) const WEIGHT_BITS: u32 = 12;
-pub(super) const NARROW_BITS: u32 = 10;
-pub(super) const ANSWER_BITS: u32 = 10;
+pub(crate) const ROW_BITS: u32 = 7;
+pub(crate) const WEIGHT_BITS: u32 = 12;
+pub(crate) const NARROW_BITS: u32 = 10;
+pub(crate) const ANSWER_BITS: u32 = 10;
 /// The doublings of a proof's cost that an answer of 1 stands for.
-pub(super) const COST_GAIN: f32 = 3.0;
+pub(crate) const COST_GAIN: f32 = 3.0;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(super) struct Head {
-    pub(super) hidden: Dense<{ WIDE / 2 }, NARROW>,
-    pub(super) outputs: [[i16; NARROW]; OUTPUTS],
+pub(crate) struct Head {
+    pub(crate) hidden: Dense<{ WIDE / 2 }, NARROW>,
+    pub(crate) outputs: [[i16; NARROW]; OUTPUTS],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(super) struct Ranker {
+pub(crate) struct Ranker {
     /// What the whole position adds to the rows of each move.
-    pub(super) position: Dense<{ WIDE / 2 }, RANKING>,
-    pub(super) output: [i16; RANKING],
-    pub(super) rows: [[i8; RANKING]; MOVE_ROWS],
+    pub(crate) position: Dense<{ WIDE / 2 }, RANKING>,
+    pub(crate) output: [i16; RANKING],
+    pub(crate) rows: [[i8; RANKING]; MOVE_ROWS],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Network {
-    pub(super) rows: [[i8; WIDE]; ROWS],
-    pub(super) heads: [Head; HEADS],
+    pub(crate) rows: [[i8; WIDE]; ROWS],
+    pub(crate) heads: [Head; HEADS],
     /// For each side to move.
-    pub(super) rankers: [Ranker; 2],
+    pub(crate) rankers: [Ranker; 2],
 }
 
 impl Model for Network {
     const NAME: &str = "connect4 network";
 }
 
-/// Made by `plyline fit network`.
+/// Made by `plyline-train network`.
 pub(super) static BUILT_IN: BuiltIn<Network> = built_in!("games/connect4/network/network.weights");
 
 /// The leader's and the follower's discs, and the number of empty cells.
 #[inline(always)]
-pub(super) fn by_role<S: Shape>(shape: &S, mover: S::Word, other: S::Word) -> ([S::Word; 2], u32) {
+pub(crate) fn by_role<S: Shape>(shape: &S, mover: S::Word, other: S::Word) -> ([S::Word; 2], u32) {
     let empty = shape.cells() - (mover | other).count();
     let sides = if empty.is_multiple_of(2) {
         [mover, other]

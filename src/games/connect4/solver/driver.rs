@@ -22,15 +22,15 @@ use crate::platform::threads::Pool;
 /// Most tests are over before a thread could be woken for them.
 const NODES_ALONE: u64 = 1024;
 
-pub(super) struct Driver<'a, S: Shape> {
-    pub(super) shape: S,
-    pub(super) table: Table<'a>,
-    pub(super) order: &'a Order,
-    pub(super) network: &'a Network,
+pub(crate) struct Driver<'a, S: Shape> {
+    pub(crate) shape: S,
+    pub(crate) table: Table<'a>,
+    pub(crate) order: &'a Order,
+    pub(crate) network: &'a Network,
     pub(super) forecasts: Forecasts<'a>,
     /// Made when it is first needed, and copied from then on.
     pub(super) evaluator: OnceLock<Evaluator<S>>,
-    pub(super) pupil: Option<Pupil<'a, S::Word>>,
+    pub(crate) pupil: Option<Pupil<'a, S::Word>>,
     pub(super) book: Option<Guide<'a, S>>,
     pub(super) pool: &'a Pool,
     /// Nodes visited by all tests so far.

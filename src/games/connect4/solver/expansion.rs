@@ -15,17 +15,17 @@ use crate::platform::lanes::Lanes;
 
 pub(super) const MOST_MOVES: usize = MAX_SIDE as usize;
 
-pub(super) type Candidates<W> = ArrayVec<Candidate<W>, MOST_MOVES>;
+pub(crate) type Candidates<W> = ArrayVec<Candidate<W>, MOST_MOVES>;
 
-pub(super) struct Expander<'a, S: Shape, L: Lanes> {
-    pub(super) cpu: L::Cpu,
-    pub(super) shape: S,
-    pub(super) table: Table<'a>,
+pub(crate) struct Expander<'a, S: Shape, L: Lanes> {
+    pub(crate) cpu: L::Cpu,
+    pub(crate) shape: S,
+    pub(crate) table: Table<'a>,
     view: View,
 }
 
 impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
-    pub(super) fn new(cpu: L::Cpu, shape: S, table: Table<'a>) -> Self {
+    pub(crate) fn new(cpu: L::Cpu, shape: S, table: Table<'a>) -> Self {
         Self {
             cpu,
             shape,
@@ -39,7 +39,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
     /// if it reaches `target`, which makes the list needless, and otherwise an upper bound.
     /// `shape` is its own, perhaps with more of it known to the compiler.
     #[inline(always)]
-    pub(super) fn expand(
+    pub(crate) fn expand(
         &self,
         shape: &impl Shape<Word = S::Word>,
         node: &Node<S::Word>,

@@ -18,9 +18,9 @@ const DOUBT: f32 = 3.0;
 /// The nodes that it should take to prove that the side to move reaches its target, and that it
 /// misses it. The less likely a result, the dearer it is made.
 #[derive(Clone, Copy)]
-pub(super) struct Forecast {
-    pub(super) reach: f32,
-    pub(super) miss: f32,
+pub(crate) struct Forecast {
+    pub(crate) reach: f32,
+    pub(crate) miss: f32,
 }
 
 impl Forecast {
@@ -30,12 +30,12 @@ impl Forecast {
     };
 
     #[inline(always)]
-    pub(super) fn new(answers: [i32; OUTPUTS]) -> Self {
+    pub(crate) fn new(answers: [i32; OUTPUTS]) -> Self {
         Self::with_doubt(answers, DOUBT)
     }
 
     #[inline(always)]
-    pub(super) fn with_doubt(answers: [i32; OUTPUTS], doubt: f32) -> Self {
+    pub(crate) fn with_doubt(answers: [i32; OUTPUTS], doubt: f32) -> Self {
         let unit = 1.0 / (1 << ANSWER_BITS) as f32;
         let odds = answers[0] as f32 * unit * std::f32::consts::LOG2_E;
         let cost = |nodes: i32, odds: f32| {
@@ -50,7 +50,7 @@ impl Forecast {
 
     /// The same for the other side, if `swap`.
     #[inline(always)]
-    pub(super) fn swapped_if(self, swap: bool) -> Self {
+    pub(crate) fn swapped_if(self, swap: bool) -> Self {
         let (reach, miss) = if swap {
             (self.miss, self.reach)
         } else {
@@ -60,7 +60,7 @@ impl Forecast {
     }
 
     #[inline(always)]
-    pub(super) fn cheapest(self) -> f32 {
+    pub(crate) fn cheapest(self) -> f32 {
         self.reach.min(self.miss)
     }
 }

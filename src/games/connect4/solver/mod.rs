@@ -1,30 +1,26 @@
 //! The exact solver. strategy.md explains how it works.
 
 mod children;
-#[cfg(feature = "train")]
-mod drill;
-mod driver;
-mod expansion;
+pub(crate) mod driver;
+pub(crate) mod expansion;
 mod first_look;
-mod forecast;
+pub(crate) mod forecast;
 mod guard;
 mod inquiry;
 mod key;
 mod move_history;
-mod node;
+pub(crate) mod node;
 mod openings;
-mod order;
+pub(crate) mod order;
 mod pairing;
-mod planner;
-mod search;
+pub(crate) mod planner;
+pub(crate) mod search;
 mod survey;
-mod table;
+pub(crate) mod table;
 mod team;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "train")]
-pub(crate) mod training;
-mod windows;
+pub(crate) mod windows;
 
 use std::sync::OnceLock;
 
@@ -34,11 +30,9 @@ use inquiry::Inquiry;
 use node::Node;
 pub(crate) use node::{Bounds, win_score};
 pub(crate) use openings::{Guide, Openings};
-#[cfg(feature = "train")]
-pub(crate) use planner::Exercise;
 use table::Table;
 
-use super::network::{self, Network};
+use super::network;
 use super::shape::Shape;
 use crate::platform::bits::Word;
 use crate::platform::memory::Bucket;
@@ -118,7 +112,7 @@ const FORECAST_SHARE: usize = 16;
 
 /// Cheap to make: all that is learned lives in the table, which several solvers may share at
 /// once, as long as they have one shape.
-pub(crate) struct Solver<'a, S: Shape>(Driver<'a, S>);
+pub(crate) struct Solver<'a, S: Shape>(pub(crate) Driver<'a, S>);
 
 impl<'a, S: Shape> Solver<'a, S> {
     /// `table` must not be empty.
@@ -154,29 +148,6 @@ impl<'a, S: Shape> Solver<'a, S> {
     /// How many of a thousand table entries are taken.
     pub(crate) fn permille_full(&self) -> u32 {
         self.0.table.permille_full::<S::Word>()
-    }
-
-    /// Plans by a network that is still learning.
-    #[cfg(feature = "train")]
-    pub(crate) fn with_network(mut self, network: &'a Network) -> Self {
-        self.0.network = network;
-        self
-    }
-
-    #[cfg(feature = "train")]
-    pub(crate) fn with_pupil(mut self, pupil: planner::Pupil<'a, S::Word>) -> Self {
-        self.0.pupil = Some(pupil);
-        self
-    }
-
-    /// Plays a drill from each of `starts`.
-    #[cfg(feature = "train")]
-    pub(crate) fn drill(
-        &self,
-        starts: &[Discs<S::Word>],
-        rng: &mut impl rand::Rng,
-    ) -> Vec<Exercise<S::Word>> {
-        self.0.drill(starts, rng)
     }
 
     /// Nodes visited by all calls so far.

@@ -73,7 +73,7 @@ impl Bounds {
 
     /// The result of a test for `target`, if these bounds already give it.
     #[inline(always)]
-    pub(super) fn decides(self, target: i32) -> Option<i32> {
+    pub(crate) fn decides(self, target: i32) -> Option<i32> {
         if self.lower >= target {
             Some(self.lower)
         } else {
@@ -106,19 +106,19 @@ impl Bounds {
 
 /// A position in which the side to move cannot win at once.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node<W> {
-    pub(super) mover: W,
-    pub(super) other: W,
+pub(crate) struct Node<W> {
+    pub(crate) mover: W,
+    pub(crate) other: W,
     pub(super) other_threats: W,
     /// The moves that do not lose at once.
-    pub(super) moves: W,
+    pub(crate) moves: W,
     /// The cell of the last move that was not forced. It only steers the order of moves.
     pub(super) last: u16,
 }
 
 impl<W: Word> Node<W> {
     /// The node, or the score if the game ends within two plies.
-    pub(super) fn new<S: Shape<Word = W>>(shape: &S, discs: Discs<W>) -> Result<Self, i32> {
+    pub(crate) fn new<S: Shape<Word = W>>(shape: &S, discs: Discs<W>) -> Result<Self, i32> {
         let Discs { mover, other } = discs;
         let occupied = mover | other;
         let empty = discs.empty_cells(shape);
@@ -142,7 +142,7 @@ impl<W: Word> Node<W> {
     }
 
     #[inline(always)]
-    pub(super) fn discs(&self) -> Discs<W> {
+    pub(crate) fn discs(&self) -> Discs<W> {
         Discs {
             mover: self.mover,
             other: self.other,
@@ -152,28 +152,28 @@ impl<W: Word> Node<W> {
 
 /// A move that only a search can settle.
 #[derive(Clone, Copy)]
-pub(super) struct Candidate<W> {
+pub(crate) struct Candidate<W> {
     /// The position after the move and any forced replies.
-    pub(super) node: Node<W>,
-    pub(super) key: Key<W>,
+    pub(crate) node: Node<W>,
+    pub(crate) key: Key<W>,
     /// Whether the parent's side is to move there.
-    pub(super) same_side: bool,
+    pub(crate) same_side: bool,
     /// The index of the cell that the move takes.
-    pub(super) cell: u16,
-    pub(super) priority: i32,
+    pub(crate) cell: u16,
+    pub(crate) priority: i32,
 }
 
 impl<W> Candidate<W> {
     /// The target there of a parent's `target`.
     #[inline(always)]
-    pub(super) fn target(&self, target: i32) -> i32 {
+    pub(crate) fn target(&self, target: i32) -> i32 {
         if self.same_side { target } else { 1 - target }
     }
 }
 
 /// A board from [`super::key::keys`], and the half of a table's bucket in which it belongs.
 #[derive(Clone, Copy)]
-pub(super) struct Key<W> {
-    pub(super) board: W,
+pub(crate) struct Key<W> {
+    pub(crate) board: W,
     pub(super) half: usize,
 }

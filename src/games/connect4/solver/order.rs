@@ -18,7 +18,7 @@ use crate::platform::bits::{Bits, Word};
 use crate::platform::cpu::Cpu;
 use crate::platform::lanes::Lanes;
 
-pub(super) const HIDDEN: usize = 32;
+pub(crate) const HIDDEN: usize = 32;
 pub(super) const PLANES: usize = 6;
 const COLUMNS: usize = 7;
 const ROWS_SEEN: u32 = 6;
@@ -28,19 +28,19 @@ const PATTERNS: usize = 2 << ROWS_SEEN;
 const SPACING: usize = PATTERNS + 6;
 const HEADS: usize = 8;
 const CONTEXT_ROWS: usize = 4;
-const FIRST_HEAD: usize = (PLANES * COLUMNS + CONTEXT_ROWS) * SPACING;
-pub(super) const ROWS: usize = FIRST_HEAD + HEADS;
+pub(crate) const FIRST_HEAD: usize = (PLANES * COLUMNS + CONTEXT_ROWS) * SPACING;
+pub(crate) const ROWS: usize = FIRST_HEAD + HEADS;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(super) struct Order(pub(super) [[i8; HIDDEN]; ROWS]);
+pub(crate) struct Order(pub(crate) [[i8; HIDDEN]; ROWS]);
 
 impl Model for Order {
     const NAME: &str = "connect4 order";
 }
 
-/// Made by `plyline fit order`.
-pub(super) static BUILT_IN: BuiltIn<Order> = built_in!("games/connect4/solver/order.weights");
+/// Made by `plyline-train order`.
+pub(crate) static BUILT_IN: BuiltIn<Order> = built_in!("games/connect4/solver/order.weights");
 
 /// The boards that the network sees. Sides are told by who gets the last cell, not by who is to
 /// move, because that is what makes a row good or bad for them.
@@ -87,8 +87,8 @@ fn half_made_lines<S: Shape, L: Lanes>(shape: &S, discs: L, empty: L) -> L {
 
 /// One move, as the rows of weights that it picks.
 #[derive(Clone, Copy)]
-pub(super) struct Input<W> {
-    pub(super) planes: [W; PLANES],
+pub(crate) struct Input<W> {
+    pub(crate) planes: [W; PLANES],
     context: [u8; CONTEXT_ROWS],
     head: u8,
 }
@@ -130,7 +130,7 @@ impl<W: Word> Input<W> {
     }
 
     #[inline(always)]
-    pub(super) fn head_row(&self) -> usize {
+    pub(crate) fn head_row(&self) -> usize {
         FIRST_HEAD + usize::from(self.head) % HEADS
     }
 }
@@ -152,10 +152,10 @@ struct Window {
 /// Other boards borrow the weights of 7x6. A column is seen through a window of six rows, which
 /// follows its discs upwards two rows at a time so that parity is kept.
 #[derive(Clone, Copy)]
-pub(super) struct View([Window; MAX_SIDE as usize]);
+pub(crate) struct View([Window; MAX_SIDE as usize]);
 
 impl View {
-    pub(super) fn new<S: Shape>(shape: &S) -> Self {
+    pub(crate) fn new<S: Shape>(shape: &S) -> Self {
         Self(std::array::from_fn(|column| {
             Window::new(shape, (column as u32).min(shape.columns() - 1), 0)
         }))
@@ -223,7 +223,7 @@ impl Window {
 impl Input<u64> {
     /// Every row that feeds the hidden layer.
     #[inline(always)]
-    pub(super) fn rows(&self) -> [u16; PLANES * COLUMNS + CONTEXT_ROWS] {
+    pub(crate) fn rows(&self) -> [u16; PLANES * COLUMNS + CONTEXT_ROWS] {
         std::array::from_fn(|index| match (index / PLANES, index % PLANES) {
             (COLUMNS, context) => self.context_row(context) as u16,
             (column, plane) => {
@@ -247,12 +247,8 @@ fn seen_column(shape: &impl Shape, column: u32) -> usize {
 }
 
 impl Order {
-    pub(super) fn is_head(row: usize) -> bool {
-        row >= FIRST_HEAD
-    }
-
     #[inline(always)]
-    pub(super) fn priority<S: Shape>(
+    pub(crate) fn priority<S: Shape>(
         &self,
         cpu: impl Cpu,
         shape: &S,

@@ -58,7 +58,7 @@ pub(crate) struct Exercise<W> {
 }
 
 impl<W> Exercise<W> {
-    pub(super) fn proven(discs: Discs<W>, target: i32, reached: bool, nodes: u64) -> Self {
+    pub(crate) fn proven(discs: Discs<W>, target: i32, reached: bool, nodes: u64) -> Self {
         let (chance, nodes) = (f32::from(u8::from(reached)), nodes.max(1) as f32);
         Self {
             discs,

@@ -16,15 +16,15 @@ use crate::platform::lanes::Lanes;
 const UNRANKED_MOVES: i32 = 6;
 
 /// One thread's search.
-pub(super) struct Search<'a, S: Shape, L: Lanes> {
-    pub(super) expander: Expander<'a, S, L>,
+pub(crate) struct Search<'a, S: Shape, L: Lanes> {
+    pub(crate) expander: Expander<'a, S, L>,
     order: &'a Order,
     first_look: FirstLook<S, L>,
     pub(super) book: Option<Guide<'a, S>>,
     pub(super) member: Option<Member<'a, S::Word>>,
-    pub(super) nodes: u64,
+    pub(crate) nodes: u64,
     /// The node count at which `give_up` is next asked.
-    pub(super) next_poll: u64,
+    pub(crate) next_poll: u64,
     /// Up to this node count it is asked at every node, since each may wait for fresh pages.
     pub(super) slow_nodes: u64,
     /// The node count past which the search unwinds without having given up.
@@ -38,7 +38,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
     /// About a tenth of a millisecond's worth.
     const POLL_NODES: u64 = 256 / (S::Word::LIMBS * S::Word::LIMBS) as u64;
 
-    pub(super) fn new(expander: Expander<'a, S, L>, order: &'a Order, give_up: GiveUp<'a>) -> Self {
+    pub(crate) fn new(expander: Expander<'a, S, L>, order: &'a Order, give_up: GiveUp<'a>) -> Self {
         Self {
             first_look: first_look::compiled_for(&expander.shape),
             expander,
@@ -57,7 +57,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
 
     /// A lower bound if it reaches `target`, otherwise an upper bound. `None` on giving up, or
     /// after `nodes` more.
-    pub(super) fn test(&mut self, node: &Node<S::Word>, target: i32, nodes: u64) -> Option<i32> {
+    pub(crate) fn test(&mut self, node: &Node<S::Word>, target: i32, nodes: u64) -> Option<i32> {
         self.within(nodes, |search| search.descend(node, target, false))
     }
 
@@ -151,7 +151,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
 
     /// See [`FirstLook`].
     #[inline(always)]
-    pub(super) fn first_look(
+    pub(crate) fn first_look(
         &self,
         node: &Node<S::Word>,
         target: i32,
@@ -174,7 +174,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
 
     /// Searches a move and stores the result. `doubtful` says that it is expected to fail.
     #[inline(always)]
-    pub(super) fn try_move(
+    pub(crate) fn try_move(
         &mut self,
         candidate: &Candidate<S::Word>,
         target: i32,

@@ -60,7 +60,7 @@ const LATE_EMPTY: u32 = 20;
 const LATE_BUCKETS: RangeInclusive<usize> = 1 << 17..=1 << 18;
 
 #[derive(Clone, Copy)]
-pub(super) struct Table<'a> {
+pub(crate) struct Table<'a> {
     buckets: &'a [Bucket],
     /// The first half-bucket and the number of them, for early positions and for late ones.
     parts: [[usize; 2]; 2],
@@ -72,7 +72,7 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     /// `buckets` must not be empty.
-    pub(super) fn new(buckets: &'a [Bucket], shape: &impl Shape) -> Self {
+    pub(crate) fn new(buckets: &'a [Bucket], shape: &impl Shape) -> Self {
         let key_bits = shape.columns() * shape.stride();
         let (all, late) = (buckets.len(), (buckets.len() / 4).min(*LATE_BUCKETS.end()));
         let parts = match LATE_BUCKETS.contains(&late) {
@@ -122,7 +122,7 @@ impl<'a> Table<'a> {
     /// and those that land in one place have consecutive products, too few to repeat their low
     /// bits. The low bits of key and product fix each other, so place and entry fix the key.
     #[inline(always)]
-    pub(super) fn key<W: Word>(&self, board: W, empty: u32) -> Key<W> {
+    pub(crate) fn key<W: Word>(&self, board: W, empty: u32) -> Key<W> {
         let hash = match self.is_packed::<W>() {
             true => board.limb(0).wrapping_mul(self.multiplier),
             false => board.hash(0),

@@ -14,7 +14,7 @@ const HIGH_SCORE: i32 = 12;
 const NEAR_THE_GUESS: i32 = 4;
 
 /// Answers questions about the score of one position.
-pub(super) trait Examiner {
+pub(crate) trait Examiner {
     /// A lower bound that reaches `target`, or an upper bound that does not. `None` on giving up.
     fn test(&mut self, target: i32) -> Option<i32>;
     /// The target at which to begin, or `None` if it is too soon to guess.
@@ -36,7 +36,7 @@ impl<F: FnMut(i32) -> Option<i32>> Examiner for F {
 ///
 /// A test for a quick win is shallow, so those come first, for both sides. The others start from
 /// the guess and follow the bounds returned, which makes the last proof reuse the one before.
-pub(super) fn narrow(
+pub(crate) fn narrow(
     mut bounds: Bounds,
     precision: Precision,
     mut examiner: impl Examiner,

@@ -12,19 +12,17 @@ fn threads_never_read_half_of_a_long_entry() {
     let (shape, buckets) = (custom::<u128>(16, 6, 4), table(1));
     let table = Table::new(&buckets, &shape);
     let key = |n: u64| table.key(u128::from(n / 4 + 1) << 64 | u128::from(n % 4 + 1), 0);
-    let hits = Pool::exactly(4)
-        .unwrap()
-        .map::<_, _, Vec<u32>>(0..4, |seed| {
-            let (mut rng, mut hits) = (Xoshiro256PlusPlus::seed_from_u64(seed), 0);
-            for _ in 0..1_000_000 {
-                let [stored, probed] = [(); 2].map(|()| rng.random_range(0..16));
-                table.store(key(stored), Bounds::exactly(stored as i32), 1);
-                let found = table.probe(key(probed));
-                assert!((found.lower..=found.upper).contains(&(probed as i32)));
-                hits += u32::from(found.score().is_some());
-            }
-            hits
-        });
+    let hits = Pool::exactly(4).unwrap().map(0..4, |seed| {
+        let (mut rng, mut hits) = (Xoshiro256PlusPlus::seed_from_u64(seed), 0);
+        for _ in 0..1_000_000 {
+            let [stored, probed] = [(); 2].map(|()| rng.random_range(0..16));
+            table.store(key(stored), Bounds::exactly(stored as i32), 1);
+            let found = table.probe(key(probed));
+            assert!((found.lower..=found.upper).contains(&(probed as i32)));
+            hits += u32::from(found.score().is_some());
+        }
+        hits
+    });
     assert!(hits.iter().sum::<u32>() > 1000);
     assert_ne!(
         buckets[0].0[0].load(Relaxed),

@@ -5,6 +5,7 @@ use super::super::expansion::Expander;
 use super::super::planner::Unplanned;
 use super::super::search::Search;
 use super::*;
+use crate::games::connect4::network::Network;
 use crate::platform::lanes::{Vectorise, cpu_or_skip};
 
 fn agrees_with_brute_force<S: Shape<Word: std::hash::Hash>>(shape: S, count: u64) {

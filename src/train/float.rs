@@ -5,7 +5,7 @@ use std::array::from_fn;
 use bytemuck::{Pod, Zeroable};
 use rand::{Rng, RngExt};
 
-use super::layers::{Dense, float_dot};
+use crate::learn::layers::{Dense, float_dot};
 
 /// Turns log-odds into chances that add up to 1.
 #[inline(always)]

@@ -7,7 +7,7 @@ use rand::RngExt;
 use super::sample::Sample;
 use super::teacher::Teacher;
 use crate::games::connect4::shape::Shape;
-use crate::games::connect4::solver::{Discs, Exercise, Solver};
+use crate::games::connect4::solver::{Discs, planner::Exercise};
 use crate::platform::bits::{Word, scramble};
 use crate::rules::Rules;
 use crate::rules::history::History;
@@ -40,9 +40,8 @@ impl<S: Shape> Teacher<'_, S> {
             }
             starts.extend(Discs::from(&position).next_choice(&shape));
         }
-        let solver = Solver::new(shape, &self.solver_memory[..DRILL_BUCKETS])
-            .with_network(&self.rules.network);
-        for exercise in solver.drill(&starts, &mut self.rng) {
+        let solver = Self::solver(&self.rules, &self.solver_memory[..DRILL_BUCKETS]);
+        for exercise in solver.0.drill(&starts, &mut self.rng) {
             self.samples.push(Sample::of_exercise(self.size, &exercise));
         }
     }
@@ -70,9 +69,8 @@ impl<S: Shape> Teacher<'_, S> {
             }
         };
         let most_nodes = (LEAST_EFFORT * 32_f64.powf(self.rng.random::<f64>().powi(2))) as u64;
-        let mut solver = Solver::new(self.rules.shape, self.solver_memory)
-            .with_network(&self.rules.network)
-            .with_pupil(&pupil);
+        let mut solver = Self::solver(&self.rules, self.solver_memory);
+        solver.0.pupil = Some(&pupil);
         while (0..3).all(|_| history.pop()) {
             let give_up = &|nodes| nodes >= most_nodes;
             if solver.score(history.position().into(), give_up).is_none() {

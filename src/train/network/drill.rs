@@ -4,15 +4,15 @@
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
-use super::Discs;
-use super::driver::Driver;
-use super::expansion::{Candidates, Expander};
-use super::forecast::Forecast;
-use super::node::{Bounds, Node};
-use super::planner::Exercise;
-use super::search::Search;
 use crate::games::connect4::network::{ANSWER_BITS, Evaluator, Network, OUTPUTS};
 use crate::games::connect4::shape::Shape;
+use crate::games::connect4::solver::Discs;
+use crate::games::connect4::solver::driver::Driver;
+use crate::games::connect4::solver::expansion::{Candidates, Expander};
+use crate::games::connect4::solver::forecast::Forecast;
+use crate::games::connect4::solver::node::{Bounds, Node};
+use crate::games::connect4::solver::planner::Exercise;
+use crate::games::connect4::solver::search::Search;
 use crate::learn::layers::chance;
 use crate::platform::bits::Word;
 use crate::platform::cpu::{Cpu, Portable};

@@ -8,7 +8,7 @@ use super::teacher::Teacher;
 use crate::games::connect4::position::Position;
 use crate::games::connect4::searchable::POINTS_PER_LOGIT;
 use crate::games::connect4::shape::Shape;
-use crate::games::connect4::solver::{Precision, Solver};
+use crate::games::connect4::solver::Precision;
 use crate::learn::layers::chance;
 use crate::platform::bits::Word;
 use crate::rules::history::History;
@@ -115,8 +115,7 @@ impl<S: Shape> Teacher<'_, S> {
     }
 
     fn solve(&self, position: &Position<S::Word>) -> Option<f32> {
-        let mut solver =
-            Solver::new(self.rules.shape, self.solver_memory).with_network(&self.rules.network);
+        let mut solver = Self::solver(&self.rules, self.solver_memory);
         let most = match S::IS_STANDARD {
             true => STANDARD_SOLVER_NODES,
             false => SOLVER_NODES,

@@ -7,7 +7,7 @@ use std::io;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::order::Order;
+use crate::games::connect4::solver::order::Order;
 use crate::learn::weights;
 use crate::platform::cpu::Portable;
 use crate::platform::lanes::{Lanes, One, Vectorise};
@@ -72,14 +72,14 @@ fn play<L: Lanes<Word = u64>>(
         static SCRATCH: Vec<Bucket> = std::iter::repeat_with(Bucket::default).take(samples::SCRATCH_BUCKETS).collect();
     }
     let games = Mutex::new(Vec::new());
-    Pool::or_alone(threads).map::<_, _, io::Result<()>>(seeds, |seed| {
+    Pool::or_alone(threads).try_map(seeds, |seed| {
         let choices = SCRATCH.with(|scratch| samples::from_seed::<L>(cpu, order, scratch, seed));
         games
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .push((seed, choices));
         progress(seed);
-        Ok(())
+        io::Result::Ok(())
     })?;
     let mut games = games.into_inner().unwrap_or_else(PoisonError::into_inner);
     games.sort_unstable_by_key(|&(seed, _)| seed);

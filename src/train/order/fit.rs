@@ -7,11 +7,11 @@ use rand::{RngExt, SeedableRng};
 
 use super::samples::Choice;
 use crate::games::connect4::shape::{Shape, Standard};
-use crate::games::connect4::solver::order::{HIDDEN, Order, ROWS};
-use crate::learn::adam::{Adam, Tuning};
-use crate::learn::float::*;
+use crate::games::connect4::solver::order::{FIRST_HEAD, HIDDEN, Order, ROWS};
 use crate::learn::layers::float_dot;
 use crate::platform::cpu::Cpu;
+use crate::train::adam::{Adam, Tuning};
+use crate::train::float::*;
 
 const BATCH: usize = 256;
 const LEARNING_RATE: f32 = 0.003;
@@ -32,7 +32,7 @@ pub(super) fn fit<C: Cpu>(cpu: C, choices: &mut [&Choice], epochs: usize) -> Box
     for (row, weights) in adam.parameters.iter_mut().enumerate() {
         randomise(
             weights,
-            if Order::is_head(row) { 0.5 } else { 0.02 },
+            if row >= FIRST_HEAD { 0.5 } else { 0.02 },
             &mut rng,
         );
     }
@@ -58,7 +58,7 @@ pub(super) fn fit<C: Cpu>(cpu: C, choices: &mut [&Choice], epochs: usize) -> Box
     for (row, weights) in adam.parameters.iter().enumerate() {
         order.0[row] = round_to_bytes(
             weights,
-            if Order::is_head(row) {
+            if row >= FIRST_HEAD {
                 HEAD_SCALE
             } else {
                 HIDDEN_SCALE

@@ -11,15 +11,15 @@ use super::News;
 use super::samples::{self, Sample};
 use crate::games::checkers::network::{LINES, NARROW, Network, PATTERNS, SIZE, WIDE, patterns};
 use crate::games::checkers::tables::TableError;
-use crate::learn::adam::{Adam, Tuning};
-use crate::learn::float::{
-    FloatDense, add_scaled, blame_rows, randomise, rectified, rectified_sum,
-};
 use crate::learn::layers::chance;
 use crate::learn::weights;
 use crate::platform::bits::Word;
 use crate::platform::cpu::{Cpu, Portable, Simd};
 use crate::rules::{Outcome, Side};
+use crate::train::adam::{Adam, Tuning};
+use crate::train::float::{
+    FloatDense, add_scaled, blame_rows, randomise, rectified, rectified_sum,
+};
 
 const BATCH: usize = 1024;
 /// Samples drawn and shuffled at a time. None is used twice.

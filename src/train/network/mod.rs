@@ -2,6 +2,7 @@
 //! so far, and then learns from the recent rounds. Every finished round is kept in a folder.
 
 mod course;
+mod drill;
 mod games;
 mod proofs;
 mod sample;
@@ -22,14 +23,14 @@ pub(crate) use student::Errors;
 use student::{Desk, Student};
 use teacher::Teacher;
 
-use super::network::Network;
-use super::position::Connect4;
-use super::shape::{Custom, Shape, Standard};
-use crate::learn::adam::{Adam, Tuning};
+use crate::games::connect4::network::Network;
+use crate::games::connect4::position::Connect4;
+use crate::games::connect4::shape::{Custom, Shape, Standard};
 use crate::learn::weights::{self, Weights};
 use crate::platform::cpu::{Cpu, Portable, Simd};
 use crate::platform::memory::Bucket;
 use crate::platform::threads::Pool;
+use crate::train::adam::{Adam, Tuning};
 
 const BATCH: usize = 2048;
 const TUNING: Tuning = Tuning {

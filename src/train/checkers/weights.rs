@@ -12,9 +12,8 @@ use super::{News, samples};
 use crate::games::checkers::Checkers;
 use crate::games::checkers::board::Position;
 use crate::games::checkers::evaluation::Model;
-use crate::games::checkers::features::{FEATURES, Features, PIECES, Weights};
+use crate::games::checkers::features::{FEATURES, Features, Weights};
 use crate::games::checkers::tables::TableError;
-use crate::learn::adam::{Adam, Tuning};
 use crate::learn::layers::chance;
 use crate::learn::weights::{self, Weights::InTraining};
 use crate::platform::memory::Bucket;
@@ -23,6 +22,10 @@ use crate::play::sparring::best_moves;
 use crate::rules::history::History;
 use crate::rules::{Move, Outcome, Rules, Side};
 use crate::search::{Budget, Control, Job, Monitor, Search, Style, Table};
+use crate::train::adam::{Adam, Tuning};
+
+/// The place of the count of pieces among the features.
+const PIECES: usize = 1;
 
 const ROUNDS: usize = 4;
 /// The board whose tables set the level of the odds.

@@ -6,6 +6,7 @@ use rand::seq::IteratorRandom;
 use super::sample::{Sample, Size};
 use crate::games::connect4::position::{Connect4, Position};
 use crate::games::connect4::shape::Shape;
+use crate::games::connect4::solver::Solver;
 use crate::platform::bits::Word;
 use crate::platform::memory::Bucket;
 use crate::rules::history::History;
@@ -24,6 +25,13 @@ pub(super) struct Teacher<'a, S: Shape> {
 }
 
 impl<S: Shape> Teacher<'_, S> {
+    /// A solver that plans by the network that is learning.
+    pub(super) fn solver<'b>(rules: &'b Connect4<S>, memory: &'b [Bucket]) -> Solver<'b, S> {
+        let mut solver = Solver::new(rules.shape, memory);
+        solver.0.network = &rules.network;
+        solver
+    }
+
     /// A move that does not lose at once, in a position that has one.
     pub(super) fn random_move(&mut self, position: &Position<S::Word>) -> Move {
         let cell = self.rules.safe_cells(position).ones().choose(&mut self.rng);

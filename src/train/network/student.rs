@@ -9,10 +9,10 @@ use crate::games::connect4::network::features::{MOVE_ROWS, Question, ROWS};
 use crate::games::connect4::network::lister::Lister;
 use crate::games::connect4::network::*;
 use crate::games::connect4::shape::{Custom, MAX_SIDE, Shape};
-use crate::learn::float::*;
 use crate::learn::layers::{chance, float_dot as dot};
 use crate::learn::weights::Model;
 use crate::platform::bits::{Bits, Word};
+use crate::train::float::*;
 
 /// What the error of a ranking weighs beside that of a result.
 const RANKING_WEIGHT: f32 = 0.25;

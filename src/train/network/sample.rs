@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::games::connect4::solver::Exercise;
+use crate::games::connect4::solver::planner::Exercise;
 use crate::platform::bits::Word;
 
 /// Columns, rows and run of a board that fits in 128 bits.

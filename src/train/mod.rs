@@ -1,0 +1,148 @@
+//! `plyline-train`: makes the built-in weights. It is for working on the engine, and is left out
+//! of the packed crate.
+
+mod adam;
+mod checkers;
+mod float;
+mod network;
+mod order;
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::cli::{Outcome, carry_out, progress, say};
+use crate::games::checkers::tables;
+use crate::platform::threads;
+use network::Training;
+
+/// Makes the weights that are built into plyline.
+#[derive(Parser)]
+#[command(name = "plyline-train")]
+struct Arguments {
+    #[command(subcommand)]
+    model: Model,
+    /// Threads that make the samples of Connect Four [default: every core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZero<usize>>,
+}
+
+#[derive(Subcommand)]
+enum Model {
+    /// The network of Connect Four, for src/games/connect4/network/network.weights
+    Network(Network),
+    /// The solver's move order, for src/games/connect4/solver/order.weights
+    Order {
+        /// The file to write
+        out: PathBuf,
+        /// Random games in the last round; a thousand need about 25 s and 40 MB
+        #[arg(long, default_value = "64000")]
+        games: NonZero<u32>,
+    },
+    /// The network of 5x5 checkers, for src/games/checkers/fitted/network.weights
+    CheckersNetwork(FromTables),
+    /// The feature weights of the other sizes, for src/games/checkers/fitted/features.weights
+    CheckersFeatures(FromTables),
+}
+
+#[derive(Args)]
+struct Network {
+    /// Where the weights go after each round
+    out: PathBuf,
+    /// The folder that keeps the finished rounds, from which a later run goes on
+    #[arg(long, value_name = "FOLDER")]
+    dir: PathBuf,
+    /// The round to end with
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    rounds: u32,
+    /// New samples in a full round
+    #[arg(long, value_name = "N", default_value_t = 600_000)]
+    samples: u32,
+}
+
+#[derive(Args)]
+struct FromTables {
+    /// The file to write
+    out: PathBuf,
+    /// The folder of the 5x5 tables [default: as for 'plyline tables']
+    #[arg(long, value_name = "FOLDER")]
+    tables: Option<PathBuf>,
+    /// Positions to learn from [default: 80 million for the network, 1 million for the features]
+    #[arg(long, value_name = "N")]
+    positions: Option<NonZero<usize>>,
+}
+
+/// Runs the `plyline-train` program with the arguments of this process.
+pub fn train() -> ExitCode {
+    let Arguments { model, threads } = Arguments::parse();
+    let threads = threads.map_or_else(threads::cores, NonZero::get);
+    carry_out(move || {
+        match model {
+            Model::Network(arguments) => network(&arguments, threads),
+            Model::Order { out, games } => write(&out, || order(games, threads)),
+            Model::CheckersNetwork(from) => from.fit(checkers::fit_network, 80_000_000),
+            Model::CheckersFeatures(from) => from.fit(checkers::fit_weights, 1_000_000),
+        }?;
+        Ok(ExitCode::SUCCESS)
+    })
+}
+
+impl FromTables {
+    fn fit(&self, fit: checkers::Fit, usual_positions: usize) -> Outcome<()> {
+        let folder = tables::folder(self.tables.as_deref())?;
+        let positions = self.positions.map_or(usual_positions, NonZero::get);
+        write(&self.out, || {
+            Ok(fit(&folder, positions, &|line| say(line))?)
+        })
+    }
+}
+
+fn network(arguments: &Network, threads: usize) -> Outcome<()> {
+    let in_folder = |error| format!("{}: {error}", arguments.dir.display());
+    let mut training = Training::open(&arguments.dir).map_err(in_folder)?;
+    loop {
+        let name = arguments.out.display();
+        fs::write(&arguments.out, training.weights())
+            .map_err(|error| format!("{name}: {error}"))?;
+        if training.rounds() >= arguments.rounds {
+            say(format_args!("Wrote {name}"));
+            return Ok(());
+        }
+        let errors = training
+            .round(arguments.samples as usize, threads)
+            .map_err(in_folder)?;
+        let [points, targets, best_moves, costs] = errors.means();
+        say(format_args!(
+            "Round {}: on its new samples, squared errors were {points:.4} in games and {targets:.4} \
+             at targets; {:.0}% of best moves were missed; costs were {costs:.2} doublings off",
+            training.rounds(),
+            100.0 * best_moves
+        ));
+    }
+}
+
+fn order(games: NonZero<u32>, threads: usize) -> Outcome<Vec<u8>> {
+    let bar = progress::bar(0);
+    let weights = order::train(games.get().into(), threads, |done, planned| {
+        bar.set_length(planned);
+        bar.set_position(done);
+    })?;
+    bar.finish_and_clear();
+    Ok(weights)
+}
+
+/// Opens the file first, so that a bad path does not waste the work, and empties it only at the end.
+fn write(out: &Path, weights: impl FnOnce() -> Outcome<Vec<u8>>) -> Outcome<()> {
+    let failed = |error| format!("{}: {error}", out.display());
+    let opened = File::options().append(true).create(true).open(out);
+    let (mut file, weights) = (opened.map_err(failed)?, weights()?);
+    file.set_len(0)
+        .and_then(|()| file.write_all(&weights))
+        .map_err(failed)?;
+    say(format_args!("Wrote {}", out.display()));
+    Ok(())
+}
