@@ -53,7 +53,7 @@ def main() -> None:
     workers = ("--jobs", 2, "--hash", options.hash // 2)
     for step in options.steps:
         if step == "estimate":
-            prove("--game", game, "--estimate", "--seconds", 10, "--seed", 1)
+            prove("--game", game, "--estimate", "--seconds", 10)
         elif step == "solve":
             solve(game, options.hash)
         elif step == "prove":

@@ -7,17 +7,23 @@ import os
 import random
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from naive import Small
-from plyline import Engine, Limit
+from plyline import Engine, Game, InputError, Limit
 from plyline.__main__ import main
+from plyline.jobs.executor import open_executor
 from plyline.prove.audit import audit
 from plyline.prove.file import Flaw, read_proof
+from plyline.prove.growth import Growth, Sizes
+from plyline.prove.prover import Setting
+from plyline.prove.status import run_showing
 from support import PATIENCE, ROOT, command, line_count, own_engines, run, running, wait_until
 
 SAMPLE = ROOT / "tests/data/v1.proof"
@@ -302,20 +308,50 @@ def test_with_its_book_the_engine_keeps_the_value_without_time_to_think(prove):
             assert engine.result() == "p2win"
 
 
-@pytest.mark.parametrize(
-    ("game", "nodes"),
-    [("connect4 9x4", 2.5e6), ("connect4 8x6", 4.7e7), ("checkers 3", 300), ("checkers 8", 4000)],
-)
-def test_an_estimate_is_of_the_right_order(prove, game, nodes):
-    said = prove("--estimate", "--game", game, "--seconds", 0.01, "--seed", 1)
-    likely, low, high, *_ = map(float, re.findall(r"\d\.\de[+-]\d+", said.splitlines()[1]))
-    assert low <= likely <= high and nodes / 10 < likely < nodes * 10
-    assert low / 2 < nodes < high * 2 and high < low * 1000
-    assert "CPU-hours" in last(said)
+def test_the_nodes_left_are_foretold_and_shown(capsys, monkeypatch):
+    setting = Setting(Game.parse("connect4 6x7"), (("Hash", "16"),))
+    growth, foretold = Growth("6/6/6/6/6/6/6 X", setting, Sizes(10_000, None), None), {}
+
+    def clock():
+        """A second for each look, so that the lines don't depend on the machine."""
+        foretold[growth.effort.nodes] = growth.nodes_left()
+        return len(foretold)
+
+    monkeypatch.setattr("plyline.prove.status.time", SimpleNamespace(monotonic=clock))
+    with open_executor(1, None) as executor:
+        assert run_showing(growth, executor) == "win"
+    total = growth.effort.nodes
+    errors = [left / (total - done) for done, left in foretold.items() if 0.1 < done / total < 0.9]
+    assert 1 / 8 < statistics.geometric_mean(errors) < 8 and growth.nodes_left() == 0
+    shares = re.findall(r"about (\d+)% done, \d+ \w+ left", capsys.readouterr().err)
+    assert int(shares[0]) < int(shares[-1]) < 100
 
 
-def test_checkers_without_a_fortress_is_estimated_from_fewer_pieces(prove):
-    position = ["--game", "checkers 6", "--position", "H1H1H1/6/6/6/6/1C1C1C H"]
-    said = prove("--estimate", *position, "--seconds", 0.01, "--seed", 1)
-    likely, low, high = map(float, re.findall(r"\d\.\de[+-]\d+", said.splitlines()[1]))
-    assert "of the 3 pieces a side" in said and low < likely < high
+def test_an_estimate_is_exact_for_a_small_proof_and_far_beyond_its_sample_for_a_large_one(prove):
+    def estimate(game):
+        said = prove("--estimate", "--game", game, "--seconds", 0.01)
+        assert "CPU-hours" in last(said)
+        return float(re.search(r"about (\S+) nodes", said)[1])
+
+    nodes = re.search(r"took (\S+) nodes", prove("--game", "checkers 8", "--out", "p"))[1]
+    assert estimate("checkers 8") == pytest.approx(int(nodes.replace(",", "")), rel=0.05)
+    assert estimate("connect4 12x5") > 1e8
+
+
+def test_a_game_without_a_mirror_image_is_proved_from_its_description(prove):
+    try:
+        Game.parse("nim")
+    except InputError:
+        pytest.skip("the engine is built without nim")
+    for stones in (8, 9):  # Whoever leaves a multiple of four wins.
+        outcome = "win" if stones % 4 else "loss"
+        assert last(prove("--game", f"nim {stones}", "--out", stones, "--leaf", 0)) == outcome
+        assert prove("--check", stones).endswith(f"It has no leaves.\n{outcome}\n")
+    assert "has no books" in prove("--check", 9, "--book", "b", status=2)
+
+
+def test_the_manuals_example():
+    manual = (ROOT / "scripts/docs/prove.md").read_text(encoding="utf-8")
+    lines = re.findall(r"^python -m plyline (.*)", manual, re.M)
+    said = [last(run(f"{line} --hash 16").stdout) for line in lines]
+    assert "CPU-hours" in said[0] and said[1:] == ["win", "win"] and Path("8x5.book").exists()

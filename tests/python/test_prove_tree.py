@@ -5,6 +5,7 @@ import random
 import pytest
 
 from plyline.client.errors import PlylineError
+from plyline.client.positions import Game
 from plyline.prove.claims import Fact, Question, canonical, mirrored
 from plyline.prove.guide import Guide
 from plyline.prove.prover import Prospect
@@ -97,4 +98,5 @@ def test_jobs_that_disagree_end_the_proof():
 
 def test_a_mirror_image_keeps_runs_of_two_digits():
     assert mirrored("12/10XO O") == "12/OX10 O"
-    assert canonical("12/OX10 O") == canonical("12/10XO O")
+    game = Game.parse("connect4 12x2")
+    assert canonical("12/OX10 O", game) == canonical("12/10XO O", game)

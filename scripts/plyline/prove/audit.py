@@ -15,7 +15,7 @@ _AFTER_A_MOVE = {"win": "loss", "loss": "win", "noloss": "nowin", "nowin": "nolo
 
 
 class Leaf(NamedTuple):
-    """`columns` lead to it from an empty Connect Four board, if the proof starts with moves."""
+    """`columns` lead to it from the empty board, if moves are columns and the proof has them."""
 
     step: Step
     columns: bytes | None
@@ -54,7 +54,8 @@ class _Walk:
     def run(self) -> list[Leaf]:
         proof, leaves = self._proof, []
         setup = read_position(self._judge, proof.position)
-        columns = None if setup.board or proof.game.is_checkers else bytes(map(int, setup.moves))
+        has_columns = proof.game.entry == "column" and not setup.board
+        columns = bytes(map(int, setup.moves)) if has_columns else None
         for claim in CLAIMS_BEHIND[proof.outcome]:
             self._require(bare_view(self._judge, setup), claim, columns, "the outcome")
         while self._waiting:
@@ -94,7 +95,7 @@ class _Walk:
             if not holds(claim, outcome := outcome_of(view, game)):
                 raise Flaw(f"{where} needs '{claim}' of {view.board}, which is a {outcome}")
             return None
-        if not (step := self._proof.steps.get((canonical(view.board), claim))):
+        if not (step := self._proof.steps.get((canonical(view.board, game), claim))):
             raise Flaw(f"{where} needs '{claim}' of {view.board}, and no line says so")
         if step.line not in self._reached:
             self._reached.add(step.line)

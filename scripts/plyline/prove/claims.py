@@ -6,6 +6,8 @@ import functools
 import re
 from typing import Literal, NamedTuple
 
+from plyline.client.positions import Game
+
 Aim = Literal["win", "draw"]
 Outcome = Literal["win", "draw", "loss"]
 
@@ -62,9 +64,9 @@ def mirrored(board: str) -> str:
     return f"{'/'.join(map(_mirrored_row, rows.split('/')))} {side}"
 
 
-def canonical(board: str) -> str:
-    """The one of a board and its mirror image that stands for both."""
-    return min(board, mirrored(board))
+def canonical(board: str, game: Game) -> str:
+    """The one of a board and its mirror image that stands for both, if they are worth the same."""
+    return min(board, mirrored(board)) if game.mirror else board
 
 
 @functools.lru_cache(maxsize=1 << 16)

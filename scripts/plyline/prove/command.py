@@ -15,13 +15,11 @@ from plyline.jobs.executor import open_executor
 from plyline.jobs.journal import Journal
 from plyline.prove.audit import audit, bare_view, outcome_of
 from plyline.prove.book import write_book
-from plyline.prove.dives import by_diving
 from plyline.prove.file import Flaw, Proof, is_proof, parse_proof, proof_lines, read_proof
 from plyline.prove.growth import Growth, Sizes
 from plyline.prove.leaves import solve_leaves
 from plyline.prove.prover import Setting
-from plyline.prove.status import showing
-from plyline.prove.thinning import by_thinning
+from plyline.prove.status import estimate, run_showing
 from plyline.reports.wording import count
 from plyline.terminal import note, printable
 
@@ -65,14 +63,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--seconds",
         type=arguments.seconds,
-        help=f"how long to sample for an estimate (default: {_ESTIMATE_SECONDS})",
+        help=f"how long to work for an estimate (default: {_ESTIMATE_SECONDS})",
     )
     group.add_argument("--seed", type=int, metavar="N", help="of the sample (default: a new one)")
     group = parser.add_argument_group("each worker's solver")
     group.add_argument(
         "--hash", type=number(1), default=_HASH, metavar="MB", help=f"(default: {_HASH})"
     )
-    group.add_argument("--tables", metavar="DIR", help="the folder of checkers tables")
+    group.add_argument("--tables", metavar="DIR", help="the folder of endgame tables")
     arguments.add_workers(parser)
     parser.set_defaults(game=None)
 
@@ -91,11 +89,8 @@ def run(options: argparse.Namespace) -> int:
         if not view.legal:
             raise InputError("the game is over, so there is nothing to estimate")
         with open_executor(options.jobs, options.scheduler) as executor:
-            seconds = options.seconds or _ESTIMATE_SECONDS
-            estimate = by_thinning if game.is_checkers else by_diving
-            print(
-                *estimate(view.board, setting, executor, seconds, _seed(options)).lines(), sep="\n"
-            )
+            growth = Growth(view.board, setting, Sizes(None, None), None)
+            print(estimate(growth, executor, options.seconds or _ESTIMATE_SECONDS))
         return 0
 
     _check_book(options, game, options.out)
@@ -123,8 +118,8 @@ def _prove(options: argparse.Namespace, setting: Setting, setup: Setup, view: Vi
         growth = Growth(view.board, setting, Sizes(options.nodes, options.leaf), journal)
         is_resumed = bool(growth.tree.facts)
         if view.legal:
-            with open_executor(options.jobs, options.scheduler) as pool, showing(growth) as show:
-                outcome = growth.run(pool, show)
+            with open_executor(options.jobs, options.scheduler) as executor:
+                outcome = run_showing(growth, executor)
             lines = list(proof_lines(game, position, outcome, view.board, growth.tree.facts))
         else:
             lines = list(proof_lines(game, position, outcome_of(view, game), None, {}))
@@ -162,7 +157,7 @@ def _is_finished(path: Path, game: Game, setup: Setup) -> bool:
 
 def _check(options: argparse.Namespace, path: Path) -> int:
     solver = command_words(options.solver and options.solver.removeprefix("pons:"))
-    seed = _seed(options)
+    seed = random.randrange(10**6) if options.seed is None else options.seed
     try:
         proof = read_proof(path)
         if options.game:
@@ -186,7 +181,9 @@ def _check(options: argparse.Namespace, path: Path) -> int:
         note(f"{path} is no proof: {flaw}")
         return 1
 
-    who = options.solver or "plyline" + (", with any tables" if proof.game.is_checkers else "")
+    who = options.solver or "plyline" + (
+        ", with any tables" if proof.game.files == "tables" else ""
+    )
     if size == len(leaves):
         print(f"Solved again by {who}: all {size:,} leaves." if size else "It has no leaves.")
     else:
@@ -196,16 +193,12 @@ def _check(options: argparse.Namespace, path: Path) -> int:
     return _conclude(proof, options.book, is_proved=size == len(leaves))
 
 
-def _seed(options: argparse.Namespace) -> int:
-    return random.randrange(10**6) if options.seed is None else options.seed
-
-
 def _check_book(options: argparse.Namespace, game: Game, proof: Path) -> None:
     """Refuses before the work, and not after it."""
     if not (book := options.book):
         return
-    if game.is_checkers:
-        raise InputError("only Connect Four has books")
+    if game.files != "books":
+        raise InputError(f"{game} has no books")
     if book.is_dir() or not book.resolve().parent.is_dir():
         raise InputError(f"can't write {book}: it must be a file in a folder that exists")
     if book.resolve() == proof.resolve():

@@ -65,7 +65,7 @@ def proof_lines(
     yield from (f"game {game}\n", f"position {position}\n", f"outcome {outcome}\n")
     roots = [Question(board, CLAIMS[claim][0]) for claim in CLAIMS_BEHIND[outcome] if board]
     count = 0
-    for question, fact in _needed(roots, facts):
+    for question, fact in _needed(game, roots, facts):
         reason = LEAF if fact.boards is None else fact.move or ALL
         yield f"{question.board} {CLAIM_NAMES[question.aim, fact.answer]} {reason}\n"
         count += 1
@@ -73,7 +73,7 @@ def proof_lines(
 
 
 def _needed(
-    roots: list[Question], facts: Mapping[Question, Fact]
+    game: Game, roots: list[Question], facts: Mapping[Question, Fact]
 ) -> Iterator[tuple[Question, Fact]]:
     """The facts that the roots rest on, depth first."""
     seen: set[tuple[str, str]] = set()
@@ -82,7 +82,7 @@ def _needed(
     while waiting:
         if not (question := waiting.pop()):
             path.popitem()
-        elif (key := (canonical(question.board), question.aim)) not in seen:
+        elif (key := (canonical(question.board, game), question.aim)) not in seen:
             seen.add(key)
             path[key] = None
             fact = facts[question]
@@ -124,7 +124,7 @@ def parse_proof(lines: Iterable[str]) -> Proof:
                 break
             raise Flaw(f"line {number} is not BOARD SIDE CLAIM REASON")
         step = Step(number, " ".join(words[:2]).upper(), words[2].lower(), words[3].lower())
-        if (first := steps.setdefault((canonical(step.board), step.claim), step)) is not step:
+        if (first := steps.setdefault((canonical(step.board, game), step.claim), step)) is not step:
             raise Flaw(f"line {number} repeats the claim of line {first.line}")
     raise Flaw("its end is cut off")
 

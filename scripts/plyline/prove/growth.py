@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable, Iterator
 from concurrent import futures
 from dataclasses import dataclass
 
@@ -11,8 +10,9 @@ from plyline.client.errors import EngineDied, PlylineError
 from plyline.jobs.executor import Executor
 from plyline.jobs.journal import Journal, Record, encode
 from plyline.jobs.kit import WorkerLost
-from plyline.prove.claims import Fact, Outcome, Question
+from plyline.prove.claims import CLAIMS, CLAIMS_BEHIND, Fact, Question
 from plyline.prove.guide import Guide
+from plyline.prove.outlook import nodes_left
 from plyline.prove.prover import Prospect, Setting
 from plyline.prove.tree import Node, Tree
 from plyline.prove.work import Job, Report, do_job
@@ -41,8 +41,14 @@ class Sizes:
 @dataclass
 class Effort:
     jobs: int = 0
+    answers: int = 0
     nodes: int = 0
     seconds: float = 0
+
+    @property
+    def is_telling(self) -> bool:
+        """Until some jobs end within their budget, little shows how deep the proof goes."""
+        return self.answers >= 20 or self.jobs >= 200
 
 
 @dataclass
@@ -53,7 +59,7 @@ class _Running:
 
 
 class Growth:
-    def __init__(self, board: str, setting: Setting, sizes: Sizes, journal: Journal) -> None:
+    def __init__(self, board: str, setting: Setting, sizes: Sizes, journal: Journal | None) -> None:
         self.tree = Tree(board)
         self.guide = Guide(self.tree)
         self.effort = Effort()
@@ -62,28 +68,37 @@ class Growth:
         self._sizes = sizes
         self._journal = journal
         self._losses: dict[Hashable, int] = {}
-        for number, record in enumerate(journal.recover(), 1):
-            try:
-                self._take(record)
-            except (LookupError, TypeError, ValueError, AttributeError):
-                raise journal.refusal(f"record {number} is damaged") from None
+        if journal:
+            self._recover(journal)
 
-    def run(self, executor: Executor, show: Callable[[], None]) -> Outcome:
-        """Goes on until the tree has its outcome. `show` is called about once a second."""
-        next_show = time.monotonic()
+    def nodes_left(self) -> float:
+        """If the outcome is the one that the guide hopes for."""
+        if self.tree.outcome:
+            return 0
+        claims = (CLAIMS[claim] for claim in CLAIMS_BEHIND[self.guide.hope()[0]])
+        roots = {"win": self.tree.win, "draw": self.tree.draw}
+        return sum(nodes_left(roots[aim], answer) for aim, answer in claims)
+
+    def steps(self, executor: Executor) -> Iterator[None]:
+        """Goes on until the tree has its outcome, and yields after each report or short wait."""
         while True:
             self._hand_out(executor)
-            if outcome := self.tree.outcome:
-                return outcome
-            if time.monotonic() >= next_show:
-                next_show = time.monotonic() + 1
-                show()
+            if self.tree.outcome:
+                return
             for future in executor.wait(list(self.running)):
                 self._receive(future)
             for job in self.running.values():
                 if not job.is_stopped and not self.tree.matters(job.node):
                     job.is_stopped = True
                     executor.stop(job.worker)
+            yield
+
+    def _recover(self, journal: Journal) -> None:
+        for number, record in enumerate(journal.recover(), 1):
+            try:
+                self._take(record)
+            except (LookupError, TypeError, ValueError, AttributeError):
+                raise journal.refusal(f"record {number} is damaged") from None
 
     def _hand_out(self, executor: Executor) -> None:
         workers, busy = executor.workers(), {job.worker for job in self.running.values()}
@@ -111,7 +126,8 @@ class Growth:
         self._losses.pop(job.worker, None)
         for record in _records(report):
             self._take(record)
-            self._journal.append(encode(self._journal.prefix, record))
+            if self._journal:
+                self._journal.append(encode(self._journal.prefix, record))
 
     def _take(self, record: Record) -> None:
         self.tree.learn(
@@ -121,7 +137,9 @@ class Growth:
         if job := record.get("job"):
             if moves := record["moves"]:
                 self.tree.split(Question(*job), [Prospect(*move) for move in moves])
+            self.tree.charge(Question(*job), record["nodes"])
             self.effort.jobs += 1
+            self.effort.answers += not moves
             self.effort.nodes += record["nodes"]
             self.effort.seconds += record["seconds"]
 

@@ -30,16 +30,6 @@ class Guide:
         roots = {"win": [win], "draw": [win, draw], "loss": [draw]}[self._hope]
         return self._hope, [root for root in roots if root.answer is None]
 
-    def open_jobs(self) -> int:
-        """How many leaves the proof that it hopes for still has."""
-        waiting, met = self.hope()[1], set()
-        while waiting:
-            if (node := waiting.pop()) not in met:
-                met.add(node)
-                if node.choice:
-                    waiting += node.open_children() if node.is_failing else [node.choice]
-        return sum(not node.choice for node in met)
-
     def next_for(self, worker: Hashable, running: Collection[Node]) -> Node | None:
         """None if every open question is being worked on, or the proof is complete."""
         tree = self._tree

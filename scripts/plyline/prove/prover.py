@@ -40,6 +40,7 @@ class Reply(NamedTuple):
 
 class Prover:
     def __init__(self, setting: Setting) -> None:
+        self._game = setting.game
         self._dialogue, _ = Launch(None, None, "ugi", None).greet()
         options = (f"setoption name {name} value {value}" for name, value in setting.options)
         try:
@@ -75,7 +76,7 @@ class Prover:
         *lines, closing = self._dialogue.collect(streaming=True)
         try:
             _, answer, _, nodes, *_ = closing.split()
-            moves = [_prospect(line) for line in lines if line.startswith("move ")]
+            moves = [_prospect(line, self._game) for line in lines if line.startswith("move ")]
             return Reply(_ANSWERS[answer], moves, int(nodes))
         except (ValueError, LookupError):
             raise self._dialogue.malformed(closing) from None
@@ -85,9 +86,9 @@ class Prover:
         return self.reply()
 
 
-def _prospect(line: str) -> Prospect:
+def _prospect(line: str, game: Game) -> Prospect:
     head, _, board = line.partition(" fen ")
     _, move, answer, _, *costs = head.split()
     yes, no = float(costs[0]), float(costs[-1])
     is_over = answer != "unknown" and not yes
-    return Prospect(move, None if is_over else canonical(board), _ANSWERS[answer], yes, no)
+    return Prospect(move, None if is_over else canonical(board, game), _ANSWERS[answer], yes, no)

@@ -1,6 +1,6 @@
 """The top of a proof while it grows: all that is proved, and the open questions with their costs.
 
-Transpositions meet in one node, and in checkers the nodes form circles.
+Transpositions meet in one node, and where positions can repeat the nodes form circles.
 """
 
 from __future__ import annotations
@@ -39,6 +39,8 @@ class Node:
     """The child through which a yes is sought."""
     visits: dict[Hashable, int] = field(default_factory=dict)
     """When each worker last had a job below it."""
+    spent: int = 0
+    """The nodes of the jobs at it and below it."""
 
     @property
     def is_failing(self) -> bool:
@@ -89,6 +91,14 @@ class Tree:
                 node.children.setdefault(child, move)
                 child.parents.append(node)
         self._refresh(changed)
+
+    def charge(self, question: Question, nodes: int) -> None:
+        """Books a job on one line of questions up to the start, an open one if it can."""
+        node = self._nodes.get(question)
+        while node:
+            node.spent += nodes
+            above = (parent for parent in node.parents if parent.depth < node.depth)
+            node = min(above, key=lambda parent: parent.answer is not None, default=None)
 
     def close(self, nodes: Iterable[Node]) -> None:
         """Settles a closed set, in which the side that seeks a draw stays whatever is played."""
