@@ -29,8 +29,7 @@ with plyline.Engine("connect4") as engine:
     for half in (positions[::2], positions[1::2]):  # The first warms the table's pages.
         began = time.perf_counter()
         for position in half:
-            engine.set_position(position)
-            engine.solve()
+            CALLS
     print((time.perf_counter() - began) / len(half))"""
 
 
@@ -55,12 +54,12 @@ def solve_many(positions: Any) -> float:
         return seconds(lambda: engine.solve_many(positions))
 
 
-def one_by_one(positions: list[str], checkout: Path | None) -> float:
+def one_by_one(positions: list[str], calls: str, checkout: Path | None) -> float:
     environment = dict(os.environ)
     if checkout:
         environment["PYTHONPATH"] = str(checkout / "scripts")
         environment.pop("PLYLINE_ENGINE", None)
-    command = [sys.executable, "-c", ONE_BY_ONE]
+    command = [sys.executable, "-c", ONE_BY_ONE.replace("CALLS", calls)]
     return float(
         subprocess.check_output(command, input=" ".join(positions).encode(), env=environment)
     )
@@ -92,10 +91,15 @@ def main() -> None:
             f"{name:28}{len(packed) / spent:9,.0f} a second, {times['plyline solve'] / spent:.2f}"
         )
 
-    checkouts: dict[str, Path | None] = {"set_position and solve": None}
+    apart = partial(one_by_one, packed[:2000], "engine.set_position(position); engine.solve()")
+    ways = {
+        "solve(position=)": partial(
+            one_by_one, packed[:2000], "engine.solve(position=position)", None
+        ),
+        "set_position and solve": partial(apart, None),
+    }
     if options.against:
-        checkouts["the same, in DIR"] = options.against
-    ways = {name: partial(one_by_one, packed[:2000], x) for name, x in checkouts.items()}
+        ways["the same, in DIR"] = partial(apart, options.against)
     for name, spent in medians(2 * options.rounds + 1, ways).items():
         print(f"{name:28}{spent * 1000:9.3f} ms")
 

@@ -11,7 +11,8 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from plyline.client.analysis import Analysis
+    from plyline.client.analysis import Analysis, AsyncAnalysis
+    from plyline.client.async_engine import AsyncEngine
     from plyline.client.binary import engine_path
     from plyline.client.engine import Engine
     from plyline.client.errors import (
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Analysis",
+    "AsyncAnalysis",
+    "AsyncEngine",
     "Board",
     "Engine",
     "EngineDied",
@@ -54,6 +57,7 @@ __all__ = [
 # Every Python player imports this package, and should wait only for what it uses.
 _CHEAPEST_FIRST = (
     *(f"client.{name}" for name in ("errors", "positions", "values", "turn", "binary", "engine")),
+    "client.analysis",
     "training.policy",
 )
 

@@ -6,7 +6,8 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from plyline.client.engine import Engine, OptionValue, adapter_options
+from plyline.client.connection import OptionValue
+from plyline.client.engine import Engine, adapter_options
 from plyline.client.errors import EngineDied, InputError
 from plyline.client.launch import Command
 from plyline.client.values import Limit
@@ -65,10 +66,10 @@ class Agent:
             self._engine = Engine(game, command=self._command, options=self._options)
         elif str(self._engine.game) != game:
             self._engine.new_game(game)
-        self._engine.set_position(grid, side=mark)
         left = int((deadline - time.monotonic()) * 1000)
         movetime = left if self._movetime is None else min(left, self._movetime)
-        if (move := self._engine.play(Limit(movetime=movetime)).move) is None:
+        move = self._engine.play(Limit(movetime=movetime), position=grid, side=mark).move
+        if move is None:
             raise InputError("the game is already over")
         return int(move)
 

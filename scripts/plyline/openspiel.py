@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from plyline.client.engine import Engine, OptionValue, adapter_options
+from plyline.client.connection import OptionValue
+from plyline.client.engine import Engine, adapter_options
 from plyline.client.errors import InputError
 from plyline.client.values import Limit
 
@@ -36,10 +37,8 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
 
     def step(self, state: Any) -> int:
         # By its picture, since a state that was set up directly has no history.
-        self._engine.set_position(
-            [list(row) for row in str(state).split()], side=state.current_player() + 1
-        )
-        if (move := self._engine.play(self._limit).move) is None:
+        grid, side = [list(row) for row in str(state).split()], state.current_player() + 1
+        if (move := self._engine.play(self._limit, position=grid, side=side).move) is None:
             raise InputError("the game is already over")
         return int(move)
 

@@ -51,6 +51,8 @@ def go(moves):
             flood(2, b"thinking " * 20 + b"\n")
         case "long-line":
             flood(1, b"x" * 100)
+        case "echo":
+            say(f"bestmove {column}")
         case "slow":
             time.sleep(0.5)
         case "noisy":

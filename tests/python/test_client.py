@@ -34,6 +34,12 @@ def test_the_example_in_the_package_works():
     assert doctest.testmod(plyline) == (0, 2)
 
 
+def test_every_public_name_is_there():
+    assert all(getattr(plyline, name).__name__ == name for name in plyline.__all__)
+    calls = {name for name in dir(plyline.AsyncEngine) if name[0] != "_"}
+    assert calls - set(dir(Engine)) == {"start"}
+
+
 def test_a_game_is_played_to_its_end(engine):
     engine.set_position(WIN_IN_ONE)
     assert engine.game == Game.parse("connect4")
@@ -128,6 +134,7 @@ def test_undo_takes_back_one_of_packed_moves_in_any_notation(engine):
     [
         lambda engine: engine.move(2, 9),
         lambda engine: engine.move(33),
+        lambda engine: engine.set_position([True, False]),
         lambda engine: engine.set_position("0000000"),
         lambda engine: engine.set_position("3/3/3 X"),
         lambda engine: engine.new_game("chess"),

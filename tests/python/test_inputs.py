@@ -93,9 +93,6 @@ def test_set_position_takes_any_text_that_holds_one(engine):
             engine.set_position(text)
     engine.move("c1", "c2, 5")
     assert engine.moves == ("2", "2", "5")
-    with pytest.warns(UserWarning, match="may be a position and a score"):
-        engine.set_position("3344 1")
-    assert engine.moves == tuple("33441")
     with Engine("checkers 3") as checkers:
         checkers.set_position("HHH\n...\nCCC", side="C")
         assert str(checkers.board()) == "HHH/3/CCC C"

@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import naive
-from plyline import Game, InputError
+from plyline import Game, InputError, engine_path
 from support import (
     HERE,
     WINDOWS,
@@ -283,8 +284,8 @@ def test_a_death_in_the_midst_of_starting_an_engine_leaves_no_process():
     Path("dying.py").write_text(
         "import os, sys\n"
         "from plyline.__main__ import main\n"
-        "from plyline.client import pipes\n"
-        "pipes.Family = lambda pid: os._exit(9)\n"
+        "from plyline.client import system\n"
+        "system.Family = lambda pid: os._exit(9)\n"
         "main(sys.argv[1:])\n"
     )
     line = "dying.py match --player plyline --player plyline --depth 1 --games 1"
@@ -308,3 +309,17 @@ def test_another_runs_file_is_refused_and_left_alone():
     Path("g.jsonl").write_text(ours)
     other = MATCH.replace("Lookahead=1", "Lookahead=2")
     assert "other settings (player 2 was" in run(f"{other} --out g.jsonl", status=2).stderr
+
+
+def test_a_match_resumes_after_an_update_of_plyline_and_with_a_longer_log(monkeypatch):
+    engine = Path(shutil.copy(engine_path(), ".")).resolve()
+    monkeypatch.setenv("PLYLINE_ENGINE", str(engine))
+    Path("mock.log").write_text("started\n")
+    line = "match --depth 1 --out g --player 'plyline Hash=1' --player"
+    run(line, f"{mock('plain')} Log=mock.log", "--games", 2)
+    Path("mock.log").write_text("started\nagain\n")
+    with engine.open("ab") as file:
+        file.write(b"another build")
+    said = run(line, f"{mock('plain')} Log=mock.log", "--games", 4).stderr
+    assert "plyline Hash=1 has changed" in said and "--changed replay" in said
+    assert line_count("g") == 4

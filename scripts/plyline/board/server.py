@@ -5,18 +5,20 @@ import contextlib
 import re
 import signal
 import socket
+import time
 from collections.abc import Awaitable, Callable
 from importlib import resources
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from plyline.client.binary import engine_path
-from plyline.client.system import APART, ENDING_SIGNAL
+from plyline.client.errors import EngineNotFound
+from plyline.client.launch import Launch
+from plyline.client.process import Process
+from plyline.client.reader import LONGEST_RECORD
+from plyline.client.system import ENDING_SIGNAL
 
 MAX_ENGINES = 8
 MAX_MESSAGE = 256 << 10
-# A reply to `read` repeats the text that it was given.
-_LONGEST_REPLY = 16 << 20
 _HEARTBEAT_SECONDS = 20
 _WRITE_SECONDS = 10
 _CONTENT_TYPES = {
@@ -95,7 +97,7 @@ class _Site:
             return tab
         self._tabs.add(tab)
         try:
-            with contextlib.suppress(OSError, asyncio.TimeoutError):
+            with contextlib.suppress(EngineNotFound):
                 await _converse(tab)
             await tab.close(code=WSCloseCode.INTERNAL_ERROR, message=b"The engine has stopped.")
         finally:
@@ -110,36 +112,33 @@ class _Site:
 
 async def _converse(tab: web.WebSocketResponse) -> None:
     """Runs an engine until it or the tab ends."""
-    pipe = asyncio.subprocess.PIPE
-    engine = await asyncio.create_subprocess_exec(
-        engine_path(), stdin=pipe, stdout=pipe, limit=_LONGEST_REPLY, **APART
-    )
-    assert engine.stdin and engine.stdout
-    directions = [
-        asyncio.create_task(_pass_commands(tab, engine.stdin)),
-        asyncio.create_task(_pass_replies(engine.stdout, tab)),
-    ]
+    engine = Process(Launch().command(), is_async=True, longest_line=LONGEST_RECORD)
+    directions = [asyncio.create_task(x(tab, engine)) for x in (_pass_commands, _pass_replies)]
     try:
         await asyncio.wait(directions, return_when=asyncio.FIRST_COMPLETED)
     finally:
-        with contextlib.suppress(ProcessLookupError):
-            engine.kill()
+        engine.close()
         for direction in directions:
             direction.cancel()
         await asyncio.gather(*directions, return_exceptions=True)
-        await engine.communicate()
 
 
-async def _pass_commands(tab: web.WebSocketResponse, engine: asyncio.StreamWriter) -> None:
+async def _pass_commands(tab: web.WebSocketResponse, engine: Process) -> None:
     async for message in tab:
         if message.type != WSMsgType.TEXT or not _ALLOWED.fullmatch(message.data):
             reason = b"The page sent a command that is not allowed."
             await tab.close(code=WSCloseCode.POLICY_VIOLATION, message=reason)
             return
-        engine.write(f"{message.data}\n".encode())
-        await asyncio.wait_for(engine.drain(), _WRITE_SECONDS)
+        engine.send([message.data])
+        deadline = time.monotonic() + _WRITE_SECONDS
+        while len(engine.unsent) > MAX_MESSAGE:
+            if time.monotonic() > deadline:
+                return
+            await engine.pause(0.001)
 
 
-async def _pass_replies(engine: asyncio.StreamReader, tab: web.WebSocketResponse) -> None:
-    async for line in engine:
-        await tab.send_str(line.decode(errors="replace").rstrip())
+async def _pass_replies(tab: web.WebSocketResponse, engine: Process) -> None:
+    while lines := await engine.receive(None):
+        engine.mark_answered()
+        while lines:
+            await tab.send_str(lines.popleft())

@@ -2,82 +2,98 @@
 
 from __future__ import annotations
 
-import functools
 from collections import deque
-from collections.abc import Iterator
-from types import TracebackType
+from collections.abc import AsyncIterator, Iterator
 
-from plyline.client.dialogue import Dialogue
+from plyline.client.dialogue import Dialogue, Request, accepted
 from plyline.client.errors import PlylineError
-from plyline.client.values import Info, PlayResult
+from plyline.client.queueing import Turns, blocking, in_turn
+from plyline.client.values import MOST_LINES_A_DEPTH, Info, PlayResult
 
-_MOST_LINES_A_DEPTH = 64
 
-
-class Analysis:
+class AsyncAnalysis:
     """Iterate over it for each `Info`. Leaving its `with` block stops the search.
 
     So does any other call to the engine.
     """
 
-    def __init__(self, dialogue: Dialogue, endless: bool, is_plyline: bool) -> None:
-        self._parse = functools.partial(Info.parse, proves_draws=is_plyline)
-        self._dialogue = dialogue
-        self._serial = dialogue.serial
-        self._endless = endless
-        # Kept as text, so that a caller who only wants the move pays for no parsing.
-        self._scored: deque[str] = deque(maxlen=_MOST_LINES_A_DEPTH)
-        self._closing: str | None = None
+    def __init__(self, dialogue: Dialogue, request: Request, turns: Turns) -> None:
+        self._dialogue, self._request, self._turns = dialogue, request, turns
+        self._unread: deque[str] = deque()
+        self._last: deque[str] = deque(maxlen=MOST_LINES_A_DEPTH)
+
+    async def __aenter__(self) -> AsyncAnalysis:
+        return self
+
+    async def __aexit__(self, kind: object, *_: object) -> None:
+        if self._stop_to_wait(kind):
+            await self.wait()
+
+    async def __aiter__(self) -> AsyncIterator[Info]:
+        while info := await self._next():
+            yield info
+
+    def stop(self) -> None:
+        """Ends the search. Its last lines still arrive."""
+        self._dialogue.stop(self._request)
+
+    def ponderhit(self) -> None:
+        """The move pondered on was played: the search goes on under its limits."""
+        if self._dialogue.interject(self._request, "ponderhit"):
+            self._request.endless = False
+
+    @in_turn
+    async def wait(self) -> PlayResult:
+        """The move, once the search has ended. One that has no limit is stopped first."""
+        if self._request.endless:
+            self.stop()
+        while await self._read():
+            self._unread.clear()
+        if not (self._last and self._last[-1].startswith("bestmove")):
+            raise PlylineError("the search was abandoned before it gave a move")
+        return PlayResult.parse(self._last, proves_draws=self._dialogue.is_plyline)
+
+    @in_turn
+    async def _next(self) -> Info | None:
+        while self._unread or await self._read():
+            self._dialogue.process.mark_answered()
+            if self._unread:
+                return Info.parse(self._unread.popleft(), proves_draws=self._dialogue.is_plyline)
+        return None
+
+    async def _read(self) -> bool:
+        """Takes some more lines, unless the search has ended."""
+        request = self._request
+        if not request.owed or request is not self._dialogue.latest:
+            return False
+        await self._dialogue.advance(request)
+        lines, request.lines = request.lines, []
+        self._unread += (line for line in accepted(lines) if line.startswith("info "))
+        self._last += (line for line in lines if " score " in line)
+        self._last += lines[-1:] if not request.owed else ()
+        return True
+
+    def _stop_to_wait(self, failure: object) -> bool:
+        self.stop()
+        return not failure and self._request.owed > 0 and self._dialogue.process.is_open
+
+
+class Analysis:
+    """`AsyncAnalysis` with calls that block. Another thread may call `stop`."""
+
+    def __init__(self, analysis: AsyncAnalysis) -> None:
+        self._core = analysis
+        self.stop, self.ponderhit = analysis.stop, analysis.ponderhit
 
     def __enter__(self) -> Analysis:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, _: BaseException | None, __: TracebackType | None
-    ) -> None:
-        if self._is_running() and self._dialogue.process.is_open:
-            self.stop()
-            if kind is None:
-                self.wait()
+    def __exit__(self, kind: object, *_: object) -> None:
+        if self._core._stop_to_wait(kind):
+            self.wait()
 
     def __iter__(self) -> Iterator[Info]:
-        return (self._parse(x) for x in self._read(streaming=True) if x.startswith("info "))
+        return iter(self._next, None)
 
-    def stop(self) -> None:
-        """Ends the search. Its last lines still arrive. Another thread may call this."""
-        if self._is_running():
-            self._dialogue.stop()
-
-    def ponderhit(self) -> None:
-        """The move pondered on was played: the search goes on under its limits."""
-        if self._is_running():
-            self._endless = False
-            self._dialogue.process.send(["ponderhit"])
-
-    def wait(self) -> PlayResult:
-        """The move, once the search has ended. One that has no limit is stopped first."""
-        if self._endless:
-            self.stop()
-        for _ in self._read(streaming=False):
-            pass
-        if self._closing is None:
-            raise PlylineError("the search was abandoned before it gave a move")
-        _, move, word, ponder, *_ = [*self._closing.split(), "(none)", "", ""]
-        if move == "(none)":
-            return PlayResult(None)
-        infos = map(self._parse, reversed(self._scored))
-        info = next((info for info in infos if info.pv[:1] in ((move,), ())), None)
-        return PlayResult(move, ponder if word == "ponder" else None, info)
-
-    def _is_running(self) -> bool:
-        return self._serial == self._dialogue.serial and self._dialogue.is_busy
-
-    def _read(self, streaming: bool) -> Iterator[str]:
-        if not self._is_running():
-            return
-        for line in self._dialogue.replies(streaming=streaming):
-            if not self._dialogue.is_busy:
-                self._closing = line
-            elif " score " in line and len(line) < 10_000 and not line.startswith("info string"):
-                self._scored.append(line)
-            yield line
+    wait = blocking(AsyncAnalysis.wait)
+    _next = blocking(AsyncAnalysis._next)

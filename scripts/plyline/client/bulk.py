@@ -5,7 +5,7 @@ On easy positions it is several times as fast as the protocol, which takes two c
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from plyline.client.errors import EngineError, ProtocolError
 from plyline.client.launch import Launch
@@ -15,8 +15,6 @@ from plyline.client.process import Process
 _ANSWER = '{"line":'
 _FLAGS = {"hash": "--hash", "threads": "--threads", "notation": "--notation"}
 _PATHS = {"tablepath": "--tables", "bookpath": "--book"}
-# Enough that the solver never waits for us.
-_MOST_AHEAD = 4096
 # Waking for every answer would cost both processes more than an easy position does.
 _GATHERING_SECONDS = 0.001
 
@@ -45,12 +43,12 @@ def solver_arguments(
 class BulkSolver:
     """Takes positions spelled as `str(Setup)`, and gives a line of JSON for each."""
 
-    def __init__(self, launch: Launch, arguments: tuple[str, ...]) -> None:
+    def __init__(self, launch: Launch, arguments: tuple[str, ...], is_async: bool = False) -> None:
         self.arguments = arguments
         self.warnings: set[str] = set()
         """What it has said besides answers, such as that a table is missing."""
         command = launch.command("solve", "--json", "--format", "protocol", *arguments)
-        self._process = Process(command, launch.cwd)
+        self._process = Process(command, launch.cwd, is_async=is_async)
         self._owed = 0
 
     @property
@@ -61,31 +59,32 @@ class BulkSolver:
     def close(self) -> None:
         self._process.close()
 
-    def solve(
+    async def feed(
         self,
-        batches: Iterable[Sequence[str]],
+        batch: Sequence[str],
+        take: Callable[[list[str]], None],
         deadline: float | None = None,
         silence: float | None = None,
-    ) -> Iterator[list[str]]:
-        """The answers in order, some at a time. With no `deadline`, each may take `silence`."""
-        for batch in filter(None, batches):
-            is_drained, self._owed = not self._owed, self._owed + len(batch)
-            self._process.send(batch, is_drained=is_drained)
-            while self._owed > _MOST_AHEAD:
-                yield self._receive(deadline, silence)
-        while self._owed:
-            yield self._receive(deadline, silence)
+        *,
+        ahead: int = 0,
+    ) -> None:
+        """Gives `take` the answers in order, some at a time, until at most `ahead` are owed.
 
-    def _receive(self, deadline: float | None, silence: float | None) -> list[str]:
-        if deadline is None and silence is not None:
-            deadline = time.monotonic() + silence
-        lines = self._process.read_lines(deadline)
-        self._process.mark_answered()
-        answers = [line for line in lines if line.startswith(_ANSWER) or self._take_remark(line)]
-        self._owed -= len(answers)
-        if len(answers) < 100 < self._owed:
-            time.sleep(_GATHERING_SECONDS)
-        return answers
+        With no `deadline`, each may take `silence`.
+        """
+        process = self._process
+        if batch:
+            self._owed += len(batch)
+            process.send(batch)
+        while self._owed > ahead:
+            arrived = await process.receive(deadline or (silence and time.monotonic() + silence))
+            answers = [x for x in arrived if x.startswith(_ANSWER) or self._take_remark(x)]
+            arrived.clear()
+            process.mark_answered()
+            take(answers)
+            self._owed -= len(answers)
+            if len(answers) < 100 < self._owed:
+                await process.pause(_GATHERING_SECONDS)
 
     def _take_remark(self, line: str) -> bool:
         try:

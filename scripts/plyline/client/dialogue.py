@@ -1,133 +1,143 @@
-"""Pairs each request to an engine with the line that closes it."""
+"""Runs one request to an engine at a time, and knows how to cancel it."""
 
+import contextlib
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from plyline.client.errors import EngineError, InputError, ProtocolError
+from plyline.client.errors import (
+    EngineError,
+    EngineFailure,
+    InputError,
+    PlylineError,
+    ProtocolError,
+)
 from plyline.client.process import Process
 
 _ERROR = re.compile(r"info string error (syntax|range|illegal|state|file|memory): (.*)")
 
 
-def parse_error(line: str) -> EngineError | None:
-    found = _ERROR.match(line)
-    return EngineError(found[1], found[2]) if found else None
+@dataclass(slots=True)
+class Request:
+    """It is open while closing lines are `owed`.
 
+    With no `deadline`, only a silence as long as the timeout ends it, and not even that if it is
+    `endless`. While it `is_fenced`, what arrives belongs to an earlier request.
+    """
 
-def _closes(line: str, closing: str) -> bool:
-    return line.startswith(closing) and not line[len(closing) : len(closing) + 1].strip()
+    closing: str
+    owed: int
+    deadline: float | None = None
+    endless: bool = False
+    is_fenced: bool = False
+    lines: list[str] = field(default_factory=list)
 
 
 class Dialogue:
-    """One request at a time. One that was abandoned, say by Ctrl-C, is stopped and drained."""
+    """A request that was abandoned is stopped, and drained before the next one begins.
 
-    def __init__(
-        self, command: Sequence[str], timeout: float | None, cwd: str | None = None
-    ) -> None:
-        self.process = Process(command, cwd)
+    That needs every byte to be accounted for. So if an exception such as Ctrl-C strikes anywhere
+    but in a wait, the process is no longer `is_at_rest`, and its owner must start another.
+    """
+
+    def __init__(self, process: Process, timeout: float | None) -> None:
+        self.process = process
         self.timeout = timeout
-        self.serial = 0
-        self._closing = ""
-        self._owed = 0
-        self._deadline: float | None = None
-        self._patient = False
-        self._error: EngineError | None = None
+        self.latest = Request("", 0)
+        self.is_plyline = False
+        """Whether it is trusted to answer once, and to end its output."""
 
-    @property
-    def is_busy(self) -> bool:
-        return self._owed > 0
+    async def request(
+        self, commands: Sequence[str], closing: str, seconds: float | None, count: int = 1
+    ) -> list[str]:
+        """All lines up to the last of `count` closing ones. Errors are among them."""
+        try:
+            return await self.finish(await self.begin(commands, closing, seconds, count))
+        except BaseException:
+            with contextlib.suppress(EngineFailure):
+                self.stop(self.latest)
+            raise
 
-    def request(self, commands: Sequence[str], closing: str) -> list[str]:
-        """Sends commands that take no thought, and returns all lines up to the closing one."""
-        self.begin(commands, closing, self.timeout)
-        return self.collect()
-
-    def begin(
-        self,
-        commands: Sequence[str],
-        closing: str,
-        seconds: float | None,
-        *,
-        endless: bool = False,
-        count: int = 1,
-    ) -> None:
-        """Starts a request that has `count` closing lines, and may take `seconds`.
-
-        With no such bound, only a silence as long as the timeout ends it, and not even that if it
-        is `endless`.
-        """
+    async def begin(
+        self, commands: Sequence[str], closing: str, seconds: float | None, count: int = 1
+    ) -> Request:
         for command in commands:
             if "\n" in command or "\r" in command:
                 raise InputError(f"a command must be one line, not {command!r}")
-        if self._owed:
-            self.settle()
-        self.serial += 1
-        self._closing, self._owed, self._error, self._patient = closing, count, None, endless
-        self._deadline = None if seconds is None else time.monotonic() + seconds
-        self.process.send(commands, is_drained=True)
+        if (abandoned := self.latest).owed:
+            self.stop(abandoned)
+            while abandoned.owed:
+                await self.advance(abandoned)
+                abandoned.lines.clear()
+        # Another engine may have answered twice, and its `readyok` shows where that ends.
+        is_fenced = not self.is_plyline and closing in ("bestmove", "scores", "response")
+        request = Request(closing, count, _after(seconds), is_fenced=is_fenced)
+        self._stir()
+        with self.process.sending:
+            self.latest = request
+            self.process.send([*commands[:-1], "isready", commands[-1]] if is_fenced else commands)
+        self.process.is_at_rest = True
+        return request
 
-    def collect(self, streaming: bool = False) -> list[str]:
-        """The lines of the open request. An error line is raised once the request has closed.
+    async def finish(self, request: Request) -> list[str]:
+        while request.owed:
+            await self.advance(request)
+        return request.lines
 
-        If it is `streaming`, any line renews the allowance of output.
-        """
-        lines = [self._take_line(streaming)]
-        while self._owed:
-            lines.append(self._take_line(streaming))
-        return lines
+    async def advance(self, request: Request) -> None:
+        """Waits for more of the open request's lines."""
+        process, closing, lines = self.process, request.closing, request.lines
+        self._stir()
+        silence = None if request.endless else self.timeout
+        arrived = await process.receive(request.deadline or _after(silence))
+        while arrived and request.owed:
+            line = arrived.popleft().lstrip()
+            if request.is_fenced:
+                request.is_fenced = line != "readyok"
+                continue
+            lines.append(line)
+            if line.startswith(closing) and not line[len(closing) : len(closing) + 1].strip():
+                request.owed -= 1
+        if self.is_plyline or not request.owed:
+            process.mark_answered()
+        process.is_at_rest = True
 
-    def replies(self, *, streaming: bool = False) -> Iterator[str]:
-        """As `collect`, a line at a time, until another request begins."""
-        serial = self.serial
-        while self._owed and serial == self.serial:
-            yield self._take_line(streaming)
+    def stop(self, request: Request) -> None:
+        """Asks for the closing line now, if it is still open. Any thread may call this."""
+        if self.interject(request, "stop"):
+            request.deadline, request.endless = _after(self.timeout), False
 
-    def pipeline(self, commands: Sequence[str], closing: str, count: int) -> list[str]:
-        """Sends `count` requests to plyline at once, and returns their lines, errors included."""
-        self.begin(commands, closing, None, count=count)
-        lines: list[str] = []
-        while self._owed:
-            arrived = self.process.read_lines(self._next_deadline())
-            for line in arrived:
-                self._owed -= line.startswith(closing)
-            self.process.mark_answered()
-            lines += arrived
-        return lines
-
-    def stop(self) -> None:
-        """Asks for the closing line now. Safe to call from another thread."""
-        if self._owed:
-            self._deadline = _after(self.timeout)
-            self.process.send(["stop"])
-
-    def settle(self) -> None:
-        self.stop()
-        while self._owed:
-            self._owed -= _closes(self.process.read_line(self._deadline), self._closing)
+    def interject(self, request: Request, word: str) -> bool:
+        if not self.process.is_open:
+            return False
+        with self.process.sending:
+            if is_open := request is self.latest and request.owed > 0:
+                self.process.send([word])
+        return is_open
 
     def malformed(self, line: str) -> ProtocolError:
         self.process.close()
         return ProtocolError(f"can't understand {line[:80]!r}", self.process.last_lines())
 
-    def _take_line(self, streaming: bool) -> str:
-        process = self.process
-        line = process.read_line(self._deadline or self._next_deadline())
-        if _closes(line, self._closing):
-            self._owed -= 1
-            process.mark_answered()
-            if self._error and not self._owed:
-                raise self._error
-        elif line.startswith("info string error"):
-            self._error = self._error or parse_error(line)
-        elif streaming:
-            process.mark_answered()
-        return line
+    def _stir(self) -> None:
+        self.process.check_open()
+        if not self.process.is_at_rest:
+            raise PlylineError("the engine's answer was lost to an interrupt")
+        self.process.is_at_rest = False
 
-    def _next_deadline(self) -> float | None:
-        if self._deadline is None and not self._patient:
-            return _after(self.timeout)
-        return self._deadline
+
+def accepted(lines: list[str]) -> list[str]:
+    """`lines`, unless one of them is a refusal, which is raised."""
+    for line in lines:
+        if line.startswith("info string error") and (found := _ERROR.match(line)):
+            raise EngineError(found[1], found[2])
+    return lines
+
+
+def responses(lines: list[str]) -> list[str]:
+    """The answers to the queries."""
+    return [x[len("response") :].strip() for x in accepted(lines) if x.startswith("response")]
 
 
 def _after(seconds: float | None) -> float | None:

@@ -8,9 +8,10 @@ import itertools
 import threading
 from dataclasses import dataclass, field
 
+from plyline.client import view as judges
 from plyline.client.positions import Game, Setup
 from plyline.client.values import View
-from plyline.client.view import look_ahead, start_judge
+from plyline.client.view import look_ahead
 
 _LARGEST_BATCH = 64
 _LEVELS_KEPT = 16
@@ -31,7 +32,7 @@ class _Level:
 
 class _Foresight:
     def __init__(self, game: Game) -> None:
-        self.judge = start_judge(game)
+        self.judge = judges.start_judge(game)
         self._levels: dict[int, _Level] = {}
 
     def children(self, view: View) -> list[View]:

@@ -6,12 +6,13 @@ import os
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from plyline.client.binary import engine_path
 from plyline.client.dialogue import Dialogue
 from plyline.client.errors import InputError
+from plyline.client.process import Process
 
 Command = str | os.PathLike[str] | Sequence[str]
 Protocol = Literal["ugi", "uci"]
@@ -19,42 +20,32 @@ Protocol = Literal["ugi", "uci"]
 _OPTION = re.compile(r"option name (.+?) type \S+(?: default ?(.*?))?(?: (?:min|max|var) .*)?")
 
 
-@dataclass
-class Identity:
-    """What an engine says of itself. `options` holds each one's default."""
-
-    name: str = ""
-    author: str = ""
-    options: dict[str, str] = field(default_factory=dict)
-
-
 @dataclass(frozen=True)
 class Launch:
     """`words` is None for plyline, which each machine finds for itself."""
 
-    words: tuple[str, ...] | None
-    cwd: str | None
-    protocol: Protocol
-    timeout: float | None
+    words: tuple[str, ...] | None = None
+    cwd: str | None = None
+    protocol: Protocol = "ugi"
+    timeout: float | None = None
 
     def command(self, *arguments: str) -> list[str]:
         return [*(self.words or [str(engine_path())]), *arguments]
 
-    def greet(self) -> tuple[Dialogue, Identity]:
-        dialogue, identity = Dialogue(self.command(), self.timeout, self.cwd), Identity()
-        try:
-            for line in dialogue.request([self.protocol], f"{self.protocol}ok"):
-                if line.startswith("id name "):
-                    identity.name = line.removeprefix("id name ")
-                elif line.startswith("id author "):
-                    identity.author = line.removeprefix("id author ")
-                elif option := _OPTION.fullmatch(line[:1000]):
-                    identity.options[option[1]] = option[2] or ""
-            dialogue.request(["isready"], "readyok")
-        except BaseException:
-            dialogue.process.close()
-            raise
-        return dialogue, identity
+    def start(self, is_async: bool = False) -> Dialogue:
+        return Dialogue(Process(self.command(), self.cwd, is_async=is_async), self.timeout)
+
+    async def greet(self, dialogue: Dialogue) -> tuple[str, str, dict[str, str]]:
+        """The engine's name, its author, and each of its options with the default."""
+        name, author, options = "", "", {}
+        for line in await dialogue.request([self.protocol], f"{self.protocol}ok", self.timeout):
+            if line.startswith("id name "):
+                name = line.removeprefix("id name ")
+            elif line.startswith("id author "):
+                author = line.removeprefix("id author ")
+            elif option := _OPTION.fullmatch(line[:1000]):
+                options[option[1]] = option[2] or ""
+        return name, author, options
 
 
 def command_words(command: Command | None) -> tuple[str, ...] | None:

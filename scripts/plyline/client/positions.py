@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import json
 import re
@@ -11,7 +12,6 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
 from plyline.client.errors import EngineError, InputError
-from plyline.client.grids import GridReader
 
 Cell = tuple[int, int]
 Move = str | int
@@ -57,11 +57,11 @@ class Game:
     @functools.lru_cache(maxsize=64)
     def parse(text: str) -> Game:
         """The game that `newgame` starts for `text`. The first call for each asks an engine."""
-        from plyline.client.view import start_judge
+        from plyline.client import view
 
         try:
-            with start_judge(text) as judge:
-                return judge.game
+            with contextlib.closing(view.start_judge(text)) as judge:
+                return view.describe(judge).game
         except EngineError as error:
             raise InputError(error.text) from None
 
@@ -157,11 +157,6 @@ def respell(moves: Iterable[str], game: Game, old: str, new: str) -> tuple[str, 
     except KeyError as error:
         known = column_names(game, old)
         raise InputError(f"{error} is not a column: they are {known[0]} to {known[-1]}") from None
-
-
-@functools.lru_cache(maxsize=64)
-def grid_reader(game: Game) -> GridReader:
-    return GridReader(game.rows, game.columns, game.sides, drops=game.counted)
 
 
 def parse_cell(text: str) -> Cell:

@@ -1,15 +1,24 @@
-"""A child process that is spoken to in lines, with deadlines and in bounded memory."""
+"""The one way to start a program: a child that is spoken to in lines, in bounded time and memory.
+
+All waiting is done in `receive`. A process that `is_async` leaves that to the running event loop.
+Any other blocks there, so the coroutines above it never suspend, and `block` runs them as plain
+calls. That costs a fraction of what a loop or a second thread would.
+"""
 
 from __future__ import annotations
 
+import contextlib
 import math
+import subprocess
 import threading
 import time
 import weakref
 from collections import deque
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from io import RawIOBase
+from typing import IO, Any, NoReturn, TypeVar, cast
 
+from plyline.client import system, waiting
 from plyline.client.errors import (
     EngineDied,
     EngineFailure,
@@ -17,148 +26,259 @@ from plyline.client.errors import (
     EngineTimeout,
     ProtocolError,
 )
-from plyline.client.pipes import Pipes
-from plyline.client.system import after_fork
+
+T = TypeVar("T")
 
 MAX_LINE = 1 << 20
 MAX_UNANSWERED_OUTPUT = 8 << 20
 _KEPT_LINES = 12
 _KEPT_WIDTH = 300
+_CHUNK = 1 << 16
+# A child's own children can keep its pipes open after it dies. Windows hears Ctrl-C between waits.
+_TICK_SECONDS = 0.25
+_MOMENT_SECONDS = 0.002
 
 
-class _Transcript:
-    """The end of the dialogue. It stands apart so that no thread keeps a `Process` alive."""
-
-    def __init__(self) -> None:
-        self.blocks: deque[tuple[str, Sequence[str]]] = deque(maxlen=_KEPT_LINES)
-        self.unfinished_error = b""
-        self.unanswered = 0
-
-    def add_stderr(self, data: bytes) -> bool:
-        self.unanswered += len(data)
-        whole, newline, rest = (self.unfinished_error + data).rpartition(b"\n")
-        self.unfinished_error = rest[:_KEPT_WIDTH]
-        if newline:
-            self.blocks.append(("!", whole.decode(errors="replace").split("\n")[-_KEPT_LINES:]))
-        return self.unanswered <= MAX_UNANSWERED_OUTPUT
-
-    def last_lines(self, unfinished_output: bytes) -> tuple[str, ...]:
-        lines = [(mark, x) for mark, block in self.blocks.copy() for x in block][-_KEPT_LINES:]
-        for mark, rest in (("<", unfinished_output), ("!", self.unfinished_error)):
-            if rest:
-                lines.append((mark, rest[:_KEPT_WIDTH].decode(errors="replace")))
-        return tuple(f"{mark} {line[:_KEPT_WIDTH].rstrip()}" for mark, line in lines)
+def block(work: Coroutine[Any, Any, T]) -> T:
+    """The result of a coroutine that waits only for processes that are not `is_async`."""
+    try:
+        work.send(None)
+    except StopIteration as end:
+        return cast(T, end.value)
+    raise RuntimeError("a blocking call waited for an event loop")
 
 
 class Process:
-    """Reads and writes never block past their deadline, whatever the child does."""
+    """The child ends, with all that it started, when this is closed or our program dies."""
 
-    def __init__(self, command: Sequence[str], cwd: str | None = None) -> None:
-        self._transcript = _Transcript()
+    def __init__(
+        self,
+        command: Sequence[str],
+        cwd: str | None = None,
+        *,
+        stdin: IO[Any] | None = None,
+        is_async: bool = False,
+        longest_line: int = MAX_LINE,
+    ) -> None:
+        pipe = subprocess.PIPE
         try:
-            self._pipes = Pipes(command, cwd, self._transcript.add_stderr)
+            child = subprocess.Popen(
+                command, 0, None, stdin or pipe, pipe, pipe, cwd=cwd, **system.APART
+            )
         except OSError as error:
             where = f" in {cwd}" if cwd and error.filename == cwd else ""
             raise EngineNotFound(f"can't start {command[0]}{where}: {error.strerror}") from None
-        self._end = weakref.finalize(self, self._pipes.close)
+        self._child, self._family, self.pid = child, system.Family(child.pid), child.pid
+        self._ends = [waiting.pollable(x) for x in (child.stdout, child.stderr, child.stdin) if x]
+        self._finalizer = weakref.finalize(self, _end, child, self._family, self._ends)
+        self._output, self._errors, self._input = self._ends[0], self._ends[1], self._ends[-1]
+        self._reading = {end.fileno(): end for end in (self._output, self._errors)}
+        self._writing = [] if stdin else [self._input.fileno()]
+        self._is_async, self._longest_line = is_async, longest_line
+        self._wake: Callable[[], None] | None = None
+        self._is_input_ended = False
+        self._unfinished = self._unfinished_error = b""
+        self._unanswered = 0
+        self._transcript: deque[tuple[str, Sequence[str]]] = deque(maxlen=_KEPT_LINES)
+        self.sending = threading.RLock()
+        self.unsent = bytearray()
+        self.arrived: deque[str] = deque()
+        self.is_open = True
         self.is_inherited = False
         """Whether this is a fork's copy of a process that was open, and is still its parent's."""
-        self.is_open = True
-        self._write_lock = threading.Lock()
-        self._unfinished = b""
-        self._lines: deque[str] = deque()
+        self.is_at_rest = True
+        """Set while it waits, since an exception there loses no bytes. `Dialogue` keeps it up."""
         _processes.add(self)
 
     @property
-    def pid(self) -> int:
-        return self._pipes.child.pid
+    def status(self) -> int | None:
+        """The exit status, once a read has found the child gone."""
+        return self._child.returncode
 
-    def send(self, lines: Sequence[str], *, is_drained: bool = False) -> None:
-        """Queues lines. It is quicker if `is_drained`: all earlier ones have been answered."""
-        with self._write_lock:
+    def send(self, lines: Sequence[str]) -> None:
+        """Never waits. What the pipe has no room for goes out during later reads."""
+        self.check_open()
+        data = ("\n".join(lines) + "\n").encode("utf-8", "replace")
+        with self.sending:
+            self._transcript.append((">", lines[-_KEPT_LINES:]))
+            self.unsent += data if self.unsent else data[self._write(data) :]
+        if self.unsent and self._wake:  # So that a read also waits for room.
+            self._wake()
+
+    def end_input(self) -> None:
+        """Closes the child's stdin, after all that was sent."""
+        self._is_input_ended = True
+        self._flush()
+
+    async def receive(self, deadline: float | None, *, may_end: bool = False) -> deque[str]:
+        """`arrived`, once it has a line, or the child is gone and it `may_end`.
+
+        `deadline` is on the clock of `time.monotonic`.
+        """
+        while not self.arrived:
             self.check_open()
-            self._transcript.blocks.append((">", lines[-_KEPT_LINES:]))
-            self._pipes.write(("\n".join(lines) + "\n").encode("utf-8", "replace"), is_drained)
+            # Both are noted before the read, which then finds all that was printed in time.
+            had_exited = self._child.returncode is not None
+            left = math.inf if deadline is None else deadline - time.monotonic()
+            tick = _TICK_SECONDS if self._reading else _MOMENT_SECONDS
+            seconds = tick if left > tick else max(left, 0)
+            self.is_at_rest = True
+            if self._is_async:
+                seconds = await self._watch(seconds)
+            ready = waiting.wait_for(self._reading, self._writing if self.unsent else (), seconds)
+            self.is_at_rest = False
+            for number in ready:
+                self._read(number) if number in self._reading else self._flush()
+            if not ready and self._child.poll() is not None and (had_exited or not self._reading):
+                if not self._unfinished:
+                    return self.arrived if may_end else self.fail(EngineDied, self._cause_of_end())
+                self._take_output(b"\n")
+            if left <= 0 and not self.arrived:
+                self.fail(EngineTimeout, "no answer in time")
+        return self.arrived
 
     def read_line(self, deadline: float | None) -> str:
-        """The next line of stdout. `deadline` is on the clock of `time.monotonic`."""
-        if not self._lines:
-            self._lines.extend(self._receive(deadline))
-        return self._lines.popleft().strip()
+        return block(self.receive(deadline)).popleft().lstrip()
 
-    def read_lines(self, deadline: float | None) -> list[str]:
-        """All the lines of stdout that have arrived, and at least one. They are not stripped."""
-        if not self._lines:
-            return self._receive(deadline)
-        lines = list(self._lines)
-        self._lines.clear()
-        return lines
+    def lines(self, deadline: float | None = None) -> Iterator[str]:
+        """All of stdout, until the child exits."""
+        while arrived := block(self.receive(deadline, may_end=True)):
+            self.mark_answered()
+            while arrived:
+                yield arrived.popleft()
+
+    def discard(self) -> None:
+        """Drops all of stdout that has come so far."""
+        while ready := waiting.wait_for(self._reading, (), 0):
+            self._read(ready[0])
+        self.arrived.clear()
+
+    async def pause(self, seconds: float) -> None:
+        if self._is_async:
+            await waiting.watch((), (), seconds)[0]
+        else:
+            time.sleep(seconds)
 
     def mark_answered(self) -> None:
         """Renews the allowance of output, since what came so far led to an answer."""
-        self._transcript.unanswered = 0
+        self._unanswered = 0
 
     def last_lines(self) -> tuple[str, ...]:
-        if self.is_open:
-            self._pipes.catch_up_on_stderr()
-        return self._transcript.last_lines(self._unfinished)
-
-    def fail(self, kind: type[EngineFailure], text: str) -> NoReturn:
-        last_lines = self.last_lines()
-        self.close()
-        raise kind(text, last_lines)
-
-    def close(self, grace: float = 0) -> None:
-        """Kills the child and all that it started, after `grace` seconds to leave by itself."""
-        try:
-            if grace and self.is_open:
-                self._pipes.await_exit(grace)
-        finally:
-            with self._write_lock:
-                self.is_open = False
-                self._end()
-
-    def _disown(self) -> None:
-        self._write_lock = threading.Lock()
-        if self._end.detach():
-            self.is_open, self.is_inherited = False, True
-            self._lines.clear()
-            self._pipes.disown()
+        """The end of the dialogue: `>` sent, `<` received, `!` stderr."""
+        if self.is_open and waiting.wait_for([self._errors.fileno()], (), waiting.RELAY_SECONDS):
+            self._take_errors(_read(self._errors) or b"")
+        lines = [(mark, x) for mark, some in self._transcript.copy() for x in some][-_KEPT_LINES:]
+        for mark, rest in (("<", self._unfinished), ("!", self._unfinished_error)):
+            if rest:
+                lines.append((mark, rest[:_KEPT_WIDTH].decode(errors="replace")))
+        return tuple(f"{mark} {line[:_KEPT_WIDTH].rstrip()}" for mark, line in lines)
 
     def check_open(self) -> None:
         if not self.is_open:
             state = "belongs to the parent process" if self.is_inherited else "is closed"
             raise EngineDied(f"the engine {state}", self.last_lines())
 
-    def _receive(self, deadline: float | None) -> list[str]:
-        deadline = math.inf if deadline is None else deadline
-        while True:
-            self.check_open()
-            # Both are noted before the read, which then finds all that was printed in time.
-            status, is_late = self._pipes.child.returncode, time.monotonic() >= deadline
-            data = self._pipes.read(deadline)
-            self._transcript.unanswered += len(data)
-            whole, newline, rest = (self._unfinished + data).rpartition(b"\n")
-            if status is not None and not data and rest:
-                whole, newline, rest = rest, b"\n", b""
-            self._unfinished = rest
-            if newline:
-                lines = whole.decode("utf-8", "replace").split("\n")
-                self._transcript.blocks.append(("<", lines[-_KEPT_LINES:]))
-            if len(rest) > MAX_LINE:
-                self.fail(ProtocolError, f"printed a line of over {MAX_LINE >> 20} MiB")
-            if self._transcript.unanswered > MAX_UNANSWERED_OUTPUT:
+    def fail(self, kind: type[EngineFailure], text: str) -> NoReturn:
+        last_lines = self.last_lines()
+        self.close()
+        raise kind(text, last_lines)
+
+    async def leave(self, grace: float) -> None:
+        """Closes it, after `grace` seconds in which the child may exit by itself."""
+        deadline = time.monotonic() + grace
+        try:
+            while self.is_open and self._child.poll() is None and time.monotonic() < deadline:
+                await self.pause(_MOMENT_SECONDS)
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        """Any thread may call this."""
+        self.is_open = False
+        if self._wake:
+            self._wake()
+        if self._finalizer.alive:  # Detached last, so that it finishes what Ctrl-C cuts short.
+            with self.sending:
+                _end(self._child, self._family, self._ends)
+            self._finalizer.detach()
+
+    async def _watch(self, seconds: float) -> float:
+        """Leaves the waiting to the event loop, and returns how much is left of it."""
+        writing = self._writing if self.unsent else ()
+        stirring, wake = waiting.watch(self._reading, writing, seconds)
+        self._wake = wake
+        try:
+            await stirring
+        finally:
+            wake()
+        return 0
+
+    def _flush(self) -> None:
+        with self.sending:
+            del self.unsent[: self._write(self.unsent[:_CHUNK])]
+            if self._is_input_ended and not self.unsent:
+                self._input.close()
+
+    def _write(self, data: bytes | bytearray) -> int:
+        try:
+            return self._input.write(data) or 0
+        except (OSError, ValueError):
+            return len(data)  # A read reports the child's death, with its last words.
+
+    def _read(self, number: int) -> None:
+        end = self._reading[number]
+        if data := _read(end):
+            self._take_output(data) if end is self._output else self._take_errors(data)
+            self._unanswered += len(data)
+            if self._unanswered > MAX_UNANSWERED_OUTPUT and self._unanswered > self._longest_line:
                 self.fail(ProtocolError, f"printed {MAX_UNANSWERED_OUTPUT >> 20} MiB and no answer")
-            if newline:
-                return lines
-            if status is not None and not data:
-                cause = f"killed by signal {-status}" if status < 0 else None
-                self.fail(EngineDied, cause or f"exited with status {status}")
-            if is_late:
-                self.fail(EngineTimeout, "no answer in time")
+        elif data is not None:
+            del self._reading[number]
+
+    def _take_output(self, data: bytes) -> None:
+        whole, newline, self._unfinished = (self._unfinished + data).rpartition(b"\n")
+        if newline:
+            lines = whole.decode("utf-8", "replace").split("\n")
+            self.arrived += map(str.rstrip, lines)
+            self._transcript.append(("<", lines[-_KEPT_LINES:]))
+        if len(self._unfinished) > self._longest_line:
+            self.fail(ProtocolError, f"printed a line of over {self._longest_line >> 20} MiB")
+
+    def _take_errors(self, data: bytes) -> None:
+        whole, newline, rest = (self._unfinished_error + data).rpartition(b"\n")
+        self._unfinished_error = rest[:_KEPT_WIDTH]
+        if newline:
+            lines = whole.decode(errors="replace").split("\n")
+            self._transcript.append(("!", lines[-_KEPT_LINES:]))
+
+    def _cause_of_end(self) -> str:
+        status = self._child.returncode
+        return f"killed by signal {-status}" if status < 0 else f"exited with status {status}"
+
+    def _disown(self) -> None:
+        """In a fork: leaves the child to the parent."""
+        if self._finalizer.detach():
+            self.is_open, self.is_inherited, self._wake = False, True, None
+            self.arrived.clear()
+            for end in self._ends:
+                end.close()
+            self._child.returncode = 0  # Or Python warns that it is still running.
 
 
-_processes: weakref.WeakSet[Process] = weakref.WeakSet()
+def _read(end: RawIOBase) -> bytes | None:
+    try:
+        return end.read(_CHUNK)
+    except (OSError, ValueError):  # Another thread has closed it.
+        return b""
+
+
+def _end(child: subprocess.Popen[bytes], family: system.Family, ends: list[RawIOBase]) -> None:
+    family.kill()
+    child.kill()
+    for end in ends:
+        end.close()
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        child.wait(2)
 
 
 def _disown_all() -> None:
@@ -166,4 +286,5 @@ def _disown_all() -> None:
         process._disown()
 
 
-after_fork(_disown_all)
+_processes: weakref.WeakSet[Process] = weakref.WeakSet()
+system.after_fork(_disown_all)

@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -31,9 +32,8 @@ if sys.platform == "win32":
     # child would open a window for its own.
     _FLAGS = subprocess.CREATE_NEW_PROCESS_GROUP
     _FLAGS |= 0 if _kernel.GetConsoleCP() else subprocess.CREATE_NO_WINDOW
-    APART: dict[str, Any] = {"creationflags": _FLAGS}
     # It waits for its `Family`, so that nothing that it starts is left out of that.
-    FOR_FAMILY: dict[str, Any] = {"creationflags": _FLAGS | _CREATE_SUSPENDED}
+    APART: dict[str, Any] = {"creationflags": _FLAGS | _CREATE_SUSPENDED}
 
     class _Limits(ctypes.Structure):
         """JOBOBJECT_EXTENDED_LIMIT_INFORMATION, of which only the flags matter here."""
@@ -64,10 +64,8 @@ if sys.platform == "win32":
             _kernel.CloseHandle(child)
 
         def kill(self) -> None:
-            _kernel.CloseHandle(self._job)
-
-        def disown(self) -> None:
-            """Nothing forks here."""
+            job, self._job = self._job, wintypes.HANDLE()
+            _kernel.CloseHandle(job)
 
     def take_children_along() -> None:
         """Has every child end with this process, even one that still waits for its `Family`."""
@@ -92,38 +90,54 @@ else:
     CLOSED_PIPE = (errno.EPIPE,)
     # A session of its own keeps Ctrl-C from the child, and lets us kill all that it starts.
     APART: dict[str, Any] = {"start_new_session": True}
-    FOR_FAMILY = APART
 
     _OPEN_FILES = 10_000
-    # Waits for its stdin to close, which happens however we die, then kills the child's group.
-    _GUARD = 'read _; kill -s KILL -- "-$0"'
+    # Each line lists the groups. The input ends when we do, however we die.
+    _GUARD = "while read -r line; do groups=$line; done; kill -s KILL -- $groups"
+
+    class _Guard:
+        """One shell for the whole program, which kills its children's groups if it is killed."""
+
+        def __init__(self) -> None:
+            self._lock = threading.RLock()
+            self._groups: set[int] = set()
+            self._shell: subprocess.Popen[bytes] | None = None
+
+        def set(self, group: int, is_watched: bool) -> None:
+            with self._lock, contextlib.suppress(BrokenPipeError):
+                self._groups.add(group) if is_watched else self._groups.discard(group)
+                if self._groups and not self._shell:
+                    pipe, null = subprocess.PIPE, subprocess.DEVNULL
+                    words = ["/bin/sh", "-c", _GUARD]
+                    self._shell = subprocess.Popen(words, 0, None, pipe, null, null, **APART)
+                if (shell := self._shell) and shell.stdin:
+                    shell.stdin.write(b"%b\n" % b" ".join(b"-%d" % x for x in [*self._groups]))
+                    if not self._groups:
+                        self._shell = None
+                        shell.kill()
+                        shell.communicate()
+
+        def disown(self) -> None:
+            """In a fork: lets go of the parent's shell, which would wait for us as well."""
+            if self._shell and self._shell.stdin:
+                self._shell.stdin.close()
+                self._shell.returncode = 0  # Or Python warns that it is still running.
+            _Guard.__init__(self)
+
+    _guard = _Guard()
+    os.register_at_fork(after_in_child=_guard.disown)
 
     class Family:
-        """A process group, and a guard that kills it if this program is killed."""
+        """A process group."""
 
         def __init__(self, pid: int) -> None:
             self._pid = pid
-            self._guard = subprocess.Popen(
-                ["/bin/sh", "-c", _GUARD, str(pid)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                bufsize=0,
-                **APART,
-            )
+            _guard.set(pid, is_watched=True)
 
         def kill(self) -> None:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._pid, signal.SIGKILL)
-            self._guard.kill()
-            self._guard.wait()
-            self.disown()
-
-        def disown(self) -> None:
-            """Lets go of the guard, which would otherwise wait for a fork as well."""
-            assert self._guard.stdin
-            self._guard.stdin.close()
-            self._guard.returncode = 0  # Or Python warns that it is still running.
+            _guard.set(self._pid, is_watched=False)
 
     def take_children_along() -> None:
         """A child that has no `Family` yet is running, and so sees its input end."""
@@ -132,7 +146,7 @@ else:
         os.register_at_fork(after_in_child=action)
 
     def allow_open_files() -> None:
-        """Each child takes six descriptors, and macOS allows 256 unless it is asked for more."""
+        """Each child takes three descriptors, and macOS allows 256 unless it is asked for more."""
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
         if 0 <= soft < wanted:

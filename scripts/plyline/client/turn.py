@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -36,15 +37,14 @@ class Turn:
     @classmethod
     def at(cls, position: Position = (), game: str | Game = "connect4") -> Turn:
         """The turn at what `Engine.set_position` takes, for trying a player out."""
-        from plyline.client.engine import read_position
-        from plyline.client.view import look, start_judge
+        from plyline.client.view import describe, look, read_position, start_judge
 
-        with start_judge(game) as judge:
+        with contextlib.closing(start_judge(game)) as judge:
             board, moves = read_position(judge, position)
             start = look(judge, Setup(board)).board
             is_usual = start == look(judge, Setup()).board
             view = look(judge, Setup(None if is_usual else start, moves))
-            return turn_of(judge.game, view, Limit(), {})
+            return turn_of(describe(judge).game, view, Limit(), {})
 
     @property
     def winner(self) -> str | None:

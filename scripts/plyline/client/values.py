@@ -15,6 +15,8 @@ from plyline.client.positions import Move, Setup
 Result = Literal["p1win", "p2win", "draw"]
 Outcome = Literal["win", "draw", "loss", "unknown"]
 
+MOST_LINES_A_DEPTH = 256
+
 _NUMBER_LIMITS = ("depth", "nodes", "movetime", "p1time", "p2time", "p1inc", "p2inc", "movestogo")
 _NUMBER_FIELDS = ("depth", "seldepth", "multipv", "nodes", "nps", "hashfull", "time")
 _TEXT = re.compile(r"\sstring(?:\s|$)")
@@ -141,6 +143,18 @@ class PlayResult:
     move: str | None
     ponder: str | None = None
     info: Info | None = None
+
+    @classmethod
+    def parse(cls, lines: Sequence[str], *, proves_draws: bool) -> PlayResult:
+        """Reads the lines of one search, the closing one last."""
+        _, move, word, ponder, *_ = [*lines[-1].split(), "(none)", "", ""]
+        if move == "(none)":
+            return cls(None)
+        scored = (x for x in reversed(lines) if " score " in x and len(x) < 10_000)
+        last = itertools.islice(scored, MOST_LINES_A_DEPTH)
+        infos = (Info.parse(line, proves_draws=proves_draws) for line in last)
+        info = next((x for x in infos if x.score and x.pv[:1] in ((move,), ())), None)
+        return cls(move, ponder if word == "ponder" else None, info)
 
 
 @dataclass(frozen=True)

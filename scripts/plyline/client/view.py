@@ -1,10 +1,15 @@
-"""Fetches the `View` of a position from an engine that serves as the judge."""
+"""Fetches the `View` of a position from an engine that serves as the judge.
+
+All that is asked of a judge goes through its `pipeline`, so another object can stand in for it.
+"""
 
 import itertools
 from collections.abc import Sequence
 from typing import cast
 
-from plyline.client.engine import Engine, query_all
+from plyline.client.dialogue import responses
+from plyline.client.engine import Engine
+from plyline.client.given import DESCRIBE, GivenToPlyline, Position, setup_read
 from plyline.client.positions import Game, Setup
 from plyline.client.values import Result, View
 
@@ -17,8 +22,24 @@ def start_judge(game: str | Game) -> Engine:
     return Engine(game, options={"Hash": 1})
 
 
+def describe(judge: Engine) -> GivenToPlyline:
+    return GivenToPlyline(judge.pipeline(DESCRIBE, "response", len(DESCRIBE)))
+
+
+def read_position(judge: Engine, position: Position) -> Setup:
+    """What `set_position` would set, in the judge's notation."""
+    spelled = describe(judge).spell(position)
+    if isinstance(spelled, Setup):
+        return spelled
+    return setup_read(judge.pipeline(spelled, "readok", 1))
+
+
+def query_all(judge: Engine, commands: Sequence[str], count: int) -> list[str]:
+    """The answers to the `count` queries among `commands`."""
+    return responses(judge.pipeline(commands, "response", count))
+
+
 def look(judge: Engine, setup: Setup) -> View:
-    """Leaves `judge` at `setup` without its knowing: set a position before any other call."""
     return _look(judge, setup, setup.command())
 
 
@@ -28,7 +49,7 @@ def look_on(judge: Engine, view: View, move: str) -> View:
 
 
 def look_ahead(judge: Engine, parents: Sequence[View]) -> list[list[View]]:
-    """For each of `parents`, the position after each of its legal moves. See `look`."""
+    """For each of `parents`, the position after each of its legal moves."""
     commands, setups = [], []
     for parent in parents:
         commands.append(parent.setup.command())

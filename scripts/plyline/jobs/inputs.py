@@ -8,8 +8,9 @@ from pathlib import Path
 
 from plyline.client.engine import Engine
 from plyline.client.errors import InputError
+from plyline.client.given import setup_of
 from plyline.client.positions import Game, Setup, respell
-from plyline.client.reader import Reading, read_file, setup_of
+from plyline.client.reader import Reading, read_file
 from plyline.terminal import note
 
 Entry = tuple[int, str, str, str | None, str | None]

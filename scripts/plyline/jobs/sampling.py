@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from plyline.client.engine import Engine, pipeline
+from plyline.client.engine import Engine
 from plyline.client.errors import PlylineError
 from plyline.client.positions import Game, Setup
 
@@ -48,7 +48,7 @@ def take_walks(engine: Engine, walks: Sequence[Walk]) -> list[Setup]:
     }
     while going:
         going = {place: command + walks[place].roll() for place, command in going.items()}
-        lines = iter(pipeline(engine, ["position", *going.values()], "response", len(going)))
+        lines = iter(engine.pipeline(["position", *going.values()], "response", len(going)))
         for place, line in zip(list(going), lines, strict=False):
             if line.startswith(_OUT_OF_DICE):
                 next(lines)

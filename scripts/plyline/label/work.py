@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from json.encoder import encode_basestring_ascii as quote
 
 from plyline.client.bulk import BulkSolver
-from plyline.client.engine import pipeline
 from plyline.client.launch import Launch
 from plyline.client.positions import Game, Setup, respell
+from plyline.client.process import block
 from plyline.jobs.inputs import Entry
 from plyline.jobs.journal import encode
 from plyline.jobs.judge import kept_judge
@@ -49,11 +49,12 @@ class Labels:
 
 def label_batch(kit: Kit, task: tuple[Recipe, Sequence[Entry]]) -> Labels:
     recipe, entries = task
-    launch = Launch(None, None, "ugi", None)
-    solver = kit.engine(recipe, lambda: BulkSolver(launch, recipe.solver_arguments))
+    solver = kit.engine(recipe, lambda: BulkSolver(Launch(), recipe.solver_arguments))
     began = time.perf_counter()
     asked = [text for _, _, text, error, _ in entries if error is None]
-    answers = iter([answer for some in solver.solve([asked]) for answer in some])
+    solved: list[str] = []
+    block(solver.feed(asked, solved.extend))
+    answers = iter(solved)
     records, errors = [], []
     for line, given, _, error, _ in entries:
         if error is None:
@@ -83,7 +84,7 @@ def generate_batch(kit: Kit, task: tuple[Recipe, range]) -> list[Entry]:
     boards: Iterable[str | None] = [None] * len(setups)
     if recipe.distinct:
         commands = [command for setup in setups for command in (setup.command(), "query fen")]
-        boards = pipeline(judge, commands, "response", len(setups))
+        boards = judge.pipeline(commands, "response", len(setups))
     if recipe.notation != "zero":
         setups = [
             Setup(None, respell(x.moves, recipe.game, "zero", recipe.notation)) for x in setups

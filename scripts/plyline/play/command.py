@@ -4,7 +4,7 @@ import argparse
 import contextlib
 
 from plyline import arguments
-from plyline.client.engine import Engine, read_position
+from plyline.client.engine import Engine
 from plyline.client.errors import EngineDied, EngineError, InputError
 from plyline.client.positions import Setup
 from plyline.client.system import quote
@@ -42,8 +42,7 @@ def run(options: argparse.Namespace) -> int:
     with contextlib.ExitStack() as stack:
         judge = stack.enter_context(Engine(options.game))
         try:
-            start = read_position(judge, options.moves)
-            judge.set_position(start)
+            judge.set_position(options.moves)
         except (InputError, EngineError) as error:
             raise InputError(f"--moves: {error}") from None
         kit = stack.enter_context(contextlib.closing(Kit()))
@@ -57,7 +56,7 @@ def run(options: argparse.Namespace) -> int:
         except Forfeit as forfeit:
             raise EngineDied(f"a player failed to start ({forfeit})", forfeit.last_lines) from None
         patience = options.timeout + (limit.movetime or 0) / 1000
-        session = Session(judge, start, seats, limit, patience)
+        session = Session(judge, seats, limit, patience)
         try:
             session.run()
         except Quit:

@@ -43,12 +43,9 @@ class Side:
 class Session:
     """`judge` holds the game and gives the hints, at full strength whatever the players' levels."""
 
-    def __init__(
-        self, judge: Engine, start: Setup, seats: Sequence[Side], limit: Limit, patience: float
-    ) -> None:
+    def __init__(self, judge: Engine, seats: Sequence[Side], limit: Limit, patience: float) -> None:
         self._judge = judge
         self._game = judge.game
-        self._start = start.board
         self._seats = dict(zip(self._game.sides, seats, strict=True))
         self._limit = limit
         self._patience = patience
@@ -56,7 +53,7 @@ class Session:
 
     @property
     def setup(self) -> Setup:
-        return Setup(self._start, self._judge.moves)
+        return self._judge.setup
 
     def run(self) -> None:
         """Plays to the end of the game, unless `Quit` is raised first."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from plyline.client.engine import Engine, new_seeded_game, play_from
+from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.launch import Protocol
 from plyline.client.positions import NOTATIONS, Game, Setup, column_names
@@ -53,12 +53,11 @@ class EngineSeat(Seat):
 
     def _new_game(self, seed: int | None) -> None:
         if seed is not None and self._takes_seed:
-            new_seeded_game(self._engine, seed)
-        else:
-            self._engine.new_game()
+            self._engine.set_option("Seed", seed)
+        self._engine.new_game()
 
     def _move(self, view: View, limit: Limit, seconds: float) -> str | None:
-        move = play_from(self._engine, self._spell(view.setup), limit, seconds)
+        move = self._engine.play(limit, position=self._spell(view.setup), timeout=seconds).move
         return move and self._read(move)
 
     def _scores(self, view: View, plies: int, seconds: float) -> dict[str, int]:

@@ -10,9 +10,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from plyline.client.binary import engine_path
-from plyline.client.dialogue import Dialogue
+from plyline.client.dialogue import Dialogue, accepted
 from plyline.client.errors import EngineFailure, EngineNotFound
 from plyline.client.positions import Game
+from plyline.client.process import Process, block
 from plyline.client.values import Limit, View
 from plyline.players.seat import Seat
 
@@ -42,10 +43,11 @@ class PythonSeat(Seat):
         package_home = str(Path(__file__).resolve().parents[2])
         command = [sys.executable, "-X", "utf8", "-c", _HOST, package_home]
         command += [_engine(), game.description, file, function or ""]
-        self._dialogue = Dialogue(command, timeout, folder)
+        self._dialogue = Dialogue(Process(command, folder), timeout)
+        self._dialogue.is_plyline = True
         self._is_new_game = True
         try:
-            self._dialogue.request(["ugi"], "ugiok")
+            accepted(block(self._dialogue.request(["ugi"], "ugiok", timeout)))
         except BaseException:
             self._dialogue.process.close()
             raise
@@ -57,7 +59,7 @@ class PythonSeat(Seat):
     def close(self) -> None:
         with contextlib.suppress(EngineFailure):
             self._dialogue.process.send(["quit"])
-        self._dialogue.process.close(grace=_QUIT_SECONDS)
+        block(self._dialogue.process.leave(_QUIT_SECONDS))
 
     def last_lines(self) -> tuple[str, ...]:
         return _readable(self._dialogue.process.last_lines())
@@ -87,8 +89,8 @@ class PythonSeat(Seat):
         request += [" ".join(moves), " ".join(view.legal)]
         self._is_new_game = False
         try:
-            self._dialogue.begin([f"{verb} {json.dumps(request)}"], closing, seconds)
-            last = self._dialogue.collect()[-1]
+            asking = self._dialogue.request([f"{verb} {json.dumps(request)}"], closing, seconds)
+            last = accepted(block(asking))[-1]
         except EngineFailure as failure:
             raise type(failure)(failure.text, _readable(failure.last_lines)) from None
         return last.removeprefix(closing).strip()

@@ -3,11 +3,11 @@
 import graphlib
 from typing import NamedTuple
 
-from plyline.client.engine import Engine, read_position
+from plyline.client.engine import Engine
 from plyline.client.errors import EngineError
 from plyline.client.positions import Game, Setup
 from plyline.client.values import View
-from plyline.client.view import look, look_ahead, start_judge
+from plyline.client.view import look, look_ahead, read_position, start_judge
 from plyline.prove.claims import CLAIMS, CLAIMS_BEHIND, Outcome, canonical, holds, must_end
 from plyline.prove.file import ALL, LEAF, Flaw, Proof, Step
 

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from plyline import arguments
-from plyline.client.engine import Engine, read_position
+from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.launch import command_words
 from plyline.client.positions import NOTATIONS, Game, Setup
@@ -107,9 +107,9 @@ def _start(options: argparse.Namespace) -> tuple[Game, Setup, View]:
     chosen = dict(arguments.solver_options(options)) | {"DrawRules": "false"}
     with Engine(options.game or "connect4", options=chosen) as engine:
         engine.set_option("Notation", options.notation or "zero")
-        setup = read_position(engine, options.position or "")
+        engine.set_position(options.position or "")
         engine.set_option("Notation", "zero")
-        return engine.game, setup, bare_view(engine, setup)
+        return engine.game, engine.setup, bare_view(engine, engine.setup)
 
 
 def _prove(options: argparse.Namespace, setting: Setting, setup: Setup, view: View) -> int:

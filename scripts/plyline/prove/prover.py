@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from plyline.client.dialogue import accepted
 from plyline.client.launch import Launch
 from plyline.client.positions import Game
+from plyline.client.process import block
 from plyline.jobs.kit import Kit
 from plyline.prove.claims import Question, canonical
 
@@ -41,10 +43,11 @@ class Reply(NamedTuple):
 class Prover:
     def __init__(self, setting: Setting) -> None:
         self._game = setting.game
-        self._dialogue, _ = Launch(None, None, "ugi", None).greet()
+        self._dialogue = Launch().start()
+        self._dialogue.is_plyline = True
         options = (f"setoption name {name} value {value}" for name, value in setting.options)
         try:
-            self._dialogue.request([*options, f"newgame {setting.game}", "isready"], "readyok")
+            self._tell(*options, f"newgame {setting.game}")
         except BaseException:
             self.close()
             raise
@@ -61,19 +64,21 @@ class Prover:
         self._dialogue.process.close()
 
     def forget(self) -> None:
-        self._dialogue.request(["newgame", "isready"], "readyok")
+        self._tell("newgame")
+
+    def _tell(self, *commands: str) -> None:
+        accepted(block(self._dialogue.request([*commands, "isready"], "readyok", None)))
 
     def begin(self, question: Question, nodes: int | None) -> None:
         command = f"prove {question.aim}" + ("" if nodes is None else f" nodes {nodes}")
-        self._dialogue.begin([f"position fen {question.board}", command], "proof", None)
+        block(self._dialogue.begin([f"position fen {question.board}", command], "proof", None))
 
     def stop(self) -> None:
         """Safe to call from another thread."""
-        if self.is_alive:
-            self._dialogue.stop()
+        self._dialogue.stop(self._dialogue.latest)
 
     def reply(self) -> Reply:
-        *lines, closing = self._dialogue.collect(streaming=True)
+        *lines, closing = accepted(block(self._dialogue.finish(self._dialogue.latest)))
         try:
             _, answer, _, nodes, *_ = closing.split()
             moves = [_prospect(line, self._game) for line in lines if line.startswith("move ")]

@@ -1,0 +1,218 @@
+"""Keeps a process in step with what the caller has set.
+
+The game, the options and the position are kept on this side, as one value that changes in one
+step. The process is told the position along with any request that needs it, and is replaced
+whenever it might know something else. So no interrupt can leave the two sides at odds.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Mapping
+from contextvars import ContextVar
+from typing import Any, NamedTuple
+
+from plyline.client.bulk import BulkSolver
+from plyline.client.dialogue import Dialogue, accepted
+from plyline.client.errors import EngineDied, EngineError, EngineFailure, InputError
+from plyline.client.given import DESCRIBE, Given, GivenToPlyline
+from plyline.client.launch import Command, Launch, Protocol, command_words
+from plyline.client.positions import Game, Setup, respell
+from plyline.client.queueing import Turns
+
+OptionValue = str | int | bool | os.PathLike[str]
+
+_QUIT_SECONDS = 0.5
+
+
+class _State(NamedTuple):
+    """`options` has each name and value under the name in lower case, in the order of setting."""
+
+    game: str | None
+    options: Mapping[str, tuple[str, str]]
+    given: Given = Given()
+    setup: Setup = Setup()
+    claim: object = None
+    """Stands for the call that set the position."""
+
+    @property
+    def notation(self) -> str:
+        return self.options.get("notation", ("", "zero"))[1].strip().lower()
+
+
+class Connection:
+    _is_async = True
+
+    def __init__(
+        self,
+        game: str | Game | None = None,
+        *,
+        command: Command | None = None,
+        options: Mapping[str, OptionValue] | None = None,
+        timeout: float | None = 30,
+        cwd: str | os.PathLike[str] | None = None,
+        protocol: Protocol = "ugi",
+    ) -> None:
+        if protocol not in ("ugi", "uci"):
+            raise InputError(f"the protocol is 'ugi' or 'uci', not {protocol!r}")
+        folder = None if cwd is None else os.path.abspath(cwd)
+        self._launch = Launch(command_words(command), folder, protocol, timeout)
+        chosen = {name.lower(): (name, _text(value)) for name, value in (options or {}).items()}
+        game = chosen.pop("game")[1] if "game" in chosen else game
+        self._state = _State(None if game is None else str(game), chosen)
+        self._is_closed = False
+        self.name = self.author = ""
+        self.options: dict[str, str] = {}
+        """The options that the engine offers, with their defaults."""
+        self.__setstate__({})
+
+    def __getstate__(self) -> dict[str, Any]:
+        kept = ("_launch", "_state", "_is_async", "name", "author", "options")
+        return {name: getattr(self, name) for name in kept} | {"_is_closed": not self.is_alive}
+
+    def __setstate__(self, kept: dict[str, Any]) -> None:
+        vars(self).update(kept)
+        self._dialogue: Dialogue | None = None
+        self._bulk: BulkSolver | None = None
+        self._entered: Setup | None = None
+        """The position that the process is known to have."""
+        self._is_changing = False
+        self._turns = Turns(self._launch.timeout)
+        self._claims: ContextVar[tuple[object, ...]] = ContextVar("claims", default=())
+
+    async def close(self) -> None:
+        self._is_closed = True
+        if self._bulk:
+            self._bulk.close()
+        if dialogue := self._dialogue:
+            with contextlib.suppress(EngineFailure):
+                dialogue.stop(dialogue.latest)
+                dialogue.process.send(["quit"])
+            await dialogue.process.leave(_QUIT_SECONDS)
+
+    @property
+    def pid(self) -> int:
+        if not self._dialogue:
+            raise EngineDied("the engine has not been started")
+        return self._dialogue.process.pid
+
+    @property
+    def is_alive(self) -> bool:
+        """False once the engine has been closed, or a call has found it dead or late."""
+        process = self._dialogue.process if self._dialogue else None
+        return not self._is_closed and (not process or process.is_open or process.is_inherited)
+
+    def has_option(self, name: str) -> bool:
+        return name.lower() in map(str.lower, self.options)
+
+    def last_lines(self) -> tuple[str, ...]:
+        """The end of the dialogue: `>` sent, `<` received, `!` stderr."""
+        return self._dialogue.process.last_lines() if self._dialogue else ()
+
+    @property
+    def _plyline(self) -> GivenToPlyline:
+        if isinstance(given := self._state.given, GivenToPlyline):
+            return given
+        raise InputError(f"{self.name or 'the engine'} hasn't said which game it plays")
+
+    @property
+    def setup(self) -> Setup:
+        """The current position with its moves, unless it has replaced one that this caller set."""
+        state, claims = self._state, self._claims.get()
+        if claims and state.claim not in claims:
+            cause = "another thread or task has set a position since this one did"
+            raise EngineError("state", f"{cause}; give `position=` to solve, play or analyse")
+        return state.setup
+
+    def _claim(self, state: _State, setup: Setup) -> None:
+        claim = object()
+        self._claims.set((self._state.claim, claim))  # Ctrl-C may come before the next step.
+        self._state = _State(state.game, state.options, state.given, setup, claim)
+        self._claims.set((claim,))
+
+    async def _ready(self) -> Dialogue:
+        """A process that has our game and options, or else one that says why it has ended."""
+        if dialogue := self._dialogue:
+            process = dialogue.process
+            is_in_doubt = process.is_open and (self._is_changing or not process.is_at_rest)
+            if not is_in_doubt and not process.is_inherited:
+                return dialogue
+            self._dialogue = None
+            process.close()
+        if self._is_closed:
+            raise EngineDied("the engine is closed")
+        dialogue = self._launch.start(self._is_async)
+        try:
+            await self._introduce(dialogue)
+        except BaseException:
+            dialogue.process.close()
+            raise
+        self._entered, self._is_changing = None, False
+        self._dialogue = dialogue
+        return dialogue
+
+    async def _introduce(self, dialogue: Dialogue) -> None:
+        self.name, self.author, self.options = await self._launch.greet(dialogue)
+        # Plain UGI can't describe its game, and an engine may leave an unknown query unanswered.
+        is_plyline = self.name.lower().split()[:1] == ["plyline"] and self.has_option("Notation")
+        state, dialogue.is_plyline = self._state, is_plyline
+        game = [("Game", state.game)] if state.game is not None and self.has_option("Game") else []
+        commands = [f"setoption name {x} value {y}" for x, y in (*game, *state.options.values())]
+        commands += (*DESCRIBE * is_plyline, "isready")
+        lines = accepted(await dialogue.request(commands, "readyok", dialogue.timeout))
+        if is_plyline:
+            self._state = state._replace(given=GivenToPlyline(lines))
+
+    async def _change(self, command: str, renames: bool) -> GivenToPlyline | None:
+        """Sets `_is_changing`, which the caller clears once it has recorded the change."""
+        dialogue = await self._ready()
+        self._is_changing, queries = True, DESCRIBE * (renames and dialogue.is_plyline)
+        lines = await dialogue.request([command, *queries, "isready"], "readyok", dialogue.timeout)
+        return GivenToPlyline(lines) if accepted(lines) and queries else None
+
+    async def _start_game(self, game: str) -> None:
+        await self._ready()
+        words = "setoption name Game value" if self.has_option("Game") else "newgame"
+        self._entered = None
+        given = await self._change(f"{words} {game}", renames=True) or self._state.given
+        self._claim(self._state._replace(game=game, given=given), Setup())
+        self._is_changing = False
+
+    async def _set_option(self, name: str, value: OptionValue) -> None:
+        key, text = name.lower(), _text(value)
+        if key == "game":
+            await self._start_game(text)
+            return
+        await self._ready()
+        old = self._state
+        others = {other: x for other, x in old.options.items() if other != key}
+        new = old._replace(options=others | {key: (name, text)})
+        try:
+            given = await self._change(f"setoption name {name} value {text}", key == "notation")
+        except (EngineError, InputError):
+            self._is_changing = False
+            raise
+        if given:
+            moves = respell(old.setup.moves, given.game, old.notation, new.notation)
+            new = new._replace(given=given, setup=Setup(old.setup.board, moves))
+        self._state, self._is_changing = new, False
+
+    async def _work(
+        self, setup: Setup | None, commands: list[str], closing: str, seconds: float | None
+    ) -> list[str]:
+        dialogue = await self._ready()
+        # Another engine is told before each search, as it may play its move on its own board.
+        if setup and (setup is not self._entered or not dialogue.is_plyline):
+            self._entered, commands = None, [setup.command(), *commands]
+        lines = accepted(await dialogue.request(commands, closing, seconds))
+        self._entered = setup or self._entered
+        return lines
+
+    async def _ask(self, setup: Setup | None, commands: list[str], closing: str) -> list[str]:
+        """As `_work`, for what takes no thought."""
+        return await self._work(setup, commands, closing, self._launch.timeout)
+
+
+def _text(value: OptionValue) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
