@@ -21,26 +21,18 @@ from playwright.sync_api import Browser, sync_playwright
 
 from plyline import engine_path
 
-# `eval` waits for the network, so that its download is not timed.
+# `eval` asks for the network, so that its download is not timed.
 SET_UP = "setoption name Book value false\nnewgame connect4\neval\n"
-LAST = "query game"
 IN_BROWSER = """async ([setUp, commands]) => {
-    const { connect } = await import("./transport.js");
-    const lines = [];
-    let began;
-    await new Promise((resolve, reject) => {
-        const onLine = (line) => {
-            lines.push(line);
-            if (line.startsWith("response")) resolve();
-            if (!line.startsWith("eval")) return;
-            setTimeout(() => {
-                began = performance.now();
-                send(commands);
-            }, 500);
-        };
-        const send = connect(onLine, reject);
-        send(setUp);
-    });
+    const { Dialogue } = await import("./dialogue.js");
+    const dialogue = new Dialogue({});
+    const prepare = () => dialogue.request(setUp.split("\\n").concat("isready"), "readyok");
+    await prepare().catch(({ files }) => Promise.all(files.map(dialogue.connection.fetch)));
+    await prepare();
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    const [lines, began] = [[], performance.now()];
+    for (const command of commands.match(/.*\\nsolve/g))
+        lines.push(...(await dialogue.request(command.split("\\n"), "solution")));
     return [(performance.now() - began) / 1000, lines.join("\\n")];
 }"""
 
@@ -77,7 +69,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
     rows = [line.split() for line in options.positions.read_text("utf-8-sig").splitlines()]
-    commands = "".join(f"position moves {row[0]}\nsolve\n" for row in rows if row) + LAST
+    commands = "".join(f"position moves {row[0]}\nsolve\n" for row in rows if row)
 
     handler = partial(QuietHost, directory=options.site)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host, sync_playwright() as playwright:

@@ -1,38 +1,31 @@
-"""Writes the board as static files, which any web host can serve without special headers.
-
-It needs Rust's WebAssembly target: rustup target add wasm32-unknown-unknown
-"""
+"""Builds the engine as WebAssembly, and writes the static site or the npm package around it."""
 
 import argparse
 import gzip
 import hashlib
 import json
+import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 PAGE = ROOT / "scripts" / "plyline" / "board" / "page"
 TARGET = "wasm32-unknown-unknown"
-MANIFEST = "downloads.js"
 POLICY = """<meta http-equiv="Content-Security-Policy" content="default-src 'self' blob:">"""
-
-# The built-in data that is fetched after the engine's code, by the names that the engine asks for.
-PARTS = {
-    "connect4": "src/games/connect4/**/*.weights",
-    "checkers": "src/games/checkers/fitted/network.weights",
-    "book": "src/games/connect4/book/*.book",
+CLIENT = [PAGE / f"{name}.js" for name in ("answers", "client", "dialogue", "errors", "session")]
+RUNTIME = [HERE / f"{name}.js" for name in ("downloads", "transport", "worker")]
+PURPOSES = {
+    "site": "Writes the board as static files, for any web host.",
+    "npm": "Writes the npm package as a tarball. It needs Node.",
 }
-# The header of a file of weights is checked by the compiler, and left out of the module.
-HEADER_BYTES = {".weights": 64}
-DATA_SECTION = 11
 
 
-def compile_engine() -> bytes:
-    command = ["cargo", "rustc", "--locked", "--lib", "--crate-type=cdylib", "--profile=web"]
+def compile_engine(profile: str) -> bytes:
+    command = ["cargo", "rustc", "--locked", "--lib", "--crate-type=cdylib", f"--profile={profile}"]
     command += [f"--target={TARGET}", "--no-default-features", "--features=worker"]
     command += ["--message-format=json-render-diagnostics"]
     done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=False)
@@ -43,100 +36,104 @@ def compile_engine() -> bytes:
     return Path(module).read_bytes()
 
 
-def read_number(module: bytes, at: int) -> tuple[int, int]:
-    """An unsigned LEB128 number, and where it ends."""
-    end = next(index for index in range(at, len(module)) if module[index] < 0x80) + 1
-    return sum((byte & 0x7F) << 7 * place for place, byte in enumerate(module[at:end])), end
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]
 
 
-def data_segments(module: bytes) -> Iterator[tuple[range, int]]:
-    """Where each lies in the module, and its address in memory."""
-    at = 8
-    while module[at] != DATA_SECTION:
-        at = sum(read_number(module, at + 1))
-    count, at = read_number(module, read_number(module, at + 1)[1])
-    for _ in range(count):
-        if module[at : at + 2] != b"\x00\x41":
-            sys.exit("the module has a data segment that is not at a fixed address")
-        address, at = read_number(module, at + 2)
-        length, at = read_number(module, at + 1)
-        yield range(at, at + length), address
-        at += length
+def write_engine(folder: Path, module: bytes, offline: str) -> dict[str, int]:
+    """The code, each file that it can ask for by its path under `src`, and their list.
 
-
-def cut_out(module: bytes, file: Path) -> tuple[bytes, bytes, int]:
-    """The module with zeros in place of a built-in file, what stood there, and its address.
-
-    The worker puts it back before the engine reads it, so the engine is compiled as for any target.
+    They are compressed here, since a host may not do it. They are named by their content, so that
+    no cache can mix two builds, and not `.gz`, which some hosts would have the browser unpack.
     """
-    piece = file.read_bytes()[HEADER_BYTES.get(file.suffix, 0) :]
-    if module.count(piece) != 1:
-        sys.exit(f"the module does not hold {file} exactly once")
-    at = module.index(piece)
-    (address,) = (base + at - span.start for span, base in data_segments(module) if at in span)
-    return module[:at] + bytes(len(piece)) + module[at + len(piece) :], piece, address
+    source, contents = ROOT / "src", {"engine.wasm": module}
+    for file in sorted([*source.rglob("*.weights"), *source.rglob("*.book")]):
+        contents[file.relative_to(source).as_posix()] = file.read_bytes()
+    sizes, entries = {}, []
+    for name, content in contents.items():
+        stem = re.sub(r"\W", "-", name.removeprefix("games/"))
+        file = folder / f"{stem}-{digest(content)}.bin"
+        sizes[name] = file.write_bytes(gzip.compress(content, compresslevel=6, mtime=0))
+        # Bundlers know this form, and take the file along.
+        url = f'new URL("./{file.name}", import.meta.url)'
+        entries.append(f'  "{name}": {{ url: {url}, bytes: {sizes[name]} }},')
+    lines = ["export const FILES = {", *entries, "};", f"export {offline};\n"]
+    (folder / "files.js").write_text("\n".join(lines), "utf-8")
+    return sizes
 
 
-def write_download(folder: Path, name: str, content: bytes) -> dict[str, object]:
-    """Compressed here, since a host may not do it. Named by its content, so that no cache can mix
-    two builds, and not `.gz`, which some hosts would have the browser unpack."""
-    packed = gzip.compress(content, mtime=0)
-    file = folder / f"{name}-{hashlib.sha256(content).hexdigest()[:12]}.bin"
-    file.write_bytes(packed)
-    return {"file": file.name, "bytes": len(packed)}
-
-
-def write_engine(folder: Path, module: bytes) -> None:
-    for name in ("engine", *PARTS):
-        for old in folder.glob(f"{name}-{'[0-9a-f]' * 12}.bin"):
-            old.unlink()
-    parts = {}
-    for name, pattern in PARTS.items():
-        content, pieces = b"", []
-        for file in sorted(ROOT.glob(pattern)):
-            module, piece, address = cut_out(module, file)
-            content += piece
-            pieces.append({"address": address, "length": len(piece)})
-        parts[name] = write_download(folder, name, content) | {"pieces": pieces}
-    exports = {"ENGINE": write_download(folder, "engine", module), "PARTS": parts}
-    lines = (f"export const {name} = {json.dumps(value)};\n" for name, value in exports.items())
-    (folder / MANIFEST).write_text("".join(lines), encoding="utf-8")
-
-
-def write_page(folder: Path) -> None:
-    """The files here come last, so that their transport.js replaces the server's."""
-    for file in [*PAGE.iterdir(), *HERE.glob("*.js")]:
+def write_site(folder: Path, module: bytes) -> None:
+    for old in folder.glob(f"*-{'[0-9a-f]' * 12}.bin"):
+        old.unlink()
+    sizes = write_engine(folder, module, '* as offline from "./offline.js"')
+    # These come last, so that their transport.js replaces the served board's.
+    files = [*PAGE.iterdir(), *RUNTIME, HERE / "offline.js"]
+    for file in files:
         shutil.copyfile(file, folder / file.name)
-    index = (PAGE / "index.html").read_text(encoding="utf-8")
+    index = (PAGE / "index.html").read_text("utf-8")
     (folder / "index.html").write_text(index.replace("<title>", f"{POLICY}\n  <title>"), "utf-8")
 
+    names = sorted({file.name for file in files} | {"files.js"})
+    page = b"".join((folder / name).read_bytes() for name in names)
+    addresses = json.dumps(["./" if name == "index.html" else name for name in names])
+    code = (HERE / "service-worker.js").read_text("utf-8")
+    head = f'const BUILD = "{digest(page)}";\nconst PAGE = {addresses};\n'
+    (folder / "service-worker.js").write_text(head + code, "utf-8")
 
-def describe(folder: Path) -> None:
-    def megabytes(*patterns: str) -> str:
-        files = (file for pattern in patterns for file in folder.glob(pattern))
-        return f"{sum(file.stat().st_size for file in files) / 1e6:.2f} MB"
-
-    print(f"The page and the engine: {megabytes('*.html', '*.css', '*.js', '*.svg', 'engine-*')}")
-    for name in PARTS:
-        print(f"Then {name}: {megabytes(f'{name}-*.bin')}")
+    for name, size in {"the page": len(page), **sizes}.items():
+        print(f"{size / 1e6:5.2f} MB  {name}")
     print(f"To try it: python3 -m http.server --bind 127.0.0.1 --directory {folder}")
 
 
+def write_package(folder: Path, module: bytes) -> None:
+    version = re.findall(r'^version = "(.+)"', (ROOT / "Cargo.toml").read_text("utf-8"), re.M)[0]
+    about = {
+        "name": "plyline",
+        "version": version,
+        "description": "Plays and solves Connect Four and baby checkers, in Node and in browsers",
+        "type": "module",
+        "types": "./index.d.ts",
+        "exports": {".": {"types": "./index.d.ts", "default": "./client.js"}},
+        "engines": {"node": "^20.16 || >=22.3"},
+    }
+    with tempfile.TemporaryDirectory() as name:
+        package = Path(name)
+        declare = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--outDir"]
+        subprocess.run([HERE / "tool", "tsc", *declare, package / "all"], check=True)
+        for file in [*CLIENT, PAGE / "transport.js"]:
+            declared = package / "all" / file.relative_to(ROOT / "scripts").with_suffix(".d.ts")
+            shutil.move(declared, package)
+        shutil.rmtree(package / "all")
+        types = ['export * from "./client.js";\n', 'export type * from "./answers.js";\n']
+        (package / "index.d.ts").write_text("".join(types), "utf-8")
+        write_engine(package, module, "const offline = null")
+        for file in [*CLIENT, *RUNTIME]:
+            shutil.copy(file, package)
+        shutil.copy(ROOT / "scripts" / "docs" / "javascript.md", package / "README.md")
+        (package / "package.json").write_text(json.dumps(about, indent=2), "utf-8")
+        pack = ["npm", "pack", "--silent", "--pack-destination", str(folder.resolve())]
+        subprocess.run(pack, cwd=package, check=True)
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser("scripts/site", description=__doc__)
-    parser.add_argument("folder", type=Path, metavar="DIR", help="new, empty, or an earlier site")
-    folder = parser.parse_args().folder
+    product, *arguments = sys.argv[1:]
+    parser = argparse.ArgumentParser(f"scripts/{product}", description=PURPOSES[product])
+    parser.add_argument("folder", type=Path, metavar="DIR")
+    engine = parser.add_mutually_exclusive_group()
+    engine.add_argument("--quick", action="store_true", help="build a slower engine sooner")
+    engine.add_argument("--module", type=Path, help="take this .wasm file of the same source")
+    options = parser.parse_args(arguments)
+    folder = options.folder
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if not (folder / MANIFEST).exists() and any(
-            not file.name.startswith(".") for file in folder.iterdir()
-        ):
+        others = [file for file in folder.iterdir() if not file.name.startswith(".")]
+        if product == "site" and others and not any(folder.glob(f"engine-*{'[0-9a-f]' * 12}.bin")):
             sys.exit(f"{folder} holds other files; choose a new or empty folder")
-        write_engine(folder, compile_engine())
-        write_page(folder)
-    except OSError as error:
+        profile = "web-quick" if options.quick else "web"
+        module = options.module.read_bytes() if options.module else compile_engine(profile)
+        (write_site if product == "site" else write_package)(folder, module)
+    except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(str(error))
-    describe(folder)
 
 
 if __name__ == "__main__":

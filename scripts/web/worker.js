@@ -1,29 +1,43 @@
-// Runs the engine's WebAssembly in a Web Worker. A string that it is sent holds commands, and a
-// string that it sends holds replies. src/platform/host/wasm.rs describes the imports.
+// @ts-check
+// Runs the engine's WebAssembly in a thread, in a browser or in Node. src/platform/host describes the imports.
 //
-// Work never returns to the event loop by itself, and memory that the page could write a `stop` into
-// needs special headers. So work calls `listen` now and then, which suspends it for one turn of the
-// loop. A browser that can't suspend WebAssembly looks at the page's token instead.
+// Work never returns to the event loop by itself, and memory that a page could write a `stop` into
+// needs special headers. So work calls `listen` now and then. Node then reads its messages directly, and
+// a browser suspends the work for one turn of the loop. One that can't looks at the page's token instead.
 
-import { ENGINE } from "./downloads.js";
-import { download, Parts } from "./parts.js";
+/**
+ * @typedef {{lines?: string[], needsBooks?: boolean, file?: string, bytes?: ArrayBuffer, token?: string}} Order
+ * @typedef {{text?: string, lacks?: string, end?: string}} Report
+ */
 
-const CAN_SUSPEND = "Suspending" in WebAssembly;
 /** A look at the token is a request to another process. */
 const TOKEN_EVERY_MS = 40;
+const NODE_NAP_MS = 5;
 
+const threads = globalThis.process?.getBuiltinModule?.("node:worker_threads");
+const { Suspending, promising } = /** @type {any} */ (WebAssembly);
+const canSuspend = !threads && Suspending;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
-/** Lines for which the engine has had no room yet, from `heard` on. */
-let [lines, heard] = [[], 0];
-let engine, parts, work, input, token;
-let firstGame = null;
-let isWorking = false;
-let nextLook = 0;
+
+/** Lines for which the engine has had no room yet. @type {string[]} */
+const lines = [];
+/** Files that it has yet to ask for. @type {Map<string, ArrayBuffer>} */
+const files = new Map();
+/** @type {{memory: WebAssembly.Memory, hear: (length: number) => number, work: (needsBooks: boolean) => unknown}} */
+let engine;
+/** What `copy_input` writes. */
+let input = new Uint8Array();
+let [token, nextLook, needsBooks, isWorking] = ["", 0, true, false];
 let wake = () => {};
 
+/** @param {Report} report */
+const post = (report) => (threads?.parentPort ?? globalThis).postMessage(report);
+/** @param {Error} error */
+const fail = (error) => post({ end: `The engine has stopped (${error.message}).` });
+/** @type {(address: number, length: number) => string} */
 const textAt = (address, length) => decoder.decode(new Uint8Array(engine.memory.buffer, address >>> 0, length));
-const fail = (words) => (error) => postMessage({ end: `${words} (${error.message}).` });
 
+/** @param {string} line */
 function hear(line) {
   input = encoder.encode(line);
   return engine.hear(input.length);
@@ -31,44 +45,53 @@ function hear(line) {
 
 /** Tells whether the engine took any line. */
 function handIn() {
-  const before = heard;
+  let heard = 0;
   while (heard < lines.length && hear(lines[heard])) heard++;
-  const tookAny = heard > before;
-  if (heard === lines.length) [lines, heard] = [[], 0];
-  return tookAny;
+  return lines.splice(0, heard).length > 0;
 }
 
 async function run() {
   wake();
-  parts?.fetchAhead(firstGame);
   if (!engine || isWorking) return;
   isWorking = true;
-  handIn();
-  do {
-    if (!(await work())) return postMessage({ end: "The engine has stopped." });
-  } while (handIn());
+  while (handIn()) if (!(await engine.work(needsBooks))) return post({ end: "The engine has stopped." });
   isWorking = false;
 }
 
-const proceed = () => run().catch(fail("The engine has stopped"));
+/** @param {Order} order */
+function take(order) {
+  token = order.token ?? token;
+  needsBooks = order.needsBooks ?? needsBooks;
+  for (const line of order.lines ?? []) lines.push(line);
+  if (order.file === "engine.wasm") start(/** @type {ArrayBuffer} */ (order.bytes)).catch(fail);
+  else if (order.file && order.bytes) files.set(order.file, order.bytes);
+  run().catch(fail);
+}
 
-// Unlike a timer of 0 ms, a message is never put off.
-const turns = new MessageChannel();
-turns.port1.onmessage = () => wake();
-
-async function suspend(milliseconds) {
-  let timer;
-  await new Promise((resolve) => {
-    wake = resolve;
-    if (milliseconds) timer = setTimeout(resolve, milliseconds);
-    else turns.port2.postMessage(null);
-  });
-  clearTimeout(timer);
+/** @param {number} milliseconds */
+function readMessages(milliseconds) {
+  if (milliseconds) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.min(milliseconds, NODE_NAP_MS));
+  const next = () => threads.parentPort && threads.receiveMessageOnPort(threads.parentPort);
+  for (let received = next(); received; received = next()) take(received.message);
   handIn();
 }
 
+function suspending() {
+  // Unlike a timer of 0 ms, a message is never put off.
+  const turns = new MessageChannel();
+  turns.port1.onmessage = () => wake();
+  return new Suspending(async (/** @type {number} */ milliseconds) => {
+    const timer = milliseconds ? setTimeout(() => wake(), milliseconds) : void turns.port2.postMessage(null);
+    await new Promise((resolve) => {
+      wake = () => resolve(null);
+    });
+    clearTimeout(timer);
+    handIn();
+  });
+}
+
 function lookAtToken() {
-  if (!token || performance.now() < nextLook) return;
+  if (performance.now() < nextLook) return;
   try {
     const request = new XMLHttpRequest();
     request.open("GET", token, false);
@@ -79,30 +102,33 @@ function lookAtToken() {
   nextLook = performance.now() + TOKEN_EVERY_MS;
 }
 
-const plyline = {
-  now: performance.now.bind(performance),
-  random: Math.random,
-  print: (address, length) => postMessage(textAt(address, length - 1)),
-  has_arrived: (address, length) => parts.has(textAt(address, length)),
-  listen: CAN_SUSPEND ? new WebAssembly.Suspending(suspend) : lookAtToken,
-  copy_input: (address) => new Uint8Array(engine.memory.buffer).set(input, address >>> 0),
-};
-
-async function start() {
-  const code = await download(ENGINE, (share) => postMessage({ loading: [{ part: "engine", share }] }));
-  engine = (await WebAssembly.instantiate(code, { plyline })).instance.exports;
-  work = CAN_SUSPEND ? WebAssembly.promising(engine.work) : engine.work;
-  parts = new Parts(engine.memory, (hasArrived) => {
-    postMessage({ loading: parts.news });
-    if (hasArrived) proceed();
-  });
-  proceed();
+/** @param {ArrayBuffer} code */
+async function start(code) {
+  const plyline = {
+    now: () => performance.now(),
+    random: Math.random,
+    listen: threads ? readMessages : canSuspend ? suspending() : lookAtToken,
+    /** @type {(address: number, length: number) => void} */
+    print: (address, length) => post({ text: textAt(address, length - 1) }),
+    /** @param {number} address */
+    copy_input: (address) => new Uint8Array(engine.memory.buffer).set(input, address >>> 0),
+    /** @type {(address: number, length: number) => number} */
+    file(address, length) {
+      const name = textAt(address, length);
+      const bytes = files.get(name);
+      if (!bytes) {
+        post({ lacks: name });
+        return -1;
+      }
+      files.delete(name);
+      input = new Uint8Array(bytes);
+      return input.length;
+    },
+  };
+  const exports = /** @type {any} */ ((await WebAssembly.instantiate(code, { plyline })).instance.exports);
+  engine = { ...exports, work: canSuspend ? promising(exports.work) : exports.work };
+  await run();
 }
 
-onmessage = ({ data }) => {
-  if (typeof data !== "string") return void (token = data.token);
-  firstGame ??= data.match(/^newgame (\w+)/)?.[1];
-  for (const line of data.split(/[\r\n]/)) lines.push(line);
-  proceed();
-};
-start().catch(fail("The engine could not be loaded"));
+if (threads) threads.parentPort?.on("message", take);
+else globalThis.onmessage = ({ data }) => take(data);

@@ -30,7 +30,7 @@ _CONTENT_TYPES = {
 
 # What a page may say. No option that names a file, or takes memory or threads, is among it.
 _ALLOWED = re.compile(
-    r"(isready|newgame|position|move|undo|go|stop|solve|scores|query|read)( [ -~]*)?"
+    r"(ugi|isready|newgame|position|move|undo|go|stop|solve|scores|query|read)( [ -~]*)?"
     r"|setoption name (Level|MultiPV) value [0-9]{1,3}"
 )
 

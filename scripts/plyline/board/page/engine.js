@@ -20,15 +20,15 @@ export class Engine {
   /** `onLine(text, wasSent)` sees all traffic. transport.js describes the other two. */
   constructor(onLine, onEnd, onLoading) {
     this.#onLine = onLine;
-    this.#send = connect(
-      (line) => this.#receive(line),
-      (reason) => {
+    const { send } = connect({
+      onLine: (line) => this.#receive(line),
+      onEnd: (reason) => {
         this.isAlive = false;
         for (const request of this.#waiting.splice(0)) request.reject(new Interruption());
         onEnd(reason);
       },
-      onLoading,
-    );
+    });
+    this.#send = (line) => send([line]);
   }
 
   /** Sends commands about `game`, and resolves to the lines up to one that starts with `closing`. */

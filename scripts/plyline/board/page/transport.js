@@ -1,22 +1,51 @@
-// Carries protocol lines to an engine and back. No other file knows where the engine runs.
+// @ts-check
+// Carries protocol lines to the served board's engine and back. On the static site and in the npm
+// package, scripts/web/transport.js takes this file's place. No other knows where the engine runs.
 
 /**
- * Starts an engine. `onLine(text)` gets each line that it prints, and `onEnd(reason)` is called
- * once if it is lost. Returns the function that sends it a line, which may be used at once.
- *
- * An engine that runs in the browser also calls a third argument with a `{part, share}` for each of
- * its downloads that is under way. `share` is null after a failure.
+ * @typedef {object} Download
+ * @property {string} file `engine.wasm`, or the path of a `.weights` or `.book` file.
+ * @property {"loading" | "stalled" | "failed" | "arrived"} state An arrival is told once.
+ * @property {number} received
+ * @property {number} bytes
  */
-export function connect(onLine, onEnd) {
+
+/**
+ * @typedef {object} Handlers
+ * @property {(line: string) => void} onLine
+ * @property {(reason: string) => void} onEnd The engine is lost.
+ * @property {(file: string) => void} onLack The work in hand would read a file that the engine has not been given.
+ * @property {(downloads: Download[]) => void} onDownloads
+ */
+
+/**
+ * @typedef {object} Connection The optional parts are for an engine in WebAssembly.
+ * @property {(lines: string[], needsBooks: boolean) => void} send It may be used at once.
+ * @property {() => unknown} close
+ * @property {(file: string) => void} [want] Sends for a file, unless that has been tried.
+ * @property {(file: string) => Promise<void>} [fetch] Resolves when the engine has the file.
+ * @property {() => void} [retry]
+ * @property {() => void} [rest] Until the next `send`, the engine keeps no program from ending.
+ */
+
+/** @type {(handlers: Handlers) => Connection} */
+export function connect({ onLine, onEnd }) {
   const address = new URL("engine", location.href);
   address.protocol = address.protocol.replace("http", "ws");
   const socket = new WebSocket(address);
-  const early = [];
-  socket.onopen = () => early.splice(0).forEach((line) => socket.send(line));
+  /** @type {string[]} */
+  const unsent = [];
+  const flush = () => {
+    if (socket.readyState === WebSocket.OPEN) for (const line of unsent.splice(0)) socket.send(line);
+  };
+  socket.onopen = flush;
   socket.onmessage = ({ data }) => onLine(data);
   socket.onclose = ({ reason }) => onEnd(reason || "The connection to the engine is lost.");
-  return (line) => {
-    if (socket.readyState === WebSocket.CONNECTING) early.push(line);
-    else if (socket.readyState === WebSocket.OPEN) socket.send(line);
+  return {
+    send(lines) {
+      unsent.push(...lines);
+      flush();
+    },
+    close: () => socket.close(),
   };
 }
