@@ -36,7 +36,7 @@ def test_a_stray_key_after_new_game_loses_nothing(user):
     user.visit()
     user.tab("new")
     user["#next-p2"].select_option("human")
-    user["#columns"].fill("8")
+    user["#setup"].get_by_label("Columns").fill("8")
     user["#new-game"].click()
     user.sees_position("8/8/8/8/8/8 X")
     user.type("3", "4", "Enter", "Space", "Enter", "5")

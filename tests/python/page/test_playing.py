@@ -5,9 +5,9 @@ import re
 import pytest
 
 import naive
-from support import own_engines, wait_until
+from support import ROOT, own_engines, wait_until
 
-from .judge import Position
+from .visitor import STATIC_SITE
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +33,7 @@ def test_a_whole_game_of_checkers_shows_and_names_its_captures(user, expect):
     user.visit()
     user.tab("new")
     user["#kind"].select_option("checkers")
-    user["#size"].fill("3")
+    user["#setup"].get_by_label("Size").fill("3")
     user["#next-p2"].select_option("human")
     user["#new-game"].click()
     expect(user["#board .cell"]).to_have_count(9)
@@ -61,19 +61,49 @@ def test_a_capture_stays_in_view_while_the_next_move_is_chosen(user, expect):
     expect(user["#board .removed"]).to_have_count(0)
 
 
-def test_the_pictures_of_the_rules_are_true(user, expect):
+def test_the_rules_have_pictures_and_the_numbers_of_the_game_in_hand(user, expect):
     user.visit(game="checkers 5")
     user["#how-to-play"].click()
-    for topic in ("The goal", "Moves.", "Flanking.", "Stepping into a flank.", "Draws."):
-        expect(user["#rules-panel"].get_by_text(topic, exact=True)).to_be_visible()
+    user.sees("#rules details[open]", "The piece that moves is judged first")
     expect(user["#marks"]).to_be_visible()
     expect(user[".example figure"]).to_have_count(5)
-    for example in user[".example"].evaluate_all("all => all.map((one) => ({...one.dataset}))"):
-        successors = Position.read(f"{example['before']} H").successors()
-        if "moves" in example:
-            assert set(successors) == set(example["moves"].split())
-        else:
-            assert successors[example["move"]] == Position.read(f"{example['after']} C")
+    expect(user[".example"].first.locator(".target")).to_have_count(3)
+    taken = user[".example .removed"]
+    expect(taken).to_have_text(["C", "H"])
+
+    user.visit(game="connect4 9x6 connect 5")
+    user.sees("#rules details[open]", "5 discs in a line")
+
+
+def test_a_game_that_the_page_has_never_heard_of_is_played_from_its_description(user, expect):
+    user.visit()
+    user.tab("new")
+    if STATIC_SITE and not user['#kind [value="nim"]'].count():
+        pytest.skip("the site was built without the feature `nim`")
+    user["#kind"].select_option(label="Nim")
+    user["#setup"].get_by_label("Stones").fill("6")
+    user["#next-p2"].select_option("10")
+    user["#new-game"].click()
+    user.sees("#game-name", "Nim with 6 stones")
+    # Whoever leaves a multiple of four wins.
+    user["#named-moves"].get_by_text("1").click()
+    user.sees_moves("1 1")
+    expect(user["#board .piece"]).to_have_count(4)
+    user.type("3")
+    user.sees_moves("1 1 3 1")
+    user.sees("#status", "B wins")
+    expect(user[".capture"].nth(2)).to_have_text(" takes 3 stones")
+    user.tab("analysis")
+    user["#start-review"].click()
+    expect(user["#moves .mistake"]).to_have_text([re.compile(r"^1\.1.*\?\?$")])
+    user.tab("rules")
+    user.sees("#rules details[open]", "of the 6 stones")
+
+
+def test_no_script_of_the_page_names_a_game():
+    for script in (ROOT / "scripts/plyline/board/page").glob("*.js"):
+        code = re.sub(r"/\*.*?\*/|//.*?$", "", script.read_text("utf-8"), flags=re.S | re.M)
+        assert not re.search(r"(?i)connect.?(4|four)|checkers|\bnim\b", code), script.name
 
 
 def test_the_keyboard_moves_and_walks_through_the_game(user):

@@ -20,7 +20,7 @@ export function play(move) {
   const { game } = state;
   const inTurn = async () => {
     const node = shownNode();
-    await describe(state.engine, node);
+    await describe(node);
     if (game !== state.game || node !== shownNode() || !canMove() || !effectOf(node, move)) return;
     if (game.puzzle) game.tried = node.after(move);
     else advance(node.after(move));
@@ -30,16 +30,11 @@ export function play(move) {
   earlierMoves = earlierMoves.then(() => attempt(inTurn));
 }
 
-/** Adds a move to the game, and goes there. Its parent's frame must be known. */
+/** Adds a move to the game, and goes there. */
 export function advance(node) {
-  keep(node);
+  node.attach();
   Object.assign(state, { node, arrived: node, preview: null });
   forgetReplaced();
-}
-
-/** Adds the moves up to `node` to the game. */
-export function keep(node) {
-  for (const made of node.attach().path.slice(1)) made.removed ??= effectOf(made.parent, made.move)?.removed;
 }
 
 export function goTo(node) {

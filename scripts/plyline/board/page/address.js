@@ -1,9 +1,10 @@
-// A game as the text after the `#` of the page's address. scripts/README.md lists the fields.
+// A game as the text after the `#` of the page's address. scripts/docs/board.md lists the fields.
 
-import { Refusal } from "./engine.js";
 import { checkMoves, createGame } from "./frames.js";
-import { readMoves } from "./reader.js";
-import { HUMAN } from "./state.js";
+import { usualName } from "./names.js";
+import { movesOf } from "./readings.js";
+import { HUMAN, state } from "./state.js";
+import { Refusal } from "./task.js";
 import { nodesOf, score } from "./tree.js";
 
 const VERSION = "2";
@@ -38,16 +39,16 @@ export function writeAddress({ game, node, players: [p1, p2], analysis }) {
 }
 
 /** Resolves to `{game, node, players, analysis}`, once the engine has accepted all of it. */
-export async function readAddress(engine, address) {
+export async function readAddress(address) {
   if (address.length > MOST_CHARACTERS) throw new Refusal(`it has over ${MOST_CHARACTERS} characters`);
   const fields = Object.fromEntries(new URLSearchParams(address));
   if (fields.v && fields.v !== VERSION) throw new Refusal(`it has version ${fields.v}, which this page doesn't know`);
 
-  const game = await createGame(engine, fields.game || "connect4", fields.start || "startpos");
+  const game = await createGame(fields.game || usualName(state.kinds[0]), fields.start || "startpos");
   const moves = fields.moves ?? "";
   // Without a version there are no side lines, but the moves may have been typed in any spelling.
-  growTree(game, fields.v ? (moves.match(/[()]|[^\s()]+/g) ?? []) : await readMoves(engine, game, moves));
-  await checkMoves(engine, game);
+  growTree(game, fields.v ? (moves.match(/[()]|[^\s()]+/g) ?? []) : await readMoves(game, moves));
+  await checkMoves(game);
 
   const nodes = nodesOf(game);
   const nodeAt = (text) => (/^\d+$/.test(text) ? nodes[Number(text)] : undefined);
@@ -66,9 +67,16 @@ export async function readAddress(engine, address) {
   };
 }
 
+async function readMoves(game, text) {
+  if (!text.trim()) return [];
+  const position = `${game.start === "startpos" ? "" : "fen "}${game.start} moves ${text.replace(/\s+/g, " ")}`;
+  const [record] = await state.engine.read(position, { game: game.name, format: "moves", notation: "zero" });
+  if (!record || record.error) throw new Refusal(record?.error ?? "its moves can't be read");
+  return movesOf(record);
+}
+
 /** A line in brackets stands for the move before it, as in a chess score. */
 function growTree(game, words) {
-  const move = game.isCheckers ? /^(1?\d),(1?\d)-(1?\d),(1?\d)$/ : /^1?\d$/;
   const outer = [];
   let node = game.root;
   for (const word of words) {
@@ -76,7 +84,7 @@ function growTree(game, words) {
       outer.push(node);
       node = node.parent;
     } else if (word === ")" && outer.length) node = outer.pop();
-    else if (move.test(word)) node = node.after(word).attach();
+    else if (!"()".includes(word)) node = node.after(word).attach();
     else throw new Refusal(`'${word.slice(0, 20)}' is out of place among its moves`);
   }
   if (outer.length) throw new Refusal("it ends inside a side line, so it may have been cut short");

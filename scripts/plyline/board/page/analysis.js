@@ -8,6 +8,7 @@ import { moveName } from "./names.js";
 import { review } from "./review.js";
 import { findBest, solveMoves, valueMoves } from "./search.js";
 import { state } from "./state.js";
+import { nodesOf } from "./tree.js";
 import { isSettled, spell, worth } from "./values.js";
 import { explain } from "./why.js";
 
@@ -39,6 +40,7 @@ export function draw() {
   const progress = isSettled(node) ? "exact" : depths.length > 0 && `depth ${Math.min(...depths)}`;
   show("depth", isOn() && node.best && progress);
   if (!isOn() || state.tab !== "analysis") return;
+  show("advice", game.traits.advice);
 
   // They would not be about the position on the board.
   byId("best-line").hidden = byId("choices").hidden = Boolean(state.preview) && state.preview.nodes[0] !== node;
@@ -63,17 +65,17 @@ export function draw() {
 }
 
 export async function work(task) {
-  const { game, node, engine } = state;
+  const { game, node } = state;
   if (!isOn() || state.tab === "editor") return;
   if (!isSettled(node)) await valueMoves(task, node, FIRST_LOOK_MS, drawSoon);
-  // In checkers `solve` ignores the game's history, so only `go` tells the truth there.
-  if (!isSettled(node) && !game.isCheckers) await solveMoves(task, node, FIRST_LOOK_MS);
+  // `solve` ignores the game's history, so only `go` tells the truth where positions can recur.
+  if (!isSettled(node) && !game.traits.repeats) await solveMoves(task, node, FIRST_LOOK_MS);
   drawPage();
 
   if (state.analysis === "review") await review(task);
   // Backwards, so that each search finds the later positions in the hash table.
   for (const other of node.end.path.reverse()) {
-    const { result } = await task.wait(describe(engine, other));
+    const { result } = await task.wait(describe(other));
     if (!result && !other.best) await findBest(task, other, GRAPH_POINT_MS);
     drawSoon();
   }
@@ -81,6 +83,16 @@ export async function work(task) {
   // `solve` gives values without lines.
   else if (node.best?.line.length === 1) await findBest(task, node, FIRST_LOOK_MS);
   drawPage();
+}
+
+/** A book has come. What could only be estimated without it may now be proved. */
+export function lookAgain() {
+  if (!state.game) return;
+  for (const node of nodesOf(state.game)) {
+    if (!node.best?.proven) node.best = null;
+    node.effort = 0;
+  }
+  refresh();
 }
 
 on("analyse", "change", ({ target }) => {

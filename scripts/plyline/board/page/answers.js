@@ -64,7 +64,7 @@ import { InputError } from "./errors.js";
  * @property {string} pattern
  * @property {{name: string, label: string, min: number, max: number, default: number}[]} parameters
  * @property {string[]} rules
- * @property {{rule: number, game: string, fen: string, move: string}[]} pictures
+ * @property {{rule: number, game: string, fen: string, move: string | null}[]} pictures
  */
 
 /**

@@ -2,7 +2,7 @@
 //
 //   game, rows     the game, and a string for each row
 //   side           who is to move
-//   last           the move that led here, as `{from, to, removed}`; `isArriving` animates it
+//   last           the move that led here, from the rows `before`; `isArriving` animates it
 //   line           the squares of the winning line
 //   choices        the moves that a click can make; `selected` is the piece in hand
 //   chips          `{move, kind, short, long, isBest}`: a value, drawn where its move goes
@@ -13,20 +13,30 @@
 //   onSquare       takes clicks, and so makes the squares buttons; `cursor` is the one that Tab finds
 
 import { classes, html } from "./dom.js";
-import { coordinates } from "./frames.js";
+import { coordinates, EMPTY } from "./frames.js";
 import { columnName, moveName, squareName } from "./names.js";
+
+/** @type {(node: any) => object} The scene of a node whose frame is known, and its parent's. */
+export function sceneOf({ game, frame: { rows, side, line }, parent, effect }) {
+  return { game, rows, side, line, last: effect, before: parent?.frame?.rows };
+}
 
 export function drawBoard(scene) {
   const { game, side = 0, line = [], chips = [], ghosts = [], better } = scene;
-  const { kind, columns, rows } = game;
+  const { hasDrops, columns, rows } = game;
   const range = (length) => Array.from({ length }, (_, index) => index);
   const label = (text, x, y) => html("span", { class: "coordinate", variables: { x, y } }, text);
   const labels = [
     range(columns).map((column) => label(columnName(game, column, scene.numbering), column + 0.5, rows + 0.27)),
-    game.isCheckers && range(rows).map((row) => label(String(row), -0.24, row + 0.5)),
+    !hasDrops && range(rows).map((row) => label(String(row), -0.24, row + 0.5)),
   ];
   const cells = range(rows).map((row) => range(columns).map((column) => drawCell(scene, row, column)));
-  const marks = [ghosts.map(drawGhost), chips.map((chip) => drawChip(game, chip)), better && drawBetter(better)];
+  const isPlaced = ({ move }) => move.to;
+  const marks = [
+    ghosts.filter(isPlaced).map(drawGhost),
+    chips.filter(isPlaced).map((chip) => drawChip(game, chip)),
+    better?.to && drawBetter(better),
+  ];
   const frame = html(
     "div",
     { class: "frame" },
@@ -34,19 +44,21 @@ export function drawBoard(scene) {
     html("div", { class: "overlay", "aria-hidden": "true" }, labels, line.length > 0 && drawStroke(line)),
     html("div", { class: "overlay top" }, marks),
   );
-  return html("div", { class: `board ${kind}`, variables: { columns, rows, mover: `var(--p${side + 1})` } }, frame);
+  const variables = { columns, rows, mover: `var(--p${side + 1})` };
+  return html("div", { class: `board ${hasDrops ? "drops" : "squares"}`, variables }, frame);
 }
 
 /** The move that a click on a square would make. */
 export function moveAt({ game, choices = [], selected }, square) {
-  if (!game.isCheckers) return choices.find(({ name }) => name === square.split(",")[1]);
+  if (game.hasDrops) return choices.find(({ to }) => coordinates(to)[1] === coordinates(square)[1]);
   return choices.find(({ from, to }) => from === selected && to === square);
 }
 
 function drawCell(scene, row, column) {
   const { game, rows, last, line = [], choices = [], threats = [], flagged = [], goal = [], onSquare } = scene;
   const square = `${row},${column}`;
-  const side = game.sides.indexOf(rows[row][column]);
+  const letter = rows[row][column];
+  const wasCleared = last?.removes.includes(square);
   const move = moveAt(scene, square);
   const isTarget = move?.to === square;
   const threatened = threats.filter((threat) => threat.square === square);
@@ -60,22 +72,20 @@ function drawCell(scene, row, column) {
     selected: square === scene.selected,
     playable: move || choices.some(({ from }) => from === square),
     target: isTarget,
-    aimed: isTarget && !game.isCheckers && move.name === scene.aim,
-    doomed: isTarget && move.removed === square,
-    takes: isTarget && move.removed && move.removed !== square,
+    aimed: isTarget && game.hasDrops && String(column) === scene.aim,
+    doomed: isTarget && move.removes.includes(square),
+    takes: isTarget && move.removes.some((other) => other !== square),
   };
   const notes = [
-    side >= 0 ? game.sides[side] : "empty",
+    letter === EMPTY ? "empty" : letter,
     is.selected && "selected",
     square === last?.to && "last move",
-    square === last?.removed && "a piece was removed here",
+    wasCleared && "a piece was removed here",
     is.winning && "in the winning line",
     isTarget && "legal move",
     is.doomed && "the piece would be lost here",
-    is.takes && `removes the piece on ${move.removed}`,
-    ...threatened.map(
-      (threat) => `${game.sides[threat.side]} threatens to ${game.isCheckers ? "take it" : "win here"}`,
-    ),
+    is.takes && `removes the piece on ${move.removes.join(" and ")}`,
+    ...threatened.map((threat) => `${game.sides[threat.side]} threatens to ${game.traits.threat}`),
   ];
   const description = `${squareName(game, square)}: ${notes.filter(Boolean).join(", ")}`;
   const attributes = onSquare
@@ -83,25 +93,29 @@ function drawCell(scene, row, column) {
     : { role: "img" };
   return html(
     onSquare ? "button" : "div",
-    { class: classes(is), "aria-label": description, title: game.isCheckers && description, ...attributes },
-    side >= 0 && drawPiece(scene, side, row, column),
-    square === last?.removed && drawRemoved(scene),
+    { class: classes(is), "aria-label": description, title: !game.hasDrops && description, ...attributes },
+    letter !== EMPTY && drawPiece(scene, letter, square),
+    wasCleared && drawRemoved(scene, square),
     threatened.map((threat) => html("i", { class: `threat p${threat.side + 1}` }, "!")),
   );
 }
 
-function drawPiece({ game, last, isArriving }, side, row, column) {
-  if (!isArriving || last?.to !== `${row},${column}`)
-    return html("span", { class: `piece p${side + 1}` }, game.sides[side]);
-  const [fromRow, fromColumn] = last.from ? coordinates(last.from) : [0, column];
-  const variables = { x: fromColumn - column, y: fromRow - row };
-  return html("span", { class: `piece p${side + 1} arriving`, variables }, game.sides[side]);
+const token = (game, letter, kind, variables) =>
+  html("span", { class: `${kind} p${game.sides.indexOf(letter) + 1}`, variables }, letter);
+
+function drawPiece({ game, last, isArriving }, letter, square) {
+  const [row, column] = coordinates(square);
+  const journeys = isArriving && last ? [[last.from ?? `0,${column}`, last.to], ...last.shifts] : [];
+  const [origin] = journeys.find(([, to]) => to === square) ?? [];
+  if (!origin) return token(game, letter, "piece");
+  const [fromRow, fromColumn] = coordinates(origin);
+  return token(game, letter, "piece arriving", { x: fromColumn - column, y: fromRow - row });
 }
 
 /** The removed piece was the mover's own if it stood where the move ended. */
-function drawRemoved({ game, last, side }) {
-  const owner = last.removed === last.to ? 1 - side : side;
-  return html("span", { class: `removed p${owner + 1}` }, game.sides[owner]);
+function drawRemoved({ game, last, before, side }, square) {
+  const [row, column] = coordinates(square);
+  return token(game, square === last.to ? game.sides[1 - side] : before[row][column], "removed");
 }
 
 function drawChip(game, { move, kind, short, long, isBest }) {

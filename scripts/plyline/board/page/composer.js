@@ -1,11 +1,10 @@
 // Makes and proves "win in N" puzzles. The engine plays two of its levels against each other, and
 // `scores` finds a slip near the end after which just one move wins in time.
 
+import { describe } from "./frames.js";
 import { go, scores } from "./search.js";
 import { Game } from "./tree.js";
 
-/** The levels that give natural games which are seldom drawn. */
-const LEVELS = { connect4: [5, 3], checkers: [7, 1] };
 const LONGEST_GAME = 400;
 const MOVE_MS = 20;
 
@@ -14,7 +13,7 @@ const shuffled = (items) =>
     .map((item) => [Math.random(), item])
     .sort(([a], [b]) => a - b)
     .map(([, item]) => item);
-const scoring = (sheet, points) => [...(sheet ?? [])].filter((entry) => entry[1] === points).map(([move]) => move);
+const scoring = (sheet, points) => [...sheet].filter((entry) => entry[1] === points).map(([move]) => move);
 
 /** The moves that force a win within so many of the mover's own. */
 export const winningMoves = async (task, node, moves) => scoring(await scores(task, node, 2 * moves), 100);
@@ -30,7 +29,7 @@ export async function bestDefence(task, node, moves) {
   let replies = [];
   for (let within = moves - 1; !replies.length && within >= 0; within--)
     replies = await savingMoves(task, node, within);
-  if (!replies.length) return go(task, node, "depth 1");
+  if (!replies.length) return go(task, node, { depth: 1 });
   const ways = [];
   for (const reply of replies) ways.push((await winningMoves(task, node.after(reply), moves)).length);
   return replies[ways.indexOf(Math.min(...ways))];
@@ -49,20 +48,20 @@ async function hasOneSolution(task, node, moves) {
 }
 
 async function playGame(task, game) {
-  const levels = shuffled(LEVELS[game.kind]);
+  const levels = shuffled(game.traits.puzzle_levels);
   let node = game.root;
   while (node.ply < LONGEST_GAME) {
-    const move = await go(task, node, `movetime ${MOVE_MS}`, { level: levels[node.ply % 2] });
+    const move = await go(task, node, { movetime: MOVE_MS }, { level: levels[node.ply % 2] });
     if (!move) break;
     node = node.after(move);
   }
   return node;
 }
 
-/** Plays one game of `name`, and resolves to a node that is a win in exactly `moves`, or to null. */
-export async function compose(task, engine, name, moves) {
-  const end = await playGame(task, new Game(name));
-  const [result] = await task.wait(engine.query(name, "result", end.position));
+/** Plays one game like `model`, and resolves to a node that is a win in exactly `moves`, or to null. */
+export async function compose(task, model, moves) {
+  const end = await playGame(task, new Game(model.traits));
+  const { result } = await task.wait(describe(end));
   if (!result || result === "draw") return null;
   const losersTurns = end.path.filter((node) => node !== end && node.ply % 2 === Number(result === "p1win"));
   // The earliest first, where the board is less full and there is more to choose from.
@@ -72,7 +71,7 @@ export async function compose(task, engine, name, moves) {
     const losing = scoring(await scores(task, node, 2 * moves), 0);
     for (const slip of shuffled(safeSooner.filter((move) => losing.includes(move)))) {
       const start = node.after(slip);
-      const choices = await task.wait(engine.query(name, "moves", start.position));
+      const { moves: choices } = await task.wait(describe(start));
       if (choices.length > 2 && (await hasOneSolution(task, start, moves))) return start;
     }
   }

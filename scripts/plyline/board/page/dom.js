@@ -2,6 +2,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
+/** @type {(id: string) => any} index.html has it, and says what kind of element it is. */
 export const byId = (id) => document.getElementById(id);
 
 /** Of `attributes`, `onclick` is a function and `variables` are for CSS. False ones are left out. */

@@ -1,14 +1,13 @@
 // Sets up a position piece by piece. The engine says whether it is legal, and if not, why.
 
 import { badge, button, byId, show } from "./dom.js";
-import { Refusal } from "./engine.js";
-import { coordinates, createGame } from "./frames.js";
+import { coordinates, createGame, EMPTY } from "./frames.js";
 import { replaceGame } from "./history.js";
 import { draw as drawPage, on, refresh } from "./loop.js";
 import { squareName } from "./names.js";
 import { state } from "./state.js";
+import { isRefusal } from "./task.js";
 
-const EMPTY = ".";
 const SQUARE = /\b\d+,\d+\b/g;
 
 /** `{from, rows, side, verdict}`. It lasts for as long as the game stays on the node `from`. */
@@ -51,8 +50,8 @@ export function draw() {
   const { game } = state;
   const choice = (label, name, isChosen, choose) =>
     button(label, choose, { "aria-pressed": String(isChosen), "aria-label": name });
-  const pick = (side) => () => {
-    tool = side;
+  const pick = (index) => () => {
+    tool = index;
     drawPage();
   };
   const pieces = game.sides.map((letter, side) =>
@@ -74,16 +73,16 @@ export function draw() {
 
 export async function work(task) {
   if (!isOn()) return;
-  const { engine, game } = state;
+  const { game } = state;
   const checked = draft;
   try {
-    const [isOver] = await task.wait(engine.query(game.name, "gameover", `position fen ${fen()}`));
+    const { result } = (await task.wait(createGame(game.name, fen()))).root.frame;
     checked.verdict = {
       isLegal: true,
-      text: `The position is legal${isOver === "true" ? ", and the game is over" : ""}.`,
+      text: `The position is legal${result ? ", and the game is over" : ""}.`,
     };
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!isRefusal(error)) throw error;
     const cause = error.message.replace(SQUARE, (square) => squareName(game, square));
     checked.verdict = { text: `Not legal: ${cause}.`, flagged: error.message.match(SQUARE) ?? [] };
   }
@@ -92,10 +91,10 @@ export async function work(task) {
 
 on("clear-board", "click", () => change({ rows: draft.rows.map((row) => EMPTY.repeat(row.length)) }));
 on("start-board", "click", async () => {
-  const { rows, side } = (await createGame(state.engine, state.game.name)).root.frame;
+  const { rows, side } = (await createGame(state.game.name)).root.frame;
   change({ rows, side });
 });
 on("use-position", "click", () => {
   const start = fen();
-  return replaceGame(async () => ({ game: await createGame(state.engine, state.game.name, start) }));
+  return replaceGame(async () => ({ game: await createGame(state.game.name, start) }));
 });

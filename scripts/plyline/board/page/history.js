@@ -3,11 +3,11 @@
 
 import { readAddress, writeAddress } from "./address.js";
 import { button, byId, html, show } from "./dom.js";
-import { Refusal } from "./engine.js";
 import { attempt, exclusively, on, showAlert } from "./loop.js";
-import { count, gameName } from "./names.js";
+import { count } from "./names.js";
 import { state } from "./state.js";
 import { recall, remember } from "./storage.js";
+import { isRefusal } from "./task.js";
 import { nodesOf } from "./tree.js";
 
 const LIST_KEY = "games-v1";
@@ -70,14 +70,15 @@ export function followAddress() {
   clearTimeout(lateWrite);
   const address = location.hash.slice(1);
   return exclusively(async () => {
+    state.kinds ??= await state.engine.games();
     if (state.game) listGame();
     replaced = null;
     try {
-      adopt(await readAddress(state.engine, address));
+      adopt(await readAddress(address));
       [written, startsStep] = [null, false];
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      if (!state.game) adopt(await readAddress(state.engine, ""));
+      if (!isRefusal(error)) throw error;
+      if (!state.game) adopt(await readAddress(""));
       [written, startsStep] = [writeAddress(state), true];
       showAlert(`That address can't be opened: ${error.message}`);
     }
@@ -99,14 +100,14 @@ function listGame() {
   const address = writeAddress(state);
   const fields = new URLSearchParams(address);
   const key = `${game.name}|${game.start}|${game.names ?? ""}|${fields.get("moves") ?? ""} `;
-  const title = `${game.names?.join(" – ") ?? gameName(game)}, ${count(nodesOf(game).length - 1, "move")}`;
+  const title = `${game.names?.join(" – ") ?? game.traits.title}, ${count(nodesOf(game).length - 1, "move")}`;
   // An entry for the first moves of this game holds nothing that this one lacks.
   const others = earlierGames().filter((entry) => !key.startsWith(entry.key));
   remember(LIST_KEY, JSON.stringify([{ key, address, title, time: Date.now() }, ...others].slice(0, MOST_GAMES)));
   return true;
 }
 
-const bringBack = (address) => attempt(() => replaceGame(() => readAddress(state.engine, address)));
+const bringBack = (address) => attempt(() => replaceGame(() => readAddress(address)));
 
 export function forgetReplaced() {
   replaced = null;

@@ -28,7 +28,7 @@ export async function work(task) {
   if (!isOn()) return;
   for (const [node, known] of currentTree().open) {
     if (known) continue;
-    const { result } = await task.wait(describe(state.engine, node));
+    const { result } = await task.wait(describe(node));
     tree.open.set(node, result ? new Map() : await scores(task, node, pliesAt(node)));
     drawPage();
   }

@@ -1,9 +1,9 @@
 // After each change: ask the engine about the position, draw the page, then think.
 
 import { byId } from "./dom.js";
-import { Interruption, Refusal } from "./engine.js";
 import { describe } from "./frames.js";
 import { shownNode, state } from "./state.js";
+import { isInterruption, isRefusal, Task } from "./task.js";
 
 const NEWS_MS = 100;
 
@@ -17,14 +17,16 @@ const NEWS_MS = 100;
 export const parts = [];
 let loading = Promise.resolve();
 let newsTimer = null;
+let current = new Task();
 
 export function refresh() {
-  const task = state.engine.begin();
+  current.end();
+  const task = (current = new Task());
   attempt(async () => {
     await task.wait(loading);
     if (!state.game) return;
     for (const part of parts) part.save?.();
-    await task.wait(Promise.all(nodesNeeded().map((node) => describe(state.engine, node))));
+    await task.wait(Promise.all(nodesNeeded().map(describe)));
     draw();
     for (const part of parts) await task.wait(part.work?.(task));
   });
@@ -32,7 +34,6 @@ export function refresh() {
 
 /** Runs `load` with the engine to itself, and refreshes afterwards. */
 export function exclusively(load) {
-  state.engine.begin();
   const loaded = loading.then(load);
   loading = loaded.catch(() => {});
   refresh();
@@ -69,8 +70,8 @@ export async function attempt(action, say = showAlert) {
   try {
     await action();
   } catch (error) {
-    if (error instanceof Refusal) say(error.message);
-    else if (!(error instanceof Interruption)) throw error;
+    if (isRefusal(error)) say(error.message);
+    else if (!isInterruption(error)) throw error;
   }
 }
 

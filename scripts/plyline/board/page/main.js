@@ -2,9 +2,9 @@
 
 import * as analysis from "./analysis.js";
 import * as editor from "./editor.js";
-import { Engine } from "./engine.js";
+import { Engine } from "./client.js";
 import * as history from "./history.js";
-import { showLoading } from "./loading.js";
+import { downloadNews } from "./downloads-note.js";
 import { logLine } from "./log.js";
 import * as lookahead from "./lookahead.js";
 import { attempt, draw, on, parts, refresh, showAlert } from "./loop.js";
@@ -21,20 +21,25 @@ import * as table from "./table.js";
 import * as tabs from "./tabs.js";
 import * as why from "./why.js";
 
+const onDownloads = downloadNews(analysis.lookAgain, () => {
+  state.engine.retry();
+  refresh();
+});
+
 function startEngine() {
   const onEnd = (reason) => {
-    showLoading([]);
+    onDownloads([]);
     showAlert(state.game ? `${reason} The game is kept.` : reason);
     draw();
   };
-  state.engine = new Engine(logLine, onEnd, showLoading);
+  state.engine = new Engine({ onLine: logLine, onEnd, onDownloads, waitForBooks: false });
   showAlert("");
   return state.game ? refresh() : history.followAddress();
 }
 
 // A later part draws over an earlier one, and gets the engine after it.
-parts.push(history, table, status, players, puzzles, why, review, lookahead, editor, analysis);
-parts.push(moves, setup, opener, rules, tabs);
+parts.push(history, table, status, players, puzzles, why, review, lookahead, editor, rules, analysis);
+parts.push(moves, setup, opener, tabs);
 on("restart", "click", startEngine);
 on("dismiss", "click", () => showAlert(""));
 attempt(startEngine);

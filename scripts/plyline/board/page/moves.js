@@ -16,10 +16,11 @@ export function draw() {
     if (Array.isArray(item))
       return html("div", { class: "side-line", role: "group", "aria-label": "Side line" }, item.map(drawMove));
     const mistake = analysis === "review" && judge(item);
+    const capture = captureName(item);
     const parts = [
       html("small", {}, `${item.ply}.`),
       html("b", { class: `side${item.parent.side + 1}` }, moveName(game, item.move)),
-      item.removed && html("span", { class: "capture" }, ` ${captureName(item)}`),
+      capture && html("span", { class: "capture" }, ` ${capture}`),
       mistake && html("span", { class: "mark" }, mistake.mark),
     ];
     return button(parts, () => goTo(item), { class: classes({ mistake }), "aria-current": item === node && "step" });

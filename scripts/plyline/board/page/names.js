@@ -8,26 +8,30 @@ export const NUMBERINGS = { zero: "from 0", one: "from 1", letter: "by letter" }
 export const numbering = () => Object.keys(NUMBERINGS).find((name) => name === recall("numbering")) ?? "zero";
 
 export function columnName(game, column, counting = numbering()) {
-  if (game.isCheckers || counting === "zero") return String(column);
+  if (!game.hasDrops || counting === "zero") return String(column);
   return counting === "one" ? String(Number(column) + 1) : (Number(column) + 10).toString(36);
 }
 
-export const moveName = (game, move) => (game.isCheckers ? move : columnName(game, move));
+export const moveName = (game, move) => (game.hasDrops ? columnName(game, move) : move);
 
 export function squareName(game, square) {
   const [row, column] = coordinates(square);
-  return game.isCheckers ? square : `column ${columnName(game, column)}, row ${game.rows - row}`;
+  return game.hasDrops ? `column ${columnName(game, column)}, row ${game.rows - row}` : square;
 }
 
-export function gameName({ isCheckers, columns, rows, connect }) {
-  if (isCheckers) return `Baby checkers ${columns}×${rows}`;
-  return `Connect Four ${columns}×${rows}${connect === 4 ? "" : `, ${connect} in a line`}`;
-}
+/** The engine's text, with a game's parameters in its `{gaps}`. */
+export const filled = (text, parameters) => text.replace(/\{(\w+)\}/g, (_, name) => parameters[name]);
+
+export const usualParameters = (kind) => Object.fromEntries(kind.parameters.map((one) => [one.name, one.default]));
+
+export const usualName = (kind) => filled(kind.pattern, usualParameters(kind));
 
 export const count = (number, noun, plural = `${noun}s`) => `${number} ${number === 1 ? noun : plural}`;
 
-/** What became of a piece on the move to `node`, or "". */
-export function captureName({ move, removed }) {
-  if (!removed) return "";
-  return move.endsWith(`-${removed}`) ? "is lost" : `takes ${removed}`;
+/** What became of pieces on the move to a node, or "". */
+export function captureName({ game, effect }) {
+  if (!effect?.removes.length) return "";
+  const { to, removes } = effect;
+  if (removes.includes(to)) return "is lost";
+  return `takes ${to ? removes.map((square) => squareName(game, square)).join(" and ") : count(removes.length, game.traits.piece)}`;
 }

@@ -3,11 +3,11 @@
 import { readAddress } from "./address.js";
 import { drawSmall } from "./board.js";
 import { button, byId, html, show } from "./dom.js";
-import { Refusal } from "./engine.js";
+import { isRefusal, Refusal } from "./task.js";
 import { describe } from "./frames.js";
 import { replaceGame } from "./history.js";
 import { attempt, draw as drawPage, exclusively, on } from "./loop.js";
-import { count, gameName, NUMBERINGS, numbering } from "./names.js";
+import { count, NUMBERINGS, numbering } from "./names.js";
 import { findReadings, gameOf, goodRecords } from "./readings.js";
 import { HUMAN, state } from "./state.js";
 import { setNumbering } from "./tabs.js";
@@ -40,14 +40,14 @@ async function open(text) {
   offer = null;
   byId("recorded").hidden = true;
   const own = text.match(/^\s*(?:https?:\S*)?#((?:v|game)=\S*)\s*$/);
-  if (own) return replaceGame(() => readAddress(state.engine, own[1]));
+  if (own) return replaceGame(() => readAddress(own[1]));
 
-  const { engine, game } = state;
+  const { game } = state;
   const readings = await exclusively(async () => {
-    const found = await findReadings(engine, game.name, text, numbering());
+    const found = await findReadings(game.name, text, numbering());
     for (const reading of found) {
-      reading.sample = (await gameOf(engine, goodRecords(reading)[0])).root.end;
-      await describe(engine, reading.sample);
+      reading.sample = (await gameOf(goodRecords(reading)[0])).root.end;
+      await describe(reading.sample);
     }
     return found;
   });
@@ -62,7 +62,7 @@ function questionAbout(readings, current) {
   const [first] = readings;
   const { game } = first.sample;
   if (readings.length > 1) return `That can be read in ${readings.length} ways. Which is meant?`;
-  const isResized = game.kind === current.kind && game.name !== current.name && !goodRecords(first)[0].details;
+  const isResized = game.traits.kind === current.traits.kind && game.name !== current.name && !goodRecords(first)[0].details;
   return isResized
     ? `That board is ${game.columns}×${game.rows}, and this one is ${current.columns}×${current.rows}. Change the size?`
     : null;
@@ -82,7 +82,7 @@ async function choose(reading) {
 /** A recorded game is there to be looked at, so no engine plays on in it. */
 function openRecord(record) {
   return replaceGame(async () => {
-    offer.game = await gameOf(state.engine, record);
+    offer.game = await gameOf(record);
     return { game: offer.game, ...(record.details && { players: [HUMAN, HUMAN] }) };
   });
 }
@@ -95,7 +95,7 @@ function titleOf({ line, position, details }) {
 
 function wordsFor(reading) {
   const [{ format, notation }] = goodRecords(reading);
-  const counting = !reading.sample.game.isCheckers && NUMBERINGS[notation];
+  const counting = reading.sample.game.hasDrops && NUMBERINGS[notation];
   return `${FORMATS.get(format) ?? format}${counting ? `, columns ${counting}` : ""}`;
 }
 
@@ -116,7 +116,7 @@ export function draw() {
     html(
       "p",
       { role: "status" },
-      game ? `Read as ${wordsFor(chosen)}: ${gameName(game)}, ${count(game.root.end.ply, "move")}.` : question,
+      game ? `Read as ${wordsFor(chosen)}: ${game.traits.title}, ${count(game.root.end.ply, "move")}.` : question,
     ),
     faults.length > 0 &&
       html(
@@ -132,7 +132,7 @@ async function openOrExplain(getText) {
   try {
     await open(await getText());
   } catch (error) {
-    throw error instanceof Refusal ? new Refusal(`That can't be opened: ${error.message}.`) : error;
+    throw isRefusal(error) ? new Refusal(`That can't be opened: ${error.message}.`) : error;
   }
 }
 

@@ -42,7 +42,7 @@ export async function work(task) {
     : AGAINST_PERSON;
   const due = performance.now() + (isStep ? 0 : turn);
   if (analysis !== "off" && !node.best) await findBest(task, node, GLANCE_MS);
-  const move = await go(task, node, `movetime ${thinking}`, { level: players[node.side] });
+  const move = await go(task, node, { movetime: thinking }, { level: Number(players[node.side]) });
   await task.sleep(due - performance.now());
   advance(node.after(move));
   state.isLive = !isStep;

@@ -7,13 +7,11 @@ import { badge, byId, html, show } from "./dom.js";
 import { createGame, describe } from "./frames.js";
 import { replaceGame } from "./history.js";
 import { draw as drawPage, on, refresh } from "./loop.js";
-import { count, gameName, moveName } from "./names.js";
+import { count, moveName, usualName } from "./names.js";
 import { go } from "./search.js";
 import { HUMAN, state } from "./state.js";
-import { Game } from "./tree.js";
 import { showLine } from "./why.js";
 
-const USUAL_GAMES = ["connect4 7x6 connect 4", "checkers 5"];
 const DIFFICULTIES = ["first steps", "easy", "medium", "hard", "harder", "very hard", "hardest"];
 const PATIENCE_MS = 20_000;
 const REPLY_MS = 400;
@@ -53,11 +51,11 @@ export function draw() {
   const { game } = state;
   if (game.name !== listedName) {
     listedName = game.name;
+    const titles = new Map(state.kinds.map((kind) => [usualName(kind), kind.title]));
+    titles.set(game.name, titles.get(game.name) ?? game.traits.title);
     show(
       "puzzle-game",
-      [...new Set([...USUAL_GAMES, game.name])].map((name) =>
-        html("option", { value: name }, gameName(new Game(name))),
-      ),
+      [...titles].map(([value, title]) => html("option", { value }, title)),
     );
     byId("puzzle-game").value = game.name;
   }
@@ -71,7 +69,7 @@ export async function work(task) {
   if (wanted) return findPuzzle(task);
   if (!game.puzzle) return;
   const { end } = game.root;
-  const { result } = await task.wait(describe(state.engine, end));
+  const { result } = await task.wait(describe(end));
   if (result) return finish(result === `p${game.root.side + 1}win` ? "Solved." : "This game is over.");
   if (game.tried) return answer(task, game.tried);
   if (givenUp === game) return showSolution(task, end);
@@ -88,8 +86,10 @@ function finish(text) {
 }
 
 async function findPuzzle(task) {
-  const { engine } = state;
   const { name, moves } = wanted;
+  const model = await task.wait(createGame(name));
+  // The engine's files may still be on their way, and waiting for them is no part of the search.
+  await go(task, model.root, { depth: 1 });
   // `scores` has no limit of its own, so the task is begun again, and then finds nothing wanted.
   const timer = setTimeout(() => {
     wanted = null;
@@ -98,13 +98,13 @@ async function findPuzzle(task) {
   }, PATIENCE_MS);
   let found = null;
   try {
-    while (!found) found = await compose(task, engine, name, moves);
+    while (!found) found = await compose(task, model, moves);
   } finally {
     clearTimeout(timer);
   }
   wanted = null;
   await replaceGame(async () => {
-    const game = await createGame(engine, name, (await describe(engine, found)).fen);
+    const game = await createGame(name, (await describe(found)).fen);
     game.puzzle = moves;
     remark = { game, text: `Find the one move that wins in ${moves}, whatever the reply.` };
     return { game, players: [HUMAN, HUMAN], analysis: "off" };
@@ -134,11 +134,11 @@ async function answer(task, tried) {
 async function refute(task, tried, allowed) {
   const { game, move } = tried;
   const wrong = `${moveName(game, move)} does not win in ${allowed}`;
-  if ((await task.wait(describe(state.engine, tried))).result)
+  if ((await task.wait(describe(tried))).result)
     return { line: [], text: `${wrong}: it ends the game without a win.` };
   const escapes = await savingMoves(task, tried, allowed - 1);
   let value = null;
-  const reply = await go(task, tried, `movetime ${REFUTATION_MS} searchmoves ${escapes.join(" ")}`, {
+  const reply = await go(task, tried, { movetime: REFUTATION_MS, searchmoves: escapes }, {
     onValue: (found) => (value = found),
   });
   const { mate, proven, line } = value?.line[0] === reply ? value : { line: [reply] };
@@ -159,7 +159,7 @@ async function defend(task, node) {
 async function showSolution(task, from) {
   const moves = [];
   let node = from;
-  while (!(await task.wait(describe(state.engine, node))).result) {
+  while (!(await task.wait(describe(node))).result) {
     const left = movesLeft(node);
     const move =
       node.side === node.game.root.side

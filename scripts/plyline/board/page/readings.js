@@ -1,8 +1,8 @@
 // The ways in which a text can be read, and the game that each record of a reading stands for.
 
-import { Refusal } from "./engine.js";
+import { isRefusal, Refusal } from "./task.js";
 import { checkMoves, createGame } from "./frames.js";
-import { movesOf, readRecords } from "./reader.js";
+import { state } from "./state.js";
 
 /** Formats that say for themselves how their columns count. */
 const SELF_COUNTING = ["match", "replay", "label", "address", "cells", "grid"];
@@ -13,18 +13,20 @@ const FORFEITS = {
   flood: "it printed too much",
 };
 
+export const movesOf = (record) => record.moves.split(" ").filter(Boolean);
+
 export const goodRecords = ({ records }) => records.filter(({ error }) => !error);
 
 /**
  * Resolves to the readings `{records, notation}` that fit the text best, the likeliest first.
  * `notation` is set if the count of columns made a difference.
  */
-export async function findReadings(engine, name, text, preferred) {
+export async function findReadings(name, text, preferred) {
   const read = async (notation, option = "") => {
     try {
-      return { records: await readRecords(engine, name, text, `anygame notation ${notation} ${option}`) };
+      return { records: await state.engine.read(text, { game: name, anygame: true, notation, format: option.split(" ")[1] }) };
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!isRefusal(error)) throw error;
       return { records: [{ error: error.message }] };
     }
   };
@@ -51,10 +53,10 @@ export async function findReadings(engine, name, text, preferred) {
   return [...distinct.values()];
 }
 
-export async function gameOf(engine, record) {
-  const game = await createGame(engine, record.game, record.start);
+export async function gameOf(record) {
+  const game = await createGame(record.game, record.start);
   game.root.along(movesOf(record)).forEach((node) => node.attach());
-  await checkMoves(engine, game);
+  await checkMoves(game);
   const { p1, p2, result, reason, forfeit } = record.details ?? {};
   if (p1 || p2) game.names = [p1, p2].map((name) => String(name ?? "").slice(0, 200));
   if (forfeit && (result === "p1win" || result === "p2win")) {

@@ -40,7 +40,7 @@ export async function review(task) {
   for (const milliseconds of PASSES_MS) {
     // Backwards, so that each search finds the later positions in the hash table.
     for (const node of state.node.end.path.reverse()) {
-      await task.wait(describe(state.engine, node));
+      await task.wait(describe(node));
       if (needs(node, milliseconds)) await findBest(task, node, milliseconds);
       drawSoon();
     }

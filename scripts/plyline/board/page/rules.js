@@ -1,38 +1,64 @@
-// The rules panel. Its words are in index.html; these are its pictures, which the tests check
-// against the engine.
+// @ts-check
+// The rules panel: the engine's own words and examples for each game.
 
-import { drawBoard } from "./board.js";
+/** @import { Kind } from "./answers.js" */
+/** @import { Task } from "./task.js" */
+
+import { drawBoard, sceneOf } from "./board.js";
 import { byId, html } from "./dom.js";
-import { on } from "./loop.js";
+import { createGame, describe } from "./frames.js";
+import { draw as drawPage, on } from "./loop.js";
+import { filled, usualParameters } from "./names.js";
 import { state } from "./state.js";
 import { openTab } from "./tabs.js";
-import { Game } from "./tree.js";
 
-const game = new Game("checkers 3");
-let shownKind = null;
+/** @typedef {Kind["pictures"][number]} Picture */
 
-const picture = (caption, scene) =>
-  html("figure", { class: "small" }, drawBoard({ game, ...scene }), html("figcaption", {}, caption));
+/** @type {Map<Picture, HTMLElement>} */
+const examples = new Map();
+let shownKey = "";
 
-/** An example gives the rows `before` H moves, and either its `moves` or one `move` and the rows `after` it. */
-function drawExample({ before, moves, move, removed, after }) {
-  const effect = (name) => ({ name, from: name.split("-")[0], to: name.split("-")[1], removed });
-  const choices = (moves ?? move).split(" ").map(effect);
-  const [first] = choices;
-  return [
-    picture(after ? "Before" : "Where this H can go", { rows: before.split("/"), selected: first.from, choices }),
-    ...(after ? [picture("After", { rows: after.split("/"), side: 1, last: first })] : []),
-  ];
+/**
+ * Where the mover can go, or a move and what it leads to.
+ * @param {Picture} picture
+ */
+async function drawExample({ game: name, fen, move }) {
+  const { root } = await createGame(name, fen);
+  const choices = (await describe(root)).moves.filter((choice) => !move || choice.name === move);
+  /** @type {(caption: string, scene: object) => HTMLElement} */
+  const figure = (caption, scene) =>
+    html("figure", { class: "small" }, drawBoard(scene), html("figcaption", {}, caption));
+  const before = figure(move ? "Before" : "Where it can go", { ...sceneOf(root), choices, selected: choices[0]?.from });
+  if (move) await describe(root.after(move));
+  return html("div", { class: "example" }, before, move && figure("After", sceneOf(root.after(move))));
 }
 
-/** The rules of the game on the board are the open ones. */
+/** @param {Task} task */
+export async function work(task) {
+  if (state.tab !== "rules") return;
+  for (const picture of state.kinds.flatMap(({ pictures }) => pictures)) {
+    if (!examples.has(picture)) examples.set(picture, await task.wait(drawExample(picture)));
+  }
+  drawPage();
+}
+
+/** The rules of the game on the board are the open ones, and have its numbers in them. */
 export function draw() {
-  if (shownKind === state.game.kind) return;
-  shownKind = state.game.kind;
-  for (const section of document.querySelectorAll("[data-rules]")) section.open = section.dataset.rules === shownKind;
+  const { traits } = state.game;
+  const key = `${traits.name} ${examples.size}`;
+  if (key === shownKey) return;
+  shownKey = key;
+  const sections = state.kinds.map((kind) => {
+    const isCurrent = kind.kind === traits.kind;
+    const paragraphs = kind.rules.map((text, index) => [
+      html("p", {}, filled(text, isCurrent ? traits.parameters : usualParameters(kind))),
+      kind.pictures.filter(({ rule }) => rule === index).map((picture) => examples.get(picture)),
+    ]);
+    return html("details", { open: isCurrent && "" }, html("summary", {}, kind.title), paragraphs);
+  });
+  byId("rules").replaceChildren(...sections);
 }
 
-for (const example of document.querySelectorAll("[data-before]")) example.append(...drawExample(example.dataset));
 on("how-to-play", "click", () => {
   openTab("rules");
   byId("tab-rules").focus();

@@ -1,70 +1,109 @@
+// @ts-check
 // The kinds of thinking that the page asks for. Each takes the task that it is part of.
 
+/** @import { Info, Limit } from "./answers.js" */
+/** @import { Task } from "./task.js" */
+/** @import { Node } from "./tree.js" */
+
+import { state } from "./state.js";
 import { betterFounded, isSettled, standing, worth } from "./values.js";
+
+/**
+ * @typedef {object} Value What a move is worth to its player.
+ * @property {number} [mate] A forced result in so many moves, negative for a loss.
+ * @property {number} [cp] Else an estimate, or 0 for a proven draw.
+ * @property {boolean} proven
+ * @property {number} depth
+ * @property {string[]} line
+ */
 
 const FULL_STRENGTH = 10;
 
-/** Resolves to the move of `go LIMITS`. `onValue(value, rank)` hears of each line on the way. */
-export async function go(task, node, limits, { level = FULL_STRENGTH, lines = 1, onValue } = {}) {
-  const commands = [`setoption name Level value ${level}`, `setoption name MultiPV value ${lines}`, `go ${limits}`];
-  const replies = await task.work(node, commands, "bestmove", (info) => {
-    const [, unit, amount, pv] = info.match(/ score (cp|mate) (-?\d+).* pv (.+)/) ?? [];
-    if (!pv) return;
-    const field = (name) => Number(info.match(` ${name} (\\d+)`)?.[1] ?? 1);
-    const proven = unit === "mate" || info.includes(" wdl ");
-    onValue?.({ [unit]: Number(amount), proven, depth: field("depth"), line: pv.split(" ") }, field("multipv"));
-  });
-  const move = replies.at(-1).split(" ")[1];
-  return move === "(none)" ? null : move;
+/** @type {(task: Task, node: Node) => Node["place"] & {signal: AbortSignal}} */
+const at = ({ signal }, node) => ({ ...node.place, signal });
+
+/**
+ * Resolves to the engine's move, or to null in a finished game.
+ * @param {Task} task
+ * @param {Node} node
+ * @param {Limit} limit
+ * @param {{level?: number, lines?: number, onValue?: (value: Value, rank: number) => void}} how
+ */
+export async function go(task, node, limit, { level = FULL_STRENGTH, lines = 1, onValue } = {}) {
+  /** @param {Info} info */
+  const onInfo = ({ score, pv, depth, multipv }) => {
+    if (!score || !pv.length) return;
+    const amount = score.mate === null ? { cp: score.cp ?? 0 } : { mate: score.mate };
+    onValue?.({ ...amount, proven: score.proven !== null, depth: depth ?? 1, line: pv }, multipv ?? 1);
+  };
+  const options = { Level: level, MultiPV: lines };
+  return (await task.wait(state.engine.play(limit, { options, onInfo, ...at(task, node) }))).move;
 }
 
-/** Finds the `best` of an unfinished position. */
-export async function findBest(task, node, milliseconds) {
-  await go(task, node, `movetime ${milliseconds}`, { onValue: (value) => noteBest(node, value) });
-  if (node.best?.proven && !standing(node, 0).proven) {
-    const replies = await task.work(node, [`solve weak movetime ${milliseconds}`], "solution");
-    node.isDrawn = replies.at(-1).startsWith("solution draw");
-  }
-  node.effort = Math.max(node.effort, milliseconds);
+/**
+ * Whether the solver shows, within a limit, that no move wins and not every move loses.
+ * @type {(task: Task, node: Node, limit: Limit) => Promise<boolean>}
+ */
+export const provesDraw = async (task, node, limit) =>
+  (await task.wait(state.engine.solve({ ...limit, weak: true, ...at(task, node) }))).verdict.outcome === "draw";
+
+/**
+ * Finds the `best` of an unfinished position.
+ * @type {(task: Task, node: Node, movetime: number) => Promise<void>}
+ */
+export async function findBest(task, node, movetime) {
+  await go(task, node, { movetime }, { onValue: (value) => noteBest(node, value) });
+  if (node.best?.proven && !standing(node, 0)?.proven) node.isDrawn = await provesDraw(task, node, { movetime });
+  node.effort = Math.max(node.effort, movetime);
 }
 
-/** Finds the `values` of all moves, and calls `onNews` as they come. */
-export function valueMoves(task, node, milliseconds, onNews) {
+/**
+ * Finds the `values` of all moves, and calls `onNews` as they come.
+ * @type {(task: Task, node: Node, movetime: number, onNews: () => void) => Promise<unknown>}
+ */
+export function valueMoves(task, node, movetime, onNews) {
+  /** @type {(value: Value, rank: number) => void} */
   const onValue = (value, rank) => {
     if (rank === 1) noteBest(node, value);
     noteMove(node, value);
     onNews();
   };
-  return go(task, node, `movetime ${milliseconds}`, { lines: node.frame.moves.length, onValue });
+  return go(task, node, { movetime }, { lines: node.frame?.moves.length, onValue });
 }
 
-/** Adds to `values` what the solver proves in the time. It goes by the board, without the history. */
-export async function solveMoves(task, node, milliseconds) {
-  for (const reply of await task.work(node, [`solve all movetime ${milliseconds}`], "solution")) {
-    const [, move, outcome, plies] = reply.match(/^move (\S+) (win|loss|draw) ?(\d*)/) ?? [];
-    if (!move) continue;
-    const value = outcome === "draw" ? { cp: 0 } : { mate: Math.ceil(plies / 2) * (outcome === "win" ? 1 : -1) };
-    noteMove(node, { ...value, proven: true, depth: Infinity, line: [move] });
+/**
+ * Adds to `values` what the solver proves in the time. It goes by the board, without the history.
+ * @type {(task: Task, node: Node, movetime: number) => Promise<void>}
+ */
+export async function solveMoves(task, node, movetime) {
+  const { moves } = await task.wait(state.engine.solve({ movetime, allMoves: true, ...at(task, node) }));
+  for (const [move, { outcome, plies }] of Object.entries(moves)) {
+    if (outcome === "unknown") continue;
+    const amount = plies ? { mate: Math.ceil(plies / 2) * (outcome === "win" ? 1 : -1) } : { cp: 0 };
+    noteMove(node, { ...amount, proven: true, depth: Infinity, line: [move] });
   }
 }
 
-/** The classroom score of each legal move, by name. Null if the engine was stopped first. */
+/**
+ * The classroom score of each legal move, by name.
+ * @type {(task: Task, node: Node, plies: number) => Promise<Map<string, number>>}
+ */
 export async function scores(task, node, plies) {
-  const entries = (await task.work(node, [`scores ${plies}`], "scores")).at(-1).split(" ").slice(1);
-  const pairs = entries.map((entry) => entry.split("=")).map(([move, points]) => [move, Number(points)]);
-  return pairs.length ? new Map(pairs.filter(([, points]) => points >= 0)) : null;
+  const sheet = await task.wait(state.engine.scores(plies, at(task, node)));
+  return new Map(Object.entries(sheet).filter(([, points]) => points >= 0));
 }
 
+/** @type {(node: Node, value: Value) => void} */
 function noteBest(node, value) {
   // A draw that is proved for one move may still be beaten by a deeper look at another.
-  const isOutdone = node.best?.proven && !standing(node, 0).proven && value.depth >= node.best.depth;
+  const isOutdone = node.best?.proven && !standing(node, 0)?.proven && value.depth >= node.best.depth;
   node.best = isOutdone ? value : betterFounded(node.best, value);
 }
 
+/** @type {(node: Node, value: Value) => void} */
 function noteMove(node, value) {
   const [move] = value.line;
   node.values.set(move, betterFounded(node.values.get(move), value));
-  const byMerit = (a, b) => worth(b) - worth(a) || b.line.length - a.line.length;
-  const [top] = [...node.values.values()].sort(byMerit);
-  if (isSettled(node) || top.mate > 0) node.best = betterFounded(node.best, top);
+  const [top] = [...node.values.values()].sort((a, b) => worth(b) - worth(a) || b.line.length - a.line.length);
+  if (isSettled(node) || (top.mate ?? 0) > 0) node.best = betterFounded(node.best, top);
 }

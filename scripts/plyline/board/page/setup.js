@@ -1,42 +1,54 @@
+// @ts-check
 // The form for the next game. Nothing in it touches the game on the board before Start.
 
-import { byId } from "./dom.js";
+import { byId, html, show } from "./dom.js";
 import { createGame } from "./frames.js";
 import { replaceGame } from "./history.js";
 import { on } from "./loop.js";
+import { filled } from "./names.js";
 import { fillSeat } from "./players.js";
 import { HUMAN, state } from "./state.js";
 
-const seats = ["next-p1", "next-p2"];
-const valueOf = (id) => byId(id).value;
-let shownName = null;
+const SEATS = ["next-p1", "next-p2"];
+let shownName = "";
 
-/** The form starts from the size on the board. */
+const chosenKind = () => state.kinds[byId("kind").selectedIndex];
+
+/** The form starts from the game on the board. */
 export function draw() {
-  const { game } = state;
-  if (game.name === shownName) return;
-  shownName = game.name;
-  byId("kind").value = game.kind;
-  if (game.isCheckers) byId("size").value = game.rows;
-  else for (const field of ["columns", "rows", "connect"]) byId(field).value = game[field];
-  showSizeFields();
+  const { name, kind, parameters } = state.game.traits;
+  if (name === shownName) return;
+  shownName = name;
+  show(
+    "kind",
+    state.kinds.map((other) => html("option", { value: other.kind }, other.title)),
+  );
+  byId("kind").value = kind;
+  showFields(parameters);
 }
 
-function showSizeFields() {
-  for (const label of document.querySelectorAll("[data-kind]")) {
-    label.hidden = label.control.disabled = label.dataset.kind !== valueOf("kind");
-  }
+/** @param {Record<string, number>} values */
+function showFields(values = {}) {
+  const fields = chosenKind().parameters.map(({ name, label, min, max, default: usual }) =>
+    html(
+      "label",
+      {},
+      label,
+      html("input", { name, type: "number", min, max, value: values[name] ?? usual, required: "" }),
+    ),
+  );
+  byId("parameters").replaceChildren(...fields);
 }
 
 function start() {
-  const [size, columns, rows, connect] = ["size", "columns", "rows", "connect"].map((id) => Number(valueOf(id)));
-  const name = valueOf("kind") === "checkers" ? `checkers ${size}` : `connect4 ${columns}x${rows} connect ${connect}`;
-  const players = seats.map(valueOf);
-  return replaceGame(async () => ({ game: await createGame(state.engine, name), players, isLive: true, tab: "play" }));
+  const values = [...new FormData(byId("setup"))].map(([name, text]) => [name, Number(text)]);
+  const name = filled(chosenKind().pattern, Object.fromEntries(values));
+  const players = SEATS.map((id) => byId(id).value);
+  return replaceGame(async () => ({ game: await createGame(name), players, isLive: true, tab: "play" }));
 }
 
-seats.forEach(fillSeat);
+SEATS.forEach(fillSeat);
 byId("next-p1").value = HUMAN;
 byId("next-p2").value = state.players[1];
-on("kind", "change", showSizeFields);
+on("kind", "change", () => showFields());
 on("setup", "submit", start, "setup-message");

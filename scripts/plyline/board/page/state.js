@@ -1,24 +1,34 @@
+// @ts-check
 // What the page is showing. Controls change it and call `refresh`; every view is a function of it.
+
+/** @import { Kind } from "./answers.js" */
+/** @import { Engine } from "./client.js" */
+/** @import { Game, Node } from "./tree.js" */
 
 export const HUMAN = "human";
 
-export const state = {
-  engine: null,
-  game: null,
-  /** The position in the game. */
-  node: null,
-  /** For each side, `HUMAN` or the engine's level. */
+/**
+ * @typedef {object} State The first four are set before anything is drawn.
+ * @property {Engine} engine
+ * @property {Kind[]} kinds The games that the engine knows.
+ * @property {Game} game
+ * @property {Node} node The position in the game.
+ * @property {string[]} players For each side, `HUMAN` or the engine's level.
+ * @property {boolean} isLive Whether the engine moves when it is its turn.
+ * @property {string} analysis "off", "on" or "review".
+ * @property {{nodes: Node[], at: number} | null} preview A line that is on the board but not in the game; see why.js.
+ * @property {Node | null} arrived The node whose move was just made, which is animated.
+ * @property {string} tab
+ */
+
+export const state = /** @type {State} */ ({
   players: [HUMAN, "5"],
-  /** Whether the engine moves when it is its turn. Opening or going to a position turns this off. */
   isLive: false,
-  /** "off", "on" or "review". */
   analysis: "off",
-  /** A line that is on the board but not in the game; see why.js. */
   preview: null,
-  /** The node whose move was just made, which is animated. */
   arrived: null,
   tab: "play",
-};
+});
 
 /** The position on the board. */
 export const shownNode = () => state.preview?.nodes[state.preview.at] ?? state.node;

@@ -1,7 +1,6 @@
 // The words around the board: the game's name, whose turn it is or how the game ended, and a hint.
 
 import { badge, byId, html, show } from "./dom.js";
-import { gameName } from "./names.js";
 import { isEnginesTurn, shownNode, state } from "./state.js";
 
 const ENDINGS = {
@@ -11,6 +10,12 @@ const ENDINGS = {
   full: "Draw: the board is full",
   repetition: "Draw by repetition",
   noprogress: "Draw: 100 plies without progress",
+};
+
+const HINTS = {
+  column: "Click a column, or type its name.",
+  step: "Click a piece, and then a marked square.",
+  name: "Choose a move, or type its name.",
 };
 
 const winner = (result) => (result === "p1win" ? 0 : 1);
@@ -25,15 +30,13 @@ export function decorate(scene) {
   else if (frame.result) scene.status = [badge(game, winner(frame.result)), ` ${ending}`];
   else scene.status = [badge(game, frame.side), state.isLive && isEnginesTurn() ? " is thinking…" : " to move"];
   if (state.preview) scene.status = [html("span", { class: "soft" }, "In this line: "), scene.status];
-  scene.hint = game.isCheckers
-    ? "Click a piece, then a square ahead or beside it. A piece next to two enemies is removed."
-    : "Click a column, or type its name.";
+  scene.hint = HINTS[game.traits.entry];
 }
 
 export function draw({ status, hint }) {
   const { game, preview } = state;
   const node = shownNode();
-  show("game-name", gameName(game));
+  show("game-name", game.traits.title);
   show("status", status);
   show("hint", hint);
   show(

@@ -1,11 +1,11 @@
 // The main board: the scene of the position, and the clicks and keys that become moves.
 
 import { canMove, goTo, play, step, stepTurn } from "./actions.js";
-import { drawBoard, moveAt } from "./board.js";
-import { byId, show } from "./dom.js";
-import { coordinates, effectOf } from "./frames.js";
+import { drawBoard, moveAt, sceneOf } from "./board.js";
+import { button, byId, html, show } from "./dom.js";
+import { coordinates } from "./frames.js";
 import { draw as drawPage, on } from "./loop.js";
-import { columnName } from "./names.js";
+import { moveName } from "./names.js";
 import { shownNode, state } from "./state.js";
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -30,28 +30,21 @@ export function decorate(scene) {
   if (game !== drawn?.game) digit = "";
   const [row, column] = coordinates(cursor);
   if (row >= game.rows || column >= game.columns) cursor = "0,0";
-  const { rows, side, line } = frame;
-  const last = effectOf(node.parent, node.move);
   const isArriving = node === state.arrived;
-  Object.assign(scene, {
-    game,
-    rows,
-    side,
-    line,
-    last,
-    isArriving,
-    choices,
-    cursor,
-    aim,
-    selected: held.square,
-    choose,
-  });
+  Object.assign(scene, sceneOf(node), { isArriving, choices, cursor, aim, selected: held.square, choose });
 }
 
 export function draw(scene) {
   drawn = scene;
   show("board", drawBoard({ ...scene, onSquare: click }));
-  byId("typing").textContent = digit && `Column ${digit}…  Type its second digit, or press Enter for ${digit}.`;
+  show("named-moves", scene.game.traits.entry === "name" && scene.choices?.map(drawNamed));
+  byId("typing").textContent = digit && `${scene.game.hasDrops ? "Column" : "Move"} ${digit}…  Type its second digit, or press Enter for ${digit}.`;
+}
+
+function drawNamed({ name }) {
+  const chip = drawn.chips?.find(({ move }) => move.name === name);
+  const label = [name, chip && html("span", { class: `value ${chip.kind}` }, chip.short)];
+  return button(label, ({ detail }) => detail < 2 && play(name), { "data-move": name });
 }
 
 /** The second half of a double click or tap does nothing. */
@@ -64,7 +57,7 @@ function click(square, { detail, pointerType, timeStamp }) {
 }
 
 function choose(square) {
-  if (!state.game.isCheckers) return play(square.split(",")[1]);
+  if (state.game.hasDrops) return play(square.split(",")[1]);
   const move = moveAt(drawn, square);
   if (move) return play(move.name);
   const canGo = drawn.choices.some(({ from }) => from === square);
@@ -72,16 +65,20 @@ function choose(square) {
   drawPage();
 }
 
-/** Tells whether the key named a column, or a part of one. There is no timer to guess for a slow typist. */
-function typeColumn(key) {
+/** Tells whether the key named a move, or a part of one. There is no timer to guess for a slow typist. */
+function typeMove(key) {
   const { game } = state;
-  if (game.isCheckers) return false;
-  const names = Array.from({ length: game.columns }, (_, column) => columnName(game, column));
+  if (game.traits.entry === "step") return false;
+  // Every column, so that a full one can't change what a key means.
+  const moves = game.hasDrops
+    ? Array.from({ length: game.columns }, (_, column) => String(column))
+    : drawn.choices.map(({ name }) => name);
+  const names = moves.map((move) => moveName(game, move));
   const typed = key === "Enter" ? digit : digit + key.toLowerCase();
   const fitting = names.filter((name) => (key === "Enter" ? name === typed : name.startsWith(typed)));
   const wasWaiting = Boolean(digit);
   digit = fitting.length > 1 ? typed : "";
-  if (fitting.length === 1) play(String(names.indexOf(fitting[0])));
+  if (fitting.length === 1) play(moves[names.indexOf(fitting[0])]);
   if (wasWaiting || digit) drawPage();
   return fitting.length > 0 || (wasWaiting && /^\d$/.test(key));
 }
@@ -100,7 +97,7 @@ function press({ key, target, repeat }) {
     if (state.preview) goTo(state.node);
     else drawPage();
   } else if (repeat && (square ? key !== "Tab" : /^[^ur ]$/i.test(key))) return true;
-  else if (key !== "Shift" && typeColumn(key)) return true;
+  else if (key !== "Shift" && typeMove(key)) return true;
   else if (/^[ur]$/i.test(key)) stepTurn(key.toLowerCase() === "u" ? -1 : 1);
   else return false;
   return true;
@@ -110,7 +107,7 @@ function aimAt(square) {
   const column = square?.split(",")[1] ?? null;
   if (column === aim) return;
   aim = column;
-  if (drawn && !drawn.game.isCheckers) drawPage();
+  if (drawn?.game.hasDrops) drawPage();
 }
 
 addEventListener("keydown", (event) => {

@@ -24,7 +24,7 @@ export function draw() {
     tab.tabIndex = isOpen ? 0 : -1;
     byId(`${nameOf(tab)}-panel`).hidden = !isOpen;
   }
-  byId("numbering").parentElement.hidden = state.game.isCheckers;
+  byId("numbering").parentElement.hidden = !state.game.hasDrops;
   const board = byId("board");
   const isFitted = recall("fit") === "true";
   board.classList.toggle("fitted", isFitted);

@@ -1,16 +1,16 @@
-// What a move is worth to its player: `{mate, proven}` for a forced result in so many moves,
-// `{cp: 0, proven}` for a draw, or an estimate `{cp}`. It also has the `depth` and the `line` found.
+// Orders, scales and words for values, which search.js describes.
 
-/** Orders values: quick wins, slow wins, estimates, slow losses, quick losses. */
+/** @type {(value: any) => number} Orders values: quick wins, slow wins, estimates, slow losses, quick losses. */
 export const worth = ({ mate, cp }) => (mate === undefined ? cp : Math.sign(mate) * 1e6 - mate);
 
 /** The expected share of the points, from 0 to 1. strategy.md gives each game's scale. */
 export function share(game, { mate, cp }) {
   if (mate !== undefined) return mate > 0 ? 1 : 0;
   const chance = (logOdds) => 1 / (1 + Math.exp(-logOdds));
-  // In checkers the score is taken to stand for the leader's chance alone, and the rest for a draw.
+  // A `lead` score stands for the leader's chance alone, and the rest for a draw.
   const lead = Math.abs(cp);
-  const expected = game.isCheckers ? 0.5 + (Math.sign(cp) * chance(lead / 100 - 100 / lead)) / 2 : chance(cp / 100);
+  const expected =
+    game.traits.score === "lead" ? 0.5 + (Math.sign(cp) * chance(lead / 100 - 100 / lead)) / 2 : chance(cp / 100);
   return Math.max(0.01, Math.min(0.99, expected));
 }
 

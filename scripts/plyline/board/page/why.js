@@ -3,10 +3,10 @@
 // `state.preview` is `{nodes, at, title, isComplete}`. The first of `nodes` is where the line starts,
 // and `at` is the index of the one on the board.
 
-import { goTo, keep, step } from "./actions.js";
+import { goTo, step } from "./actions.js";
 import { decidingThreat, deeds } from "./commentary.js";
 import { badge, button, byId, html, revealCurrent, show } from "./dom.js";
-import { describe, effectOf } from "./frames.js";
+import { describe } from "./frames.js";
 import { draw as drawPage, on, refresh } from "./loop.js";
 import { moveName } from "./names.js";
 import { findBest, go } from "./search.js";
@@ -32,10 +32,10 @@ export function explain(node, move) {
 }
 
 export async function work(task) {
-  const { preview, engine } = state;
+  const { preview } = state;
   if (!preview) return;
   const { nodes } = preview;
-  const describeAll = () => task.wait(Promise.all(nodes.map((node) => describe(engine, node))));
+  const describeAll = () => task.wait(Promise.all(nodes.map(describe)));
   await describeAll();
   if (!preview.title) await appraise(task, preview);
   // The engine's line stops where its hash table took over, so it is taken up again: a win to its end.
@@ -63,7 +63,7 @@ async function blockAtTheEnd(task, nodes) {
   const block = moves.find(isBlock);
   if (!block || !end.frame.line.length) return;
   const ending = defence.along([block.name, end.move]);
-  for (const node of ending) await task.wait(describe(state.engine, node));
+  for (const node of ending) await task.wait(describe(node));
   if (ending[1].frame.result === end.frame.result) nodes.splice(-2, 2, ...ending);
 }
 
@@ -72,7 +72,7 @@ async function appraise(task, preview) {
   const [from, { game, move }] = preview.nodes;
   let value = from.values.get(move);
   if (!value?.proven)
-    await go(task, from, `movetime ${LOOK_MS} searchmoves ${move}`, { onValue: (found) => (value = found) });
+    await go(task, from, { movetime: LOOK_MS, searchmoves: [move] }, { onValue: (found) => (value = found) });
   const worth = value ? `${spell(game, value).long} (${value.proven ? "proved" : "an estimate"})` : "goes on like this";
   preview.title = `With ${moveName(game, move)}, ${game.sides[from.side]} ${worth}.`;
 }
@@ -87,12 +87,12 @@ export function decorate(scene) {
   const { preview, game } = state;
   if (!preview) return;
   const nodes = described(preview);
-  const ghosts = nodes.slice(preview.at + 1).map(({ parent, move, ply }) => ({
-    move: effectOf(parent, move),
+  const ghosts = nodes.slice(preview.at + 1).map(({ parent, effect, ply }) => ({
+    move: effect,
     side: parent.side,
     label: String(ply - nodes[0].ply),
   }));
-  scene.ghosts = game.isCheckers ? ghosts.slice(0, MOST_ARROWS).reverse() : ghosts;
+  scene.ghosts = game.hasDrops ? ghosts : ghosts.slice(0, MOST_ARROWS).reverse();
   scene.threats = shownNode().frame.threats;
   scene.goal = nodes.at(-1)?.frame.line;
   // On a phone the line's own card is out of sight of the board. The look-ahead's tree must not move.
@@ -137,6 +137,6 @@ function close(node) {
 for (const id of ["close-line", "leave-line"]) on(id, "click", () => close(state.node));
 on("keep-line", "click", () => {
   const nodes = described(state.preview);
-  keep(nodes.at(-1));
+  nodes.at(-1).attach();
   close(nodes[Math.max(1, state.preview.at)]);
 });
