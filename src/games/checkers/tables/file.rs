@@ -2,7 +2,7 @@
 //!
 //! Most slots are draws, so a block lists only the others: one byte says which of its eight groups
 //! of 64 slots have any, a word for each such group says which, and their values follow. A probe
-//! counts bits to find its byte and unpacks nothing. protocol.md gives the format byte by byte.
+//! counts bits to find its byte and unpacks nothing. scripts/docs/formats.md gives the format byte by byte.
 
 use std::borrow::Cow;
 use std::io::{self, Cursor, Seek, Write};

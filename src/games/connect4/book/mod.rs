@@ -1,7 +1,7 @@
 //! Books: what is proved of Connect Four positions, kept in a file that is read in place.
 //!
 //! A book has a level for each number of discs, [`listed`] or [`ranked`], whichever is smaller.
-//! protocol.md gives the layout.
+//! scripts/docs/formats.md gives the layout.
 
 pub(crate) mod build;
 mod coder;

@@ -1,5 +1,5 @@
 //! A level with most of its positions, which stores no keys: every way to colour each of its
-//! skylines has a slot, and a slot's symbol names its bounds. protocol.md gives the layout.
+//! skylines has a slot, and a slot's symbol names its bounds. scripts/docs/formats.md gives the layout.
 
 use std::ops::Range;
 
