@@ -1,4 +1,4 @@
-"""Measures a whole round robin of players that don't think, and a Python player's 4-ply search.
+"""Measures a whole round robin of quick players, confined and not, and a 4-ply search in Python.
 
 The round robin's time includes starting every player, and writing the games and the reports.
 The package is compiled to bytecode first, as pip leaves it.
@@ -18,22 +18,19 @@ import plyline
 from plyline import Turn
 
 SUBMISSIONS = {
-    "engines": ("command.txt", "plyline Player=lookahead Lookahead=0 Tiebreak=random Hash=1"),
-    "Python players": (
-        "player.py",
-        "import random\ndef move(t): return random.choice(t.legal_moves)",
-    ),
+    "don't think": "import random\ndef move(t): return random.choice(t.legal_moves)",
+    "try each move": "import random\ndef move(t):\n"
+    "    return random.choice([x for x in t.legal_moves if t.play(x).winner] or t.legal_moves)",
 }
 
 
-def round_robin(kind: str, players: int) -> None:
-    file, text = SUBMISSIONS[kind]
+def round_robin(kind: str, players: int, *flags: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         for number in range(players):
             (home / "class" / str(number)).mkdir(parents=True)
-            (home / "class" / str(number) / file).write_text(text)
-        command = [sys.executable, "-m", "plyline", "match", "--depth", "1"]
+            (home / "class" / str(number) / "player.py").write_text(SUBMISSIONS[kind])
+        command = [sys.executable, "-m", "plyline", "match", "--depth", "1", *flags]
         command += [f"--{name}={home / name}" for name in ("out", "csv", "html")]
         before, began = os.times(), time.perf_counter()
         subprocess.run([*command, f"--players={home / 'class'}"], check=True, capture_output=True)
@@ -41,7 +38,10 @@ def round_robin(kind: str, players: int) -> None:
         games = (home / "out").read_text().splitlines()
     if any('"forfeit"' in game for game in games):
         sys.exit("a player forfeited, so the time means nothing")
-    print(f"{players} {kind}, {len(games)} games: {wall:.1f} s ({cpu:.1f} s of CPU)")
+    print(
+        f"{players} that {kind}, {len(games)} games:", *flags, f"{wall:.1f} s ({cpu:.1f} s of CPU)"
+    )
+    return wall
 
 
 def leaves(turn: Turn, plies: int) -> int:
@@ -62,6 +62,8 @@ if __name__ == "__main__":
     parser.add_argument("--players", type=int, default=30)
     compileall.compile_dir(plyline.__path__[0], quiet=1)
     for name in SUBMISSIONS:
-        round_robin(name, parser.parse_args().players)
+        players = parser.parse_args().players
+        ratio = round_robin(name, players, "--unconfined") / round_robin(name, players)
+        print(f"confined, they play at {ratio:.2f} of the unconfined rate")
     for name in ("connect4", "checkers 5"):
         search(name)

@@ -52,6 +52,17 @@ def add_players(parser: argparse.ArgumentParser) -> None:
         metavar="DIR_OR_ZIP",
         help="every submission in a folder or a zip, under its name",
     )
+    confinement = parser.add_mutually_exclusive_group()
+    confinement.add_argument(
+        "--memory",
+        type=whole_number(32, 1 << 20),
+        default=1024,
+        metavar="MB",
+        help="the cap on each submission (default: 1024)",
+    )
+    confinement.add_argument(
+        "--unconfined", action="store_true", help="run the submissions with your own rights"
+    )
 
 
 def add_reports(parser: argparse.ArgumentParser) -> None:

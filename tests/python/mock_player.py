@@ -64,9 +64,6 @@ def go(moves):
 
 if behaviour == "mute":
     hang()
-if behaviour == "counted":
-    with open("starts", "a") as starts:
-        starts.write("x")
 if behaviour == "noisy":
     say("Welcome to Mock 1.0!")
 moves = []

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -14,11 +15,13 @@ import naive
 from plyline.jobs.kit import MOST_PLAYERS_KEPT
 from plyline.match.schedule import pairings
 from plyline.reports.files import write_csv
-from support import HERE, PATIENCE, ROOT, WINDOWS, Page, command, mock, records, run, running
+from support import HERE, PATIENCE, ROOT, WINDOWS, Page, command, records, run, running
 
 FIRST = "def move(turn):\n    return turn.legal_moves[0]\n"
 LAST = FIRST.replace("0", "-1")
-MATCH = "match --players class --depth 1 --out g.jsonl"
+FREELY = "" if sys.platform == "linux" else "--unconfined"
+CLASS = f"--players class {FREELY}"
+MATCH = f"match {CLASS} --depth 1 --out g.jsonl"
 FULL_AT_THREE = "plies) for move in ('0123' if plies == 3 else turn.legal_moves)}"
 SEARCHES = {
     "python": ("player.py", "return WIN - max(scores(after, plies - 1).values())"),
@@ -53,7 +56,8 @@ def sheet(path):
 
 def test_the_manuals_commands_for_a_course_and_for_a_contest_run():
     Path("submission.py").write_text("def agent(obs, config):\n    return obs.board.index(0)\n")
-    sooner = {"grade": "--positions 3 --proof-nodes 10000", "match": "--games 2 --nodes 100"}
+    sooner = {"grade": f"--positions 3 --proof-nodes 10000 --estimate-nodes 0 {FREELY}"}
+    sooner["match"] = f"--games 2 --nodes 100 {FREELY}"
     for page in ("course", "contests"):
         block = (ROOT / "scripts/docs" / f"{page}.md").read_text(encoding="utf-8").split("```")[1]
         for name, rest in re.findall(r"python -m plyline (\w+) ([^#\n]*)", block):
@@ -73,16 +77,16 @@ def test_every_submission_plays_in_its_own_folder_and_the_broken_ones_forfeit():
             "Zoë O'Neil/hw3/pick": "-1",
             "loose.py": FIRST,
             "agent/main.py": "def agent(obs, config):\n    return obs.board.index(0)\n",
-            "other/command.txt": f"\ufeff# mine\r\n\r\n{mock('plain')}\r\n",
-            "typo/player.py": "open('starts', 'a').write('x')\nimport nowhere\n",
+            "other/command.txt": f"\ufeff# mine\r\n\r\n'{sys.executable}' bot.py plain\r\n",
+            "other/bot.py": (HERE / "mock_player.py").read_text(),
+            "typo/player.py": "import nowhere\n",
             "empty/essay.pdf": "",
             "__MACOSX/player.py": "",
-            "late.zip": "",
+            "late.rar": "",
         }
     )
     done = run(f"{MATCH} --opening-plies 0 --csv table.csv")
-    assert "late.zip" in done.stderr and "No module named 'nowhere'" in done.stderr
-    assert Path("class/typo/starts").read_text() == "xx"
+    assert "late.rar" in done.stderr and "No module named 'nowhere'" in done.stderr
     games = records("g.jsonl")
     assert len(games) == 7 * 6
     points = Counter()
@@ -108,14 +112,14 @@ def test_every_submission_plays_in_its_own_folder_and_the_broken_ones_forfeit():
     crosstable = done.stdout.partition("each column's:\n")[2].splitlines()
     assert crosstable[1].split()[-6:] == [rows[0][f"vs {x['player']}"][0] for x in rows[1:]]
 
-    graded = report("grade g.jsonl --proof-nodes 1 --hash 1 --html page.html")
+    graded = report("grade g.jsonl --proof-nodes 1 --estimate-nodes 0 --hash 1 --html page.html")
     assert [graded[name]["forfeits"] for name in ("ann", "typo", "empty")] == [0, 12, 12]
     assert "forfeited 12 games (load)" in Page.read("page.html").text
 
 
 def test_a_late_entrant_plays_only_its_own_games_and_gets_the_same_table():
     chance = "import random\ndef move(turn):\n    return random.choice(turn.legal_moves)\n"
-    # What a player writes in its own folder doesn't make it another player.
+    # What a player writes doesn't make it another player.
     submit({"bob/player.py": chance + "open('out.txt', 'a').write('x')\n", "cy.py": chance})
     line = f"{MATCH} --player 'plyline Hash=1' --games 4"
     run(line)
@@ -182,19 +186,21 @@ def test_at_a_terminal_it_asks_before_it_replays():
     os.close(theirs)
 
 
-def test_a_round_robin_starts_each_player_once():
-    submit({f"p{number}/command.txt": mock("counted") for number in range(14)})
+def test_a_round_robin_starts_each_player_once_and_a_broken_one_twice():
+    counted = f"open({os.path.abspath('starts')!r}, 'a').write('x')\n"
+    submit({f"p{number}.py": counted + FIRST for number in range(13)})
+    submit({"typo/player.py": f"{counted}import nowhere"})
     few_files = [] if WINDOWS else ["sh", "-c", 'ulimit -Sn 64; exec "$@"', "sh"]
-    with running([*few_files, *command(f"{MATCH} --opening-plies 12")]) as match:
+    with running([*few_files, *command(f"{MATCH} --opening-plies 12 --unconfined")]) as match:
         assert match.wait(PATIENCE) == 0
     assert len(records("g.jsonl")) == 14 * 13
-    assert [path.read_text() for path in Path("class").glob("*/starts")] == ["x"] * 14
+    assert Path("starts").read_text() == "x" * (13 + 2)
 
 
 def test_no_student_forfeits_for_a_missing_jdk(monkeypatch):
     submit({"ann/Main.java": "static void main(String[] words)", "b.py": FIRST})
     monkeypatch.setenv("PATH", "")
-    assert "install a JDK" in run(MATCH, status=2).stderr
+    assert "install a JDK" in run(MATCH, "--unconfined", status=2).stderr
 
 
 def test_a_field_too_large_to_keep_running_is_seldom_restarted():
@@ -210,7 +216,7 @@ def test_a_field_too_large_to_keep_running_is_seldom_restarted():
 def test_names_stay_text_in_pages_and_spreadsheets():
     names = ["=1+1", markup := "&lt;img&gt;" if WINDOWS else "<img src=x>", "007"]
     submit({f"{name}/player.py": FIRST for name in names})
-    for line in (MATCH, *(f"grade --players class --positions 2 {x}" for x in ("", "--scores 0"))):
+    for line in (MATCH, *(f"grade {CLASS} --positions 2 {x}" for x in ("", "--scores 0"))):
         run(f"{line} --game 'checkers 3' --html page.html --csv sheet.csv")
         page = Page.read("page.html")
         assert all(name in page.text for name in [*names, "Ranking", "Terms", "Ply"])
@@ -235,7 +241,7 @@ def test_scores_finds_each_classic_fault_on_a_small_board():
             "silent.py": FIRST,
         }
     )
-    line = f"grade --game '{naive.Small.GAME}' --scores 3 --positions 20 --players class"
+    line = f"grade --game '{naive.Small.GAME}' --scores 3 --positions 20 {CLASS}"
     found = report(f"{line} --player 'plyline Hash=1'")
     assert {name: x["right_to"] for name, x in found.items() if x["right_to"] is not None} == {
         "plyline Hash=1": 3,
@@ -289,13 +295,13 @@ def test_a_solved_starter_has_our_scores_in_both_games_and_plays(language):
     solved(language, "class/ann")
     assert "nothing was written" in run(f"starter {language} class/ann", status=2).stderr
     for game in ("connect4", "checkers 4"):
-        (ann,) = report(f"grade --game '{game}' --scores 3 --positions 25 --players class").values()
+        (ann,) = report(f"grade --game '{game}' --scores 3 --positions 25 {CLASS}").values()
         assert (ann["right_to"], ann["differences"]) == (3, [])
 
     shutil.copytree("class/ann", "class/broken")
     Path("class/broken", SEARCHES[language][0]).write_text("class {")
     weak = "--player 'plyline Player=lookahead Lookahead=0 Hash=1'"
-    table = report(f"match --players class {weak} --depth 3 --out g.jsonl")
+    table = report(f"match {CLASS} {weak} --depth 3 --out g.jsonl")
     assert [(table[x]["rank"], table[x]["forfeits"]) for x in ("ann", "broken")] == [(1, 0), (3, 4)]
     last_words = "\n".join(records("g.jsonl")[-1]["forfeit"]["last_lines"])
     assert SEARCHES[language][0] in last_words
@@ -324,8 +330,9 @@ def test_an_agent_that_imports_numpy_as_it_moves_is_seeded_from_its_first_game()
     Path("agent.py").write_text(
         "def agent(obs, config):\n"
         "    import numpy as np\n"
-        "    return np.random.choice(np.flatnonzero(np.array(obs.board[:7]) == 0))\n"
+        "    return int(np.random.choice(np.flatnonzero(np.array(obs.board[:7]) == 0)))\n"
     )
     for out in "ab":
         run(f"match --games 1 --out {out}" + " --player kaggle:agent.py" * 2)
     assert records("a") == records("b")
+    assert "forfeit" not in records("a")[0]

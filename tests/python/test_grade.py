@@ -6,7 +6,7 @@ import pytest
 
 from naive import Small
 from plyline.grade.marks import Marks
-from plyline.grade.text_report import phase_rows
+from plyline.grade.text_report import phase_table
 from support import HERE, Page, mock, records, run
 
 SMALL = f"grade --game '{Small.GAME}'"
@@ -68,11 +68,13 @@ def test_a_match_file_is_graded_without_its_openings():
     perfect, careless = grade("grade g")
     assert (perfect["name"], perfect["best_share"]) == ("plyline Hash=1", 1)
     assert careless["kept_share"] < 1
-    assert grade("grade --proof-nodes 1000", HERE.parent / "data" / "match-v1.jsonl")
+    assert grade(
+        "grade --proof-nodes 1000 --estimate-nodes 0", HERE.parent / "data" / "match-v1.jsonl"
+    )
 
 
 def test_what_cannot_be_proved_is_reported_and_not_graded():
-    line = "grade --game 'connect4 14x14' --proof-nodes 50 --hash 1"
+    line = "grade --game 'connect4 14x14' --proof-nodes 50 --estimate-nodes 0 --hash 1"
     Path("game.txt").write_text("6 7 6 7")
     assert [(x["graded"], x["unproved"]) for x in grade(f"{line} game.txt")] == [(0, 2), (0, 2)]
     (marks,) = grade(f"{line} --positions 24 --depth 1 --player 'plyline Hash=1'")
@@ -97,11 +99,16 @@ def test_a_share_is_rounded_once():
     marks = Marks(0)
     # 14 of 17 is 82.353%, which becomes 82.3% by way of 0.8235.
     marks._counts["all"].update(graded=17, best=14, kept=17)
-    assert next(phase_rows(marks.report()))[2:4] == ["82.4% (59-94)", "100.0% (82-100)"]
+    assert phase_table(marks.report(), {"players": []})[1][2:4] == [
+        "100.0% (82-100)",
+        "82.4% (59-94)",
+    ]
 
 
 def test_the_hint_to_build_tables_comes_only_where_they_are_missing():
-    line = "grade --positions 1 --proof-nodes 100 --depth 1 --player plyline --game"
+    line = (
+        "grade --positions 1 --proof-nodes 100 --estimate-nodes 0 --depth 1 --player plyline --game"
+    )
     assert "plyline tables build 5" in run(line, "checkers 5").stderr
     assert "tables" not in run(line, "checkers 3").stderr + run(line, "connect4").stderr
 
@@ -126,3 +133,32 @@ def test_each_flag_that_spells_a_position_converts_it_once(text, flags):
     (game,) = records("g")
     assert (game["game"], game["moves"][: game["opening_plies"]]) == (Small.GAME, list("1200"))
     assert "4x3" in run("grade g --game 'connect4 5x4'", status=2).stderr
+
+
+def test_a_file_is_the_players_test_and_a_blunder_can_be_pasted_into_one():
+    left = "--player 'plyline Player=lookahead Lookahead=0 Hash=1'"
+    shown = run(f"{SMALL} --positions 12 {left} --blunders 3 --json r").stdout
+    blunders = json.loads(Path("r").read_text())["players"][0]["blunders"]
+    pasted = [line for line in shown.splitlines() if line.startswith("position ")]
+    Path("mine.txt").write_text("\n".join(pasted))
+    (again,) = grade(f"{SMALL} mine.txt {left}")
+    assert (again["graded"], again["kept"]) == (3, 0)
+    assert [x["board"] for x in again["blunders"]] == [x["board"] for x in blunders]
+    assert [x["source"] for x in again["blunders"]] == ["line 1", "line 2", "line 3"]
+    assert grade(f"{SMALL} mine.txt {left} --scores 1")[0]["levels"][1]["scores_right"] == 3
+
+
+def test_a_position_without_a_proof_is_judged_by_a_search_and_counted_apart():
+    # X has two in the bottom row with room on both sides, so O must play next to them.
+    Path("mine.txt").write_text("position startpos moves 4 4 5\n")
+    Path("bots.py").write_text("def block(turn): return 3\ndef stray(turn): return 0\n")
+    players = "--player py:bots.py:block --player py:bots.py:stray"
+    line = (
+        f"grade mine.txt --game 'connect4 9x7' --proof-nodes 100 --estimate-nodes 20000 {players}"
+    )
+    block, stray = grade(f"{line} --html r.html")
+    for marks, good in ((block, 1), (stray, 0)):
+        counts = [marks[x] for x in ("graded", "unproved", "estimated", "estimated_good", "rank")]
+        assert (counts, marks["blunders"]) == ([0, 1, 1, good, 2 - good], [])
+    assert stray["estimated_blunders"][0]["best"] in (["3"], ["6"])
+    assert "played 0 (about 0% of the points)" in Page.read("r.html").text

@@ -235,7 +235,7 @@ def test_a_file_of_any_release_is_resumed_extended_and_read(sample):
     assert "resuming after 2 games" in run(line).stderr
     assert Path("g.jsonl").read_text().startswith(kept)
     assert "resuming after 6 games" in run(line).stderr
-    run("grade g.jsonl --proof-nodes 1 --hash 1 --json r")
+    run("grade g.jsonl --proof-nodes 1 --estimate-nodes 0 --hash 1 --json r")
     assert json.loads(Path("r").read_text())["settings"]["games"] == 6
 
 
@@ -316,10 +316,10 @@ def test_a_match_resumes_after_an_update_of_plyline_and_with_a_longer_log(monkey
     monkeypatch.setenv("PLYLINE_ENGINE", str(engine))
     Path("mock.log").write_text("started\n")
     line = "match --depth 1 --out g --player 'plyline Hash=1' --player"
-    run(line, f"{mock('plain')} Log=mock.log", "--games", 2)
+    run(line, f"{mock('plain')} mock.log", "--games", 2)
     Path("mock.log").write_text("started\nagain\n")
     with engine.open("ab") as file:
         file.write(b"another build")
-    said = run(line, f"{mock('plain')} Log=mock.log", "--games", 4).stderr
+    said = run(line, f"{mock('plain')} mock.log", "--games", 4).stderr
     assert "plyline Hash=1 has changed" in said and "--changed replay" in said
     assert line_count("g") == 4

@@ -90,7 +90,7 @@ def test_a_hint_scores_every_move():
 
 def test_two_engines_have_a_level_each():
     shown = run("play --p1 engine --p2 engine --level 1 8 --seed 1 --movetime 5000").stdout
-    assert "X is plyline Level=1 Seed=1, O is plyline Level=8 Seed=1" in shown
+    assert "X is plyline Level=1, O is plyline Level=8" in shown
     assert shown.endswith("O wins with a line.\n")
 
 

@@ -52,7 +52,7 @@ def test_a_player_that_takes_the_first_open_column_does_so_however_it_is_seated(
         assert outcomes(player) == expected, player
 
 
-@pytest.mark.parametrize("kind", ["pons", "pons all"])
+@pytest.mark.parametrize("kind", ["ugi 0123", "uci 0123", "pons", "pons all"])
 def test_an_answer_that_is_printed_twice_counts_once(kind):
     prefix = "" if "ugi" in kind else f"{kind.split()[0]}:"
     line = (
@@ -85,7 +85,8 @@ def test_a_solver_in_the_format_of_pons_plays_perfectly(solver):
     ("player", "game", "words"),
     [
         ("kaggle:agent.py", "checkers", "Connect Four only"),
-        ("kaggle:agent.py", "connect4", "has no function agent"),
+        ("kaggle:none.py", "connect4", "no file none.py"),
+        (f"{foreign('ugi', '0123')} Depth=3", "connect4", "no option Depth"),
         ("kaggle:submission.tar.gz", "connect4", "main.py"),
         ("pons:plyline solve --pons", "connect4 10x6", "up to 9 columns"),
         ("pons:./solver Hash=1", "connect4", "no Name=value"),

@@ -152,6 +152,23 @@ class Process:
         while ready := waiting.wait_for(self._reading, (), 0):
             self._read(ready[0])
         self.arrived.clear()
+        self._unfinished = b""
+
+    def send_afresh(self, lines: Sequence[str], deadline: float) -> None:
+        """Sends `lines` to a child that speaks only when asked, and drops all that it said before.
+
+        It has finished its last answer once it reads again, so one character goes ahead.
+        """
+        self.unsent += lines[0][:1].encode()
+        self._flush()
+        while waiting.is_unread(self._input) and time.monotonic() < deadline:
+            self.discard()
+            if self._child.poll() is not None:
+                break
+            time.sleep(_MOMENT_SECONDS / 10)
+        self.discard()
+        self.send([lines[0][1:], *lines[1:]])
+        self._transcript[-1] = (">", lines[-_KEPT_LINES:])
 
     async def pause(self, seconds: float) -> None:
         if self._is_async:

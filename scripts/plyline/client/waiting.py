@@ -47,6 +47,9 @@ if sys.platform == "win32":
     RELAY_SECONDS = 0.05
     pollable = relayed
 
+    def is_unread(pipe: RawIOBase) -> bool:
+        return False
+
     def wait_for(reading: Ends, writing: Ends, seconds: float) -> list[int]:
         if not reading and not writing:
             time.sleep(seconds)
@@ -57,7 +60,14 @@ if sys.platform == "win32":
         return []
 
 else:
+    import fcntl
+    import termios
+
     RELAY_SECONDS = 0.0
+
+    def is_unread(pipe: RawIOBase) -> bool:
+        """Whether some of what we wrote is still in it. Only Linux tells."""
+        return any(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)))
 
     def pollable(pipe: IO[bytes]) -> RawIOBase:
         os.set_blocking(pipe.fileno(), False)

@@ -3,13 +3,16 @@
 import argparse
 import itertools
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from plyline import arguments
 from plyline.client.engine import Engine
 from plyline.client.errors import InputError
-from plyline.client.positions import Game
+from plyline.client.positions import Setup
 from plyline.client.values import Limit
+from plyline.client.view import look
 from plyline.grade import (
     html_report,
     questions,
@@ -20,15 +23,23 @@ from plyline.grade import (
     text_report,
 )
 from plyline.grade.marks import Marks
+from plyline.grade.pages import write_pages
 from plyline.grade.questions import Candidate, Oracle
 from plyline.jobs.executor import Executor, open_executor
 from plyline.jobs.inputs import Spelling
 from plyline.jobs.journal import VERSION, Record
-from plyline.players.player import distinct_names
+from plyline.match.schedule import read_unfinished
+from plyline.players.player import USUAL_LIMIT, Player, distinct_names, usual_game
 from plyline.players.submissions import gather
 from plyline.reports.files import write_reports
 from plyline.reports.ranking import ranked
 from plyline.terminal import note, progress
+
+T = TypeVar("T")
+
+# On a larger board few openings can be proved at any price, and the tries take most of the time.
+_MOST_CELLS_FOR_LONG_PROOFS = 50
+_LONG_PROOF_NODES, _SHORT_PROOF_NODES = 20_000_000, 2_000_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         type=Path,
         metavar="FILE",
-        help="a `match` file, a Kaggle replay, or a game a line",
+        help="recorded games; or, with players, the positions of their test",
     )
     arguments.add_players(parser)
     parser.add_argument(
@@ -61,9 +72,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--proof-nodes",
         type=number(1),
-        default=20_000_000,
         metavar="N",
-        help="a position that needs more is reported as unproved (default: 20000000)",
+        help=f"a position that needs more is unproved (default: {_LONG_PROOF_NODES}, "
+        f"or {_SHORT_PROOF_NODES} on a board of over {_MOST_CELLS_FOR_LONG_PROOFS} cells)",
+    )
+    parser.add_argument(
+        "--estimate-nodes",
+        type=number(0),
+        default=1_000_000,
+        metavar="N",
+        help="for the search that judges an unproved position; 0 for none (default: 1000000)",
     )
     parser.add_argument(
         "--blunders",
@@ -72,6 +90,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="how many to keep for each player (default: 8)",
     )
+    parser.add_argument("--pages", type=Path, metavar="DIR", help="a web page for each player")
     arguments.add_reports(parser)
     arguments.add_move_limits(parser)
     arguments.add_solver_options(parser)
@@ -79,41 +98,140 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if bool(options.file) == bool(options.player or options.players):
-        raise InputError("give either a FILE of games, or players with --player or --players")
-    arguments.check_reports(options, spare=(options.file,))
-    recorded_game = options.file and recorded.game_of(options.file, Spelling.of(options))
-    game = options.game or recorded_game or arguments.DEFAULT_GAME
+    if not (options.player or options.players) and (not options.file or options.scores is not None):
+        raise InputError("give players with --player or --players, or a FILE of games to grade")
+    if options.scores is not None and arguments.move_limit(options, Limit()) != Limit():
+        raise InputError("--scores sets the depth itself; only --timeout limits an answer")
+    arguments.check_reports(options, spare=(options.file, options.players))
+    if pages := options.pages:
+        if options.players and pages.resolve().is_relative_to(options.players.resolve()):
+            raise InputError("--pages can't lie among the submissions, where it would be entered")
+        pages.mkdir(parents=True, exist_ok=True)
+    game = options.game or (options.file and recorded.game_of(options.file, Spelling.of(options)))
     with (
-        Engine(game, options=dict(arguments.solver_options(options))) as judge,
+        gather(options) as players,
+        Engine(
+            game or usual_game(players), options=dict(arguments.solver_options(options))
+        ) as judge,
         open_executor(options.jobs, options.scheduler) as executor,
     ):
+        grading = _Grading(options, judge, executor, players)
         if options.scores is None:
-            report = _grade_moves(options, judge, executor)
+            report = grading.moves()
             rows, render, show = text_report.csv_rows, html_report.render, text_report.print_report
         else:
-            report = _check_scores(options, judge, executor)
+            report = grading.scores()
             rows, render = scores_report.csv_rows, scores_report.render
             show = scores_report.print_report
         try:
             write_reports(options, report, rows(report), lambda: render(report, judge))
         finally:
             show(report, judge.game)
+        if pages and options.scores is None:
+            write_pages(pages, judge, report, None)
+        elif pages:
+            write_pages(pages, judge, grading.moves(), report)
     return 0
 
 
-def _grade_moves(options: argparse.Namespace, judge: Engine, executor: Executor) -> Record:
-    if judge.game.advice:
-        note(judge.game.advice)
-    marks: dict[str, Marks] = defaultdict(lambda: Marks(options.blunders))
-    oracle = Oracle(judge.game, arguments.solver_options(options), Limit(nodes=options.proof_nodes))
-    settings: Record = {"game": str(judge.game), "proof_nodes": options.proof_nodes}
-    if options.file:
-        settings |= _grade_games(options, judge, oracle, executor, marks)
-    else:
-        settings |= _grade_players(options, oracle, executor, marks)
-    players = [{"name": name, **marked.report()} for name, marked in marks.items()]
-    return _report("grade", settings, players, ("kept_share", "best_share"))
+class _Grading:
+    def __init__(
+        self, options: argparse.Namespace, judge: Engine, executor: Executor, players: list[Player]
+    ) -> None:
+        self._options, self._judge, self._executor = options, judge, executor
+        self._players = players
+        self._marks: dict[str, Marks] = defaultdict(lambda: Marks(options.blunders))
+        self._given: list[tuple[int, Setup]] = []
+        if players and options.file:
+            self._given = read_unfinished(options.file, judge, Spelling.of(options))
+
+    def moves(self) -> Record:
+        options, game = self._options, self._judge.game
+        if game.advice:
+            note(game.advice)
+        is_small = game.columns * game.rows <= _MOST_CELLS_FOR_LONG_PROOFS
+        nodes = options.proof_nodes or (_LONG_PROOF_NODES if is_small else _SHORT_PROOF_NODES)
+        solver = arguments.solver_options(options)
+        oracle = Oracle(game, solver, Limit(nodes=nodes), options.estimate_nodes)
+        settings = {
+            "game": str(game),
+            "proof_nodes": nodes,
+            "estimate_nodes": oracle.estimate_nodes,
+        }
+        settings |= self._ask(oracle) if self._players else self._review(oracle)
+        players = [{"name": name, **marked.report()} for name, marked in self._marks.items()]
+        merits = ("kept_share", "best_share", "estimated_good_share")
+        return _report("grade", settings, players, merits)
+
+    def scores(self) -> Record:
+        options, judge = self._options, self._judge
+        boards = [scores_boards.for_scores(judge, look(judge, x)) for _, x in self._given]
+        boards = boards or scores_boards.choose(
+            judge, options.scores, options.positions, options.seed
+        )
+        tasks = [(candidate, boards, options.scores) for candidate in self._candidates()]
+        players = list(
+            _shown("players", len(tasks), self._executor.map(scores_check.examine, tasks))
+        )
+        settings = {"game": str(judge.game), "plies": options.scores, "positions": len(boards)}
+        merits = ("scores_share", "tiebreaks_share")
+        return _report("scores", settings | {"seed": options.seed}, players, merits)
+
+    def _review(self, oracle: Oracle) -> Record:
+        file = self._options.file
+        games = list(recorded.read_games(file, self._judge, Spelling.of(self._options)))
+        reviews = self._executor.map(questions.review_game, ((oracle, game) for game in games))
+        for answer in itertools.chain.from_iterable(_shown("games", len(games), reviews)):
+            self._marks[answer.player].add(answer)
+        for game in games:
+            for forfeit in game.forfeits:
+                self._marks[game.players[forfeit.side]].add_forfeit(game.source, forfeit)
+        if not self._marks:
+            raise InputError(f"{file} holds no moves to grade")
+        return {"games": len(games)}
+
+    def _ask(self, oracle: Oracle) -> Record:
+        options, executor, candidates = self._options, self._executor, self._candidates()
+        if self._given:
+            proofs = executor.map(questions.set_question, ((oracle, x) for _, x in self._given))
+            found = list(_shown("positions", len(self._given), proofs))
+            test = [(line, asked) for (line, _), asked in zip(self._given, found, strict=True)]
+        else:
+            with progress("positions", options.positions) as advance:
+                found = questions.set_test(
+                    oracle, executor, options.positions, options.seed, lambda: advance(1, "")
+                )
+            if len(test := list(enumerate(found, 1))) < options.positions:
+                note(f"only {len(test)} positions were found in which the choice matters")
+        unit = "line" if self._given else "position"
+        sittings = ((x, n, f"{unit} {n}", asked) for x in candidates for n, asked in test)
+        answers = executor.map(questions.ask_player, sittings)
+        for answer in _shown("answers", len(test) * len(candidates), answers):
+            self._marks[answer.player].add(answer)
+        return {
+            "positions": len(test),
+            "seed": options.seed,
+            "limit": str(self._limit(USUAL_LIMIT)),
+        }
+
+    def _limit(self, usual: Limit) -> Limit:
+        plies = self._options.scores
+        return arguments.move_limit(self._options, usual if plies is None else Limit(depth=plies))
+
+    def _candidates(self) -> list[Candidate]:
+        names = distinct_names([player.name for player in self._players])
+        game, timeout, seed = self._judge.game, self._options.timeout, self._options.seed
+        return [
+            Candidate(game, seat, name, player, self._limit(player.usual_limit), timeout, seed)
+            for seat, (name, player) in enumerate(zip(names, self._players, strict=True))
+        ]
+
+
+def _shown(unit: str, total: int, results: Iterable[T]) -> Iterator[T]:
+    with progress(unit, total) as advance:
+        for result in results:
+            yield result
+            advance(1, "")
 
 
 def _report(kind: str, settings: Record, players: list[Record], merits: tuple[str, ...]) -> Record:
@@ -121,74 +239,3 @@ def _report(kind: str, settings: Record, players: list[Record], merits: tuple[st
         player["rank"] = rank
     head = {"format": f"plyline-{kind}", "version": VERSION, "settings": settings}
     return {**head, "players": players}
-
-
-def _grade_games(
-    options: argparse.Namespace,
-    judge: Engine,
-    oracle: Oracle,
-    executor: Executor,
-    marks: dict[str, Marks],
-) -> Record:
-    games = list(recorded.read_games(options.file, judge, Spelling.of(options)))
-    with progress("games", len(games)) as advance:
-        for answers in executor.map(questions.review_game, ((oracle, game) for game in games)):
-            for answer in answers:
-                marks[answer.player].add(answer)
-            advance(1, "")
-    for game in games:
-        for forfeit in game.forfeits:
-            marks[game.players[forfeit.side]].add_forfeit(game.source, forfeit)
-    if not marks:
-        raise InputError(f"{options.file} holds no moves to grade")
-    return {"games": len(games)}
-
-
-def _grade_players(
-    options: argparse.Namespace, oracle: Oracle, executor: Executor, marks: dict[str, Marks]
-) -> Record:
-    limit = arguments.move_limit(options, Limit(movetime=100))
-    candidates = _candidates(options, oracle.game, limit)
-    with progress("positions", options.positions) as advance:
-        test = questions.set_test(
-            oracle, executor, options.positions, options.seed, lambda: advance(1, "")
-        )
-    if len(test) < options.positions:
-        note(f"only {len(test)} positions were found in which the choice matters")
-    for candidate, question in itertools.product(candidates, test):
-        if question.verdicts is None:
-            marks[candidate.name].add_unproved(question)
-    proved = [(number, asked) for number, asked in enumerate(test, 1) if asked.verdicts]
-    with progress("answers", len(proved) * len(candidates)) as advance:
-        sittings = ((candidate, *numbered) for candidate in candidates for numbered in proved)
-        for answer in executor.map(questions.ask_player, sittings):
-            marks[answer.player].add(answer)
-            advance(1, "")
-    return {"positions": len(test), "seed": options.seed, "limit": str(limit)}
-
-
-def _check_scores(options: argparse.Namespace, judge: Engine, executor: Executor) -> Record:
-    if options.file:
-        raise InputError("--scores asks players, so give --player or --players and no FILE")
-    if arguments.move_limit(options, Limit()) != Limit():
-        raise InputError("--scores sets the depth itself; only --timeout limits an answer")
-    candidates = _candidates(options, judge.game, Limit())
-    boards = scores_boards.choose(judge, options.scores, options.positions, options.seed)
-    players = []
-    with progress("players", len(candidates)) as advance:
-        tasks = ((candidate, boards, options.scores) for candidate in candidates)
-        for player in executor.map(scores_check.examine, tasks):
-            players.append(player)
-            advance(1, "")
-    settings = {"game": str(judge.game), "plies": options.scores, "positions": len(boards)}
-    merits = ("scores_share", "tiebreaks_share")
-    return _report("scores", settings | {"seed": options.seed}, players, merits)
-
-
-def _candidates(options: argparse.Namespace, game: Game, limit: Limit) -> list[Candidate]:
-    players = gather(options.player, options.players)
-    names = distinct_names([player.name for player in players])
-    return [
-        Candidate(game, seat, name, player, limit, options.timeout, options.seed)
-        for seat, (name, player) in enumerate(zip(names, players, strict=True))
-    ]

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element
 from plyline.client.engine import Engine
 from plyline.client.positions import Board
 from plyline.grade import text_report
+from plyline.grade.estimates import CLEAR_LOSS
 from plyline.grade.figure import add_board
 from plyline.jobs.journal import Record
 from plyline.reports.page import Page, add, add_section, add_table
@@ -13,7 +14,7 @@ from plyline.reports.wording import FORFEIT_REASONS, LAST_LINES, count, limit_on
 
 _FAILURES_SHOWN = 5
 _MOST_OPEN_SECTIONS = 6
-_TERMS = {
+TERMS = {
     "Ply": "One player's move. All distances here are in plies: a win in 3 plies is a move, the "
     "reply, and the winning move.",
     "Win, draw, loss": "The proven outcome for the side to move, with perfect play by both.",
@@ -26,7 +27,10 @@ _TERMS = {
     "Blunder": "A move that does not keep the outcome. The worst turn a win into a loss.",
     "Failed": f"A position forfeited, which counts as graded and wrong. {FORFEIT_REASONS}",
     "Forfeits": "Recorded games lost for one of those reasons. They change no share.",
-    "Unproved": "Positions too hard to solve within the limit. They count neither way.",
+    "Unproved": "Positions too hard to solve within the limit. They are not graded.",
+    "Estimated": "Unproved positions in which a deep search finds that the choice matters.",
+    "Good": f"By that search, the move gives away less than {CLEAR_LOSS:.0%} of a point.",
+    "Phase": "The first, second or last third of a game.",
 }
 
 
@@ -44,8 +48,7 @@ def render(report: Record, judge: Engine) -> str:
     add_table(page.body, headings, rows, texts=(1,))
     if notice := text_report.unproved_notice(report):
         add(page.body, "p", notice)
-    phase = f"The first, second or last third of a game, by the {judge.game.progress}."
-    page.add_terms(_TERMS | {"Phase": phase} | LAST_LINES)
+    page.add_terms(TERMS | LAST_LINES)
     add(page.body, "h2", "Players")
     is_open = len(report["players"]) <= _MOST_OPEN_SECTIONS
     for player in by_rank(report["players"]):
@@ -55,17 +58,17 @@ def render(report: Record, judge: Engine) -> str:
         if player["forfeits"]:
             remarks.append(f"forfeited {count(player['forfeits'], 'game')}")
         section = add_section(page.body, player["name"], ", ".join(remarks), is_open)
-        _add_player(section, judge, player)
+        add_player(section, judge, player, report)
     return str(page)
 
 
-def _add_player(section: Element, judge: Engine, player: Record) -> None:
-    if player["graded"]:
-        add_table(section, text_report.HEADINGS[1:], text_report.phase_rows(player))
-    if player["blunders"]:
+def add_player(section: Element, judge: Engine, player: Record, report: Record) -> None:
+    headings, *rows = text_report.phase_table(player, report)
+    add_table(section, headings, rows)
+    if blunders := text_report.blunders(player):
         add(section, "h3", "Worst blunders")
         grid = add(section, "div", class_="grid")
-        for blunder in player["blunders"]:
+        for blunder in blunders:
             figure = add(grid, "figure")
             board = Board.parse(blunder["board"])
             add_board(figure, judge, board, blunder["best"], [blunder["played"]])
@@ -74,6 +77,7 @@ def _add_player(section: Element, judge: Engine, player: Record) -> None:
             add(caption, "div", f"\u2717 {board.side} {played}", class_="bad")
             add(caption, "div", f"\u2713 {right}", class_="good")
             add(caption, "div", f"{blunder['source']}, {blunder['phase']}", class_="soft")
+            add(caption, "code", blunder["command"])
     if faults := list(text_report.faults(player))[:_FAILURES_SHOWN]:
         add(section, "h3", "Forfeits")
     for headline, last_lines in faults:

@@ -5,12 +5,15 @@ from collections import Counter, defaultdict
 from statistics import NormalDist
 
 from plyline.client.values import Verdict
+from plyline.grade.estimates import good_moves
 from plyline.grade.questions import PHASES, Answer, Question
 from plyline.jobs.journal import Record
 from plyline.match.forfeits import Forfeited
 
 _Z = NormalDist().inv_cdf(0.975)
 _MOST_LISTED = 200
+_SHARES = {"best": "graded", "kept": "graded", "estimated_good": "estimated"}
+_COUNTS = ("graded", "estimated", *_SHARES, "failed", "unproved", "no_choice")
 
 
 def wilson_interval(hits: int, total: int) -> tuple[float, float]:
@@ -27,7 +30,7 @@ class Marks:
     def __init__(self, most_blunders: int) -> None:
         self._most_blunders = most_blunders
         self._counts: dict[str, Counter[str]] = defaultdict(Counter)
-        self._blunders: list[tuple[tuple[int, int], Record]] = []
+        self._blunders: list[tuple[tuple[float, ...], Record]] = []
         self._failures: list[Record] = []
         self._unproved: list[Record] = []
         self._forfeits: Counter[str] = Counter()
@@ -45,37 +48,52 @@ class Marks:
             self._unproved.append(_describe(question))
 
     def add(self, answer: Answer) -> None:
-        question = answer.question
+        question, move = answer.question, answer.move
         if question.verdicts is None:
             self.add_unproved(question)
-        elif question.is_idle:
-            self._count(question, no_choice=1)
-        elif answer.move is None:
-            self._count(question, graded=1, failed=1)
+        if not question.choices:
+            self._count(question, no_choice=question.is_idle)
+            return
+        self._count(question, graded=bool(question.verdicts), estimated=bool(question.estimates))
+        if move is None:
+            self._count(question, failed=bool(question.verdicts))
             if len(self._failures) < _MOST_LISTED:
                 cause = {"failure": answer.failure, "last_lines": list(answer.last_lines)}
                 self._failures.append({"source": answer.source, **_describe(question), **cause})
-        else:
-            self._add_move(answer, answer.move, question.verdicts)
+        elif question.verdicts:
+            self._add_proved(answer, move, question.verdicts)
+        elif question.estimates:
+            self._add_estimated(answer, move, question.estimates)
 
-    def _add_move(self, answer: Answer, move: str, verdicts: dict[str, Verdict]) -> None:
+    def _add_proved(self, answer: Answer, move: str, verdicts: dict[str, Verdict]) -> None:
         played, best = verdicts[move], max(verdicts.values(), key=Verdict.rank)
         steps_lost = best.rank()[0] - played.rank()[0]
-        self._count(answer.question, graded=1, best=played == best, kept=steps_lost == 0)
-        if not steps_lost:
-            return
-        blunder = {
+        self._count(answer.question, best=played == best, kept=steps_lost == 0)
+        if steps_lost:
+            # Among blunders that lose as much, the worst is the one that was nearest to be seen.
+            nearness = min(x.plies for x in (played, best) if x.plies is not None)
+            right = [other for other, verdict in verdicts.items() if verdict == best]
+            self._add_blunder(answer, (-steps_lost, nearness), str(played), right, str(best))
+
+    def _add_estimated(self, answer: Answer, move: str, shares: dict[str, float]) -> None:
+        is_good = move in good_moves(shares)
+        self._count(answer.question, estimated_good=is_good)
+        if not is_good:
+            best = max(shares, key=shares.__getitem__)
+            played, right = (f"about {shares[x]:.0%} of the points" for x in (move, best))
+            self._add_blunder(answer, (0, shares[move] - shares[best]), played, [best], right)
+
+    def _add_blunder(
+        self, answer: Answer, order: tuple[float, ...], played: str, right: list[str], best: str
+    ) -> None:
+        blunder: Record = {
             "source": answer.source,
             **_describe(answer.question),
-            "played": move,
-            "played_verdict": str(played),
-            "best": [other for other, verdict in verdicts.items() if verdict == best],
-            "best_verdict": str(best),
+            "played": answer.move,
         }
-        # Among blunders that lose as much, the worst is the one that was nearest to be seen.
-        nearness = min(verdict.plies for verdict in (played, best) if verdict.plies is not None)
+        blunder |= {"played_verdict": played, "best": right, "best_verdict": best}
         if all(kept["board"] != blunder["board"] for _, kept in self._blunders):
-            self._blunders.append(((-steps_lost, nearness), blunder))
+            self._blunders.append((order, blunder))
             self._blunders.sort(key=lambda entry: entry[0])
             del self._blunders[self._most_blunders :]
 
@@ -88,7 +106,8 @@ class Marks:
         return {
             **self._figures("all"),
             "phases": {phase: self._figures(phase) for phase in PHASES},
-            "blunders": [blunder for _, blunder in self._blunders],
+            "blunders": [blunder for order, blunder in self._blunders if order[0]],
+            "estimated_blunders": [blunder for order, blunder in self._blunders if not order[0]],
             "failures": self._failures,
             "forfeits": self._forfeits.total(),
             "forfeit_reasons": [
@@ -100,15 +119,14 @@ class Marks:
 
     def _figures(self, part: str) -> Record:
         counts = self._counts[part]
-        names = ("graded", "best", "kept", "failed", "unproved", "no_choice")
-        figures: Record = {name: counts[name] for name in names}
-        for name in ("best", "kept"):
-            hits, total = counts[name], counts["graded"]
+        figures: Record = {name: counts[name] for name in _COUNTS}
+        for name, whole in _SHARES.items():
+            hits, total = counts[name], counts[whole]
             figures[f"{name}_share"] = hits / total if total else None
-            interval = list(wilson_interval(hits, total)) if total else None
-            figures[f"{name}_interval"] = interval
+            figures[f"{name}_interval"] = list(wilson_interval(hits, total)) if total else None
         return figures
 
 
 def _describe(question: Question) -> Record:
-    return {"position": str(question.setup), "board": str(question.board), "phase": question.phase}
+    where = {"position": str(question.setup), "command": question.setup.command()}
+    return where | {"board": str(question.board), "phase": question.phase}

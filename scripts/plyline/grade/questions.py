@@ -1,5 +1,6 @@
 """The work of grading, done in workers: finding positions, proving them, and asking players."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.positions import Board, Game, Setup
 from plyline.client.values import Limit, Verdict, View
+from plyline.grade.estimates import estimate, good_moves
 from plyline.jobs.executor import Executor
 from plyline.jobs.kit import Kit
 from plyline.jobs.sampling import Walk, seeded, take_walks, typical_length
@@ -17,6 +19,7 @@ from plyline.players.seat import Forfeit, Seat
 PHASES = ("opening", "middlegame", "endgame")
 _CANDIDATES_A_SLOT = 24
 _MISSES_BEFORE_GIVING_UP = 60
+_TIMEOUTS_FORGIVEN = 2
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Oracle:
     game: Game
     options: tuple[tuple[str, str], ...]
     limit: Limit
+    estimate_nodes: int = 0
 
     def engine(self, kit: Kit) -> Engine:
         """Its engine, emptied of earlier work, which would change what fits in the limit."""
@@ -36,12 +40,21 @@ class Oracle:
 
 @dataclass(frozen=True)
 class Question:
-    """A position and each move's verdict. `verdicts` is None if they weren't all proved."""
+    """A position and each move's verdict. `verdicts` is None if they weren't all proved.
+
+    If the choice then seems to matter, `estimates` has each move's expected share of the points.
+    """
 
     setup: Setup
     board: Board
     phase: str
     verdicts: dict[str, Verdict] | None
+    estimates: dict[str, float] | None = None
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The legal moves, or none if no answer could be marked."""
+        return () if self.is_idle else tuple(self.verdicts or self.estimates or ())
 
     @property
     def is_idle(self) -> bool:
@@ -103,7 +116,16 @@ def _prove(engine: Engine, oracle: Oracle, setup: Setup) -> Question:
         found = engine.solve(oracle.limit, all_moves=True).moves
         is_whole = all(move in found and found[move].outcome != "unknown" for move in legal)
         verdicts = {move: found[move] for move in legal} if is_whole else None
-    return Question(setup, board, _phase(engine), verdicts)
+    shares = None
+    if verdicts is None and oracle.estimate_nodes:
+        shares = estimate(engine, oracle.estimate_nodes)
+    matters = shares and good_moves(shares) != legal
+    return Question(setup, board, _phase(engine), verdicts, shares if matters else None)
+
+
+def set_question(kit: Kit, task: tuple[Oracle, Setup]) -> Question:
+    oracle, setup = task
+    return _prove(oracle.engine(kit), oracle, setup)
 
 
 def find_question(kit: Kit, task: tuple[Oracle, int, int]) -> Question | None:
@@ -146,14 +168,22 @@ def set_test(
     return list(test.values())
 
 
-def ask_player(kit: Kit, task: tuple[Candidate, int, Question]) -> Answer:
-    asked, number, question = task
-    source = f"position {number}"
+def ask_player(kit: Kit, task: tuple[Candidate, int, str, Question]) -> Answer:
+    """One that is late often, and not just now and then, isn't waited for any more."""
+    asked, number, source, question = task
+    counts = kit.notes.setdefault(("lateness", asked), Counter())
+    if not question.choices:
+        return Answer(asked.name, question, None, source)
+    if counts["late"] > max(_TIMEOUTS_FORGIVEN, counts["asked"] / 10):
+        failure = f"timeout: not asked, after {counts['late']} time-outs"
+        return Answer(asked.name, question, None, source, failure)
+    counts["asked"] += 1
     seconds = asked.timeout + (asked.limit.movetime or 0) / 1000
-    view = View(question.setup, str(question.board), tuple(question.verdicts or ()))
+    view = View(question.setup, str(question.board), question.choices)
     try:
         move = asked.sit_down(kit, number).move(view, asked.limit, seconds)
     except Forfeit as forfeit:
+        counts["late"] += forfeit.reason == "timeout"
         return Answer(asked.name, question, None, source, str(forfeit), forfeit.last_lines)
     return Answer(asked.name, question, move, source)
 

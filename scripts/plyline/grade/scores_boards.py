@@ -39,6 +39,11 @@ def choose(judge: Engine, deepest: int, count: int, seed: int) -> list[View]:
     return [start, *chosen]
 
 
+def for_scores(judge: Engine, view: View) -> View:
+    """`scores` ignores repetitions, so a player gets none to heed either."""
+    return view._replace(setup=Setup(view.board)) if judge.game.repeats else view
+
+
 def smaller(judge: Engine, view: View) -> Iterator[View]:
     """Unfinished games with some of this one's pieces left out."""
     for setup in dict.fromkeys(_without_some(judge.game, view)):
@@ -55,8 +60,7 @@ def _candidates(judge: Engine, deepest: int, games: int, seed: int) -> Iterator[
     for chance, setup in zip(chances, take_walks(judge, walks), strict=True):
         line = []
         while (view := look(judge, setup)).legal:
-            # `scores` ignores repetitions, so a player gets none to heed either.
-            line.append(view._replace(setup=Setup(view.board)) if judge.game.repeats else view)
+            line.append(for_scores(judge, view))
             setup = setup.after(chance.choice(view.legal))
         yield from (*line[:1], *line[-deepest - 2 :])
 

@@ -10,12 +10,12 @@ from plyline.jobs.journal import Record
 from plyline.play.display import draw
 from plyline.reports.page import Page, add, add_section, add_table
 from plyline.reports.ranking import by_rank
-from plyline.reports.wording import FORFEIT_REASONS, LAST_LINES, count, plies
+from plyline.reports.wording import FORFEIT_REASONS, LAST_LINES, count, percent, plies
 from plyline.terminal import print_table, printable
 
 _MOST_PLAYERS_IN_DETAIL = 6
 _COUNTS = ("scores", "scores_right", "tiebreaks", "tiebreaks_right")
-_TERMS = {
+TERMS = {
     "Ply": "One player's move. Looking 0 plies ahead tries no move, 1 sees wins, 2 sees what must "
     "be blocked, and 3 sees double threats.",
     "Scores": "A move gets 100 if it forces a win within the plies, 0 if it allows a forced loss "
@@ -23,8 +23,8 @@ _TERMS = {
     "The columns of plies": "On how many of the boards all the player's scores were right.",
     "Tie-breaks": "How often it played the first (left), the last (right) or a varying one "
     "(random) of its own top moves, as it was told to.",
-    "Right to": "Its scores and tie-breaks were all right up to this many plies.",
-    "Rank": "By the share of boards with right scores, then by that of right tie-breaks.",
+    "Mark": "The share of boards, at all the numbers of plies, with all scores right.",
+    "Rank": "By the mark, then by the share of right tie-breaks.",
     "Forfeit": f"No answer came, which counts as wrong. {FORFEIT_REASONS} "
     "One that keeps failing is asked no more, and the rest count as wrong too.",
     "The board shown": "At the fewest plies with a fault, the board with the fewest pieces on "
@@ -33,7 +33,7 @@ _TERMS = {
 
 
 def print_report(report: Record, game: Game) -> None:
-    headings, *rows = _table(report)
+    headings, *rows = table(report)
     print_table(headings, rows, names=2)
     boards = count(report["settings"]["positions"], "board")
     print(f"\nUnder each number of plies: on how many of {boards} all its scores were right.")
@@ -43,8 +43,8 @@ def print_report(report: Record, game: Game) -> None:
             if not difference.get("failure", "").startswith("load"):
                 print(draw(game, Board.parse(difference["board"])).plain)
                 print(_where(game, difference))
-                if table := _scores_table(difference):
-                    print_table(table[0], table[1:])
+                if compared := _scores_table(difference):
+                    print_table(compared[0], compared[1:])
             for line in difference.get("last_lines", ()):
                 print(printable(f"    {line}"))
         if notice := _unasked_notice(player):
@@ -66,24 +66,29 @@ def render(report: Record, judge: Engine) -> str:
     facts = f"{count(settings['positions'], 'board')}; up to {plies(settings['plies'])}"
     page = Page(f"Look-ahead scores: {judge.game}", f"{facts}; seed {settings['seed']}")
     add(page.body, "h2", "Ranking")
-    headings, *rows = _table(report)
+    headings, *rows = table(report)
     add_table(page.body, headings, rows, texts=(1,))
-    page.add_terms(_TERMS | LAST_LINES)
+    page.add_terms(TERMS | LAST_LINES)
     if faulty := [player for player in by_rank(report["players"]) if player["differences"]]:
         add(page.body, "h2", "Where they differ")
     for player in faulty:
         remark = "; ".join(map(_headline, player["differences"]))
         is_open = len(faulty) <= _MOST_PLAYERS_IN_DETAIL
-        section = add_section(page.body, player["name"], remark, is_open)
-        for difference in player["differences"]:
-            _add_difference(section, judge, difference)
-        if notice := _unasked_notice(player):
-            add(section, "p", notice)
+        add_differences(add_section(page.body, player["name"], remark, is_open), judge, player)
     return str(page)
 
 
+def add_differences(section: Element, judge: Engine, player: Record) -> None:
+    for difference in player["differences"]:
+        _add_difference(section, judge, difference)
+    if notice := _unasked_notice(player):
+        add(section, "p", notice)
+
+
 def _add_difference(section: Element, judge: Engine, difference: Record) -> None:
-    if not difference.get("failure", "").startswith("load"):
+    if difference.get("failure", "").startswith("load"):
+        add(section, "p", f"It could not be started: {difference['failure'].partition(' ')[2]}")
+    else:
         pair = add(section, "div", class_="pair")
         is_wrong_move = "played" in difference and "always" not in difference
         marks = (difference["right"], [difference["played"]]) if is_wrong_move else ()
@@ -91,22 +96,22 @@ def _add_difference(section: Element, judge: Engine, difference: Record) -> None
         words = add(pair, "div")
         add(words, "p", f"Wrong {_headline(difference)}.")
         add(words, "p", _where(judge.game, difference), class_="soft")
-        if table := _scores_table(difference):
-            add_table(words, table[0], table[1:])
+        if compared := _scores_table(difference):
+            add_table(words, compared[0], compared[1:])
     if difference.get("last_lines"):
         add(section, "pre", "\n".join(difference["last_lines"]))
 
 
-def _table(report: Record) -> list[list[str]]:
+def table(report: Record) -> list[list[str]]:
     levels = map(plies, range(report["settings"]["plies"] + 1))
-    table = [["Rank", "Player", "Right to", *levels, "Tie-breaks"]]
+    rows = [["Rank", "Player", "Mark", *levels, "Tie-breaks"]]
     for player in by_rank(report["players"]):
-        right_to = "-" if player["right_to"] is None else plies(player["right_to"])
+        mark = percent(player["scores_share"])
         scores = (str(level["scores_right"]) for level in player["levels"])
         asked, right = (sum(level[name] for level in player["levels"]) for name in _COUNTS[2:])
         tiebreaks = f"{right} of {asked}" if asked else "-"
-        table.append([str(player["rank"]), player["name"], right_to, *scores, tiebreaks])
-    return table
+        rows.append([str(player["rank"]), player["name"], mark, *scores, tiebreaks])
+    return rows
 
 
 def _headline(difference: Record) -> str:
@@ -133,9 +138,9 @@ def _scores_table(difference: Record) -> list[list[str]]:
     shown = {label: scores for label, scores in sources.items() if scores is not None}
     moves = list(dict.fromkeys(move for scores in shown.values() for move in scores))
     rows = [[label, *(str(x.get(move, "none")) for move in moves)] for label, x in shown.items()]
-    table = [["Move", *moves], *rows] if rows else []
+    cells = [["Move", *moves], *rows] if rows else []
     is_wide = any(len(move) > 2 for move in moves)
-    return [list(column) for column in zip(*table, strict=True)] if is_wide else table
+    return [list(column) for column in zip(*cells, strict=True)] if is_wide else cells
 
 
 def _unasked_notice(player: Record) -> str:

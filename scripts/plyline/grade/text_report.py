@@ -10,40 +10,51 @@ from plyline.reports.ranking import by_rank
 from plyline.reports.wording import count, plies
 from plyline.terminal import print_table, printable
 
-HEADINGS = ("Player", "Phase", "Graded", "Best", "Keeps outcome", "Failed", "Unproved")
 _LEGEND = (
     "Only positions in which the moves differ in outcome are graded. A best move keeps the "
     "outcome, and also wins soonest. Brackets hold 95% intervals."
 )
 _BLUNDERS_SHOWN = 3
 _MOST_PLAYERS_IN_DETAIL = 6
+_CSV_ESTIMATES = ("estimated", "estimated_good")
 _CSV_COUNTS = ("graded", "kept", "best", "failed", "unproved", "forfeits")
 
 
-def phase_rows(player: Record) -> Iterator[list[str]]:
-    for phase, figures in {"all": player, **player["phases"]}.items():
-        shares = [_share(figures, name) for name in ("best", "kept")]
-        counts = [str(figures[name]) for name in ("failed", "unproved")]
-        yield [phase, str(figures["graded"]), *shares, *counts]
+def phase_table(player: Record, report: Record) -> list[list[str]]:
+    """Its headings, then its rows."""
+    parts = {"all": player, **player["phases"]}
+    rows = ({"Phase": phase, **_cells(x, "Failed", report)} for phase, x in parts.items())
+    return _with_headings(list(rows))
 
 
 def ranking_table(report: Record) -> list[list[str]]:
-    """Its headings, then its rows."""
     fault = "Forfeits" if "games" in report["settings"] else "Failed"
-    table = [["Rank", "Player", "Graded", "Keeps outcome", "Best", fault, "Unproved"]]
-    for x in by_rank(report["players"]):
-        figures = (x["graded"], _share(x, "kept"), _share(x, "best"), x[fault.lower()])
-        table.append(list(map(str, (x["rank"], x["name"], *figures, x["unproved"]))))
-    return table
+    players = by_rank(report["players"])
+    rows = [{"Rank": x["rank"], "Player": x["name"], **_cells(x, fault, report)} for x in players]
+    return _with_headings(rows)
+
+
+def _cells(figures: Record, fault: str, report: Record) -> Record:
+    cells = {"Graded": figures["graded"], "Keeps outcome": _share(figures, "kept")}
+    cells |= {"Best": _share(figures, "best"), fault: figures[fault.lower()]}
+    cells["Unproved"] = figures["unproved"]
+    if any(player["estimated"] for player in report["players"]):
+        cells |= {"Estimated": figures["estimated"], "Good": _share(figures, "estimated_good")}
+    return cells
+
+
+def _with_headings(rows: list[Record]) -> list[list[str]]:
+    return [list(rows[0]), *(list(map(str, row.values())) for row in rows)]
 
 
 def csv_rows(report: Record) -> Iterator[list[str | float | None]]:
     by_phase = [(phase, name) for phase in PHASES for name in ("graded", "kept", "best")]
     columns = (*_CSV_COUNTS, "kept_share", "best_share")
-    yield ["rank", "player", *columns, *map("_".join, by_phase)]
+    yield ["rank", "player", *columns, *map("_".join, by_phase), *_CSV_ESTIMATES]
     for player in by_rank(report["players"]):
         phases = (player["phases"][phase][name] for phase, name in by_phase)
-        yield [player["rank"], player["name"], *(player[name] for name in columns), *phases]
+        figures, estimates = ([player[x] for x in names] for names in (columns, _CSV_ESTIMATES))
+        yield [player["rank"], player["name"], *figures, *phases, *estimates]
 
 
 def faults(player: Record) -> Iterator[tuple[str, list[str]]]:
@@ -58,6 +69,10 @@ def faults(player: Record) -> Iterator[tuple[str, list[str]]]:
             yield f"gave no move at {failure['board']} ({cause})", failure["last_lines"]
 
 
+def blunders(player: Record) -> list[Record]:
+    return [*player["blunders"], *player["estimated_blunders"]]
+
+
 def describe_blunder(blunder: Record) -> tuple[str, str]:
     right = " or ".join(blunder["best"])
     return (
@@ -69,14 +84,18 @@ def describe_blunder(blunder: Record) -> tuple[str, str]:
 def unproved_notice(report: Record) -> str:
     if not any(player["unproved"] for player in report["players"]):
         return ""
-    return "Unproved positions count neither way. Raise --proof-nodes to grade more."
+    return (
+        "Unproved positions are not graded; raise --proof-nodes to prove more. Those in which a "
+        "deep search finds that the choice matters are counted apart, as estimated."
+    )
 
 
 def print_report(report: Record, game: Game) -> None:
     players = report["players"]
     if in_detail := len(players) <= _MOST_PLAYERS_IN_DETAIL:
-        rows = ([x["name"] * (row[0] == "all"), *row] for x in players for row in phase_rows(x))
-        print_table(HEADINGS, rows, names=2)
+        tables = {x["name"]: phase_table(x, report) for x in players}
+        rows = [[name * (x[0] == "all"), *x] for name, table in tables.items() for x in table[1:]]
+        print_table(["Player", *tables[players[0]["name"]][0]], rows, names=2)
         print()
     if len(players) > 1:
         headings, *ranking = ranking_table(report)
@@ -87,17 +106,17 @@ def print_report(report: Record, game: Game) -> None:
         print("--html shows each player's phases and blunders.")
     for player in players:
         name = printable(player["name"])
-        for blunder in player["blunders"][: _BLUNDERS_SHOWN if in_detail else 0]:
+        for blunder in blunders(player)[: _BLUNDERS_SHOWN if in_detail else 0]:
             board = Board.parse(blunder["board"])
             played, right = describe_blunder(blunder)
             print(f"\n{name}, {printable(blunder['source'])}: {board.side} {played}; {right}")
-            print(draw(game, board).plain)
+            print(draw(game, board).plain, blunder["command"], sep="\n")
         for headline, last_lines in list(faults(player))[:1]:
             print(printable("\n    ".join([f"\n{name} {headline}", *last_lines])))
 
 
 def _share(figures: Record, name: str) -> str:
-    if not figures["graded"]:
+    if figures[f"{name}_share"] is None:
         return "-"
     low, high = figures[f"{name}_interval"]
     return f"{figures[f'{name}_share']:.1%} ({100 * low:.0f}-{100 * high:.0f})"
@@ -105,4 +124,4 @@ def _share(figures: Record, name: str) -> str:
 
 def _verdict(text: str) -> str:
     outcome, _, distance = text.partition(" ")
-    return f"{outcome} in {plies(int(distance))}" if distance else outcome
+    return f"{outcome} in {plies(int(distance))}" if distance.isdigit() else text

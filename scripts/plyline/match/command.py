@@ -25,17 +25,19 @@ from plyline.match.resume import Resumption, open_journal
 from plyline.match.standings import Standings
 from plyline.match.statistics import Sprt
 from plyline.match.text_report import csv_rows, print_standings
+from plyline.players.player import USUAL_LIMIT, Player, usual_game
 from plyline.players.submissions import gather
 from plyline.reports.files import write_reports
 from plyline.terminal import note, progress
 
-_DEFAULT_LIMIT = Limit(movetime=100)
+_OPENING_PLIES = 4
 _MOVETIME_GRACE_MS = 1000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     number = arguments.whole_number
     arguments.add_game(parser)
+    parser.set_defaults(game=None)
     arguments.add_players(parser)
     parser.add_argument(
         "--games",
@@ -65,9 +67,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     openings.add_argument(
         "--opening-plies",
         type=number(0, 400),
-        default=4,
         metavar="N",
-        help="the length of random openings (default: 4)",
+        help=f"the length of random openings (default: {_OPENING_PLIES}; 0 with a contest's bot)",
     )
     arguments.add_spelling(parser)
     arguments.add_seed(parser)
@@ -84,18 +85,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    players = gather(options.player, options.players)
+    with gather(options) as players:
+        return _run(options, players)
+
+
+def _run(options: argparse.Namespace, players: list[Player]) -> int:
     if len(players) < 2:
         raise InputError("a match needs --player at least twice, or --players with two submissions")
-    arguments.check_reports(options, spare=(options.out, options.openings))
+    arguments.check_reports(options, spare=(options.out, options.openings, options.players))
     sprt = _sprt(options, len(players))
     games = options.games or (10**9 if sprt else 2 if options.players else 100)
     total = None if sprt and not options.games else games * math.comb(len(players), 2)
     standings = Standings([player.name for player in players], sprt)
 
     with contextlib.ExitStack() as stack:
-        judge = stack.enter_context(start_judge(options.game))
-        conditions = _conditions(options, judge.game)
+        judge = stack.enter_context(start_judge(options.game or usual_game(players)))
+        conditions = _conditions(options, judge.game, players)
         openings, source = _openings(options, judge)
         settings = _settings(conditions, options.player or [], source)
         taken_numbers: set[int] = set()
@@ -156,13 +161,18 @@ def _sprt(options: argparse.Namespace, players: int) -> Sprt | None:
     return Sprt(elo0, elo1, options.alpha, options.beta)
 
 
-def _conditions(options: argparse.Namespace, game: Game) -> Conditions:
+def _conditions(options: argparse.Namespace, game: Game, players: list[Player]) -> Conditions:
+    named = [player.kind for player in players if not player.submission]
+    if (options.openings or options.opening_plies) and "codingame" in named:
+        raise InputError("a CodinGame bot plays from the empty board, so give no openings")
+    limit = arguments.move_limit(options, Limit())
     if options.clock and options.movetime is not None:
         raise InputError("give --clock or --movetime, not both")
     usual_grace = 0 if options.clock else _MOVETIME_GRACE_MS
     return Conditions(
         game=game,
-        limit=arguments.move_limit(options, Limit() if options.clock else _DEFAULT_LIMIT),
+        limit=limit if options.clock or limit != Limit() else None,
+        has_chosen_openings=bool(options.openings) or options.opening_plies is not None,
         clock=options.clock,
         grace=(usual_grace if options.grace is None else options.grace) / 1000,
         timeout=options.timeout,
@@ -173,9 +183,9 @@ def _conditions(options: argparse.Namespace, game: Game) -> Conditions:
 def _openings(options: argparse.Namespace, judge: Engine) -> tuple[Iterator[Setup], str]:
     """An endless supply, and words that tell it from any other."""
     if options.openings is None:
-        plies = options.opening_plies
+        plies = _OPENING_PLIES if options.opening_plies is None else options.opening_plies
         return schedule.random_openings(judge, plies, options.seed), f"random, {plies} plies"
-    listed = schedule.read_openings(options.openings, judge, Spelling.of(options))
+    listed = [x for _, x in schedule.read_unfinished(options.openings, judge, Spelling.of(options))]
     digest = hashlib.sha256("\n".join(map(str, listed)).encode()).hexdigest()[:12]
     return itertools.cycle(listed), f"{len(listed)} from a file, {digest}"
 
@@ -185,7 +195,7 @@ def _settings(conditions: Conditions, named: list[str], openings: str) -> Record
     return {
         "game": str(conditions.game),
         "players": named,
-        "limit": str(conditions.limit),
+        "limit": str(conditions.limit or USUAL_LIMIT),
         "clock": conditions.clock,
         "grace": conditions.grace,
         "openings": openings,

@@ -1,7 +1,6 @@
 """Plays one game, with a judge that trusts neither player."""
 
 import dataclasses
-import time
 from dataclasses import dataclass
 
 from plyline.client.positions import Game, Setup
@@ -12,15 +11,21 @@ from plyline.jobs.judge import kept_judge
 from plyline.jobs.kit import Kit
 from plyline.jobs.sampling import seeded
 from plyline.players.player import Player
-from plyline.players.seat import Forfeit, Seat
+from plyline.players.seat import STEAL, Forfeit, Seat
+
+_LATE_GAMES_IN_A_ROW = 3
 
 
 @dataclass(frozen=True)
 class Conditions:
-    """What all games of a match share. `clock` is a time and an increment, in seconds."""
+    """What all games of a match share. `clock` is a time and an increment, in seconds.
+
+    Where the user has chosen no `limit` or no openings, a contest's bot gets its contest's.
+    """
 
     game: Game
-    limit: Limit
+    limit: Limit | None
+    has_chosen_openings: bool
     clock: tuple[float, float] | None
     grace: float
     timeout: float
@@ -40,20 +45,30 @@ class Fixture:
 
 
 def play_game(kit: Kit, fixture: Fixture) -> Record:
+    """In the record, p1 is whoever ends up with the first player's pieces."""
     conditions = fixture.conditions
     judge = kept_judge(kit, conditions.game)
     view = look(judge, fixture.opening)
     seats, forfeits = _sit_down(kit, fixture)
-    clock = _Clock(conditions)
+    clocks = [_Clock(conditions, player) for player in fixture.players]
+    has_stolen = False
     while view.legal and not forfeits:
         side = conditions.game.sides.index(view.board[-1])
+        may_steal = seats[side].steals and len(view.setup.moves) == 1 and not has_stolen
+        offer = view._replace(legal=(*view.legal, STEAL)) if may_steal else view
         try:
-            move = clock.time_move(side, seats[side], view)
+            move = clocks[side].time_move(seats[side], offer, clocks)
         except Forfeit as forfeit:
             forfeits[side] = forfeit
+            break
+        if may_steal and move == STEAL:  # To take over the first disc is to change places.
+            has_stolen, seats, clocks = True, {0: seats[1], 1: seats[0]}, clocks[::-1]
+            swapped: Record = {"seats": fixture.seats[::-1], "players": fixture.players[::-1]}
+            fixture = dataclasses.replace(fixture, **swapped)
         else:
             view = look_on(judge, view, move)
 
+    _count_late_games(kit, fixture, forfeits)
     ending: Record = {"result": view.result, "reason": view.reason}
     if forfeits:
         ending = _forfeited(fixture, forfeits, view)
@@ -65,10 +80,20 @@ def play_game(kit: Kit, fixture: Fixture) -> Record:
         "p2": fixture.players[1].name,
         "game": str(conditions.game),
         "start": fixture.opening.board or "startpos",
-        "opening_plies": len(fixture.opening.moves),
+        "opening_plies": len(fixture.opening.moves) + has_stolen,
         "moves": list(view.setup.moves),
+        **({"steal": True} if has_stolen else {}),
         **ending,
     }
+
+
+def _count_late_games(kit: Kit, fixture: Fixture, forfeits: dict[int, Forfeit]) -> None:
+    """A game that its opponent forfeited says nothing of a player."""
+    for side, player in enumerate(fixture.players):
+        if side in forfeits and forfeits[side].reason == "timeout":
+            kit.notes["late games", player] = kit.notes.get(("late games", player), 0) + 1
+        elif side in forfeits or not forfeits:
+            kit.notes["late games", player] = 0
 
 
 def _sit_down(kit: Kit, fixture: Fixture) -> tuple[dict[int, Seat], dict[int, Forfeit]]:
@@ -80,6 +105,11 @@ def _sit_down(kit: Kit, fixture: Fixture) -> tuple[dict[int, Seat], dict[int, Fo
     for side, (place, player) in enumerate(zip(fixture.seats, fixture.players, strict=True)):
         seed = chance.randrange(1, 2**31)
         try:
+            if (
+                player.submission
+                and kit.notes.get(("late games", player), 0) >= _LATE_GAMES_IN_A_ROW
+            ):
+                raise Forfeit("timeout", f"not asked, after {_LATE_GAMES_IN_A_ROW} in a row")
             seats[side] = player.sit_down(kit, place, terms.game, seed, terms.timeout)
         except Forfeit as forfeit:
             forfeits[side] = forfeit
@@ -103,32 +133,25 @@ def _forfeited(fixture: Fixture, forfeits: dict[int, Forfeit], view: View) -> Re
 
 
 class _Clock:
-    def __init__(self, conditions: Conditions) -> None:
+    """One player's time."""
+
+    def __init__(self, conditions: Conditions, player: Player) -> None:
         self._conditions = conditions
-        start, increment = conditions.clock or (0.0, 0.0)
-        self._increment: float = increment
-        self._left = [start, start]
+        self._limit = conditions.limit or player.usual_limit
+        self.left, self._increment = conditions.clock or (0.0, 0.0)
 
-    def time_move(self, side: int, seat: Seat, view: View) -> str:
-        limit, allowed = self._terms(side)
-        began = time.perf_counter()  # `monotonic` may tick only 64 times a second on Windows.
-        move = seat.move(view, limit, allowed)
-        used = time.perf_counter() - began
-        if used > allowed:
-            raise Forfeit("timeout", f"took {used:.3f} s of {allowed:.3f}", seat.last_lines())
-        self._left[side] = max(self._left[side] - used, 0) + self._increment
-        return move
-
-    def _terms(self, side: int) -> tuple[Limit, float]:
-        """What the player is told, and the seconds after which it forfeits."""
-        conditions, limit = self._conditions, self._conditions.limit
+    def time_move(self, seat: Seat, view: View, both: list["_Clock"]) -> str:
+        conditions, limit = self._conditions, self._limit
+        allowed = conditions.timeout
         if conditions.clock:
-            first, second = (int(left * 1000) for left in self._left)
+            first, second = (int(clock.left * 1000) for clock in both)
             extra = round(self._increment * 1000)
-            timed = dataclasses.replace(
+            limit = dataclasses.replace(
                 limit, p1time=first, p2time=second, p1inc=extra, p2inc=extra
             )
-            return timed, self._left[side] + conditions.grace
-        if limit.movetime is not None:
-            return limit, limit.movetime / 1000 + conditions.grace
-        return limit, conditions.timeout
+            allowed = self.left + conditions.grace
+        elif limit.movetime is not None:
+            allowed = limit.movetime / 1000 + conditions.grace
+        move = seat.move(view, limit, allowed)
+        self.left = max(self.left - seat.seconds_used, 0) + self._increment
+        return move

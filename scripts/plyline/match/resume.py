@@ -7,9 +7,7 @@ from pathlib import Path
 
 from plyline.client.errors import InputError
 from plyline.jobs.journal import Journal, Record, encode_whole
-from plyline.match.forfeits import forfeits_of
-from plyline.match.standings import Standings
-from plyline.players.files import Fingerprints, changed_files
+from plyline.match.standings import Standings, meeting_of
 from plyline.players.player import PACKAGED, Player
 from plyline.reports.wording import count
 from plyline.terminal import note
@@ -33,8 +31,7 @@ class Resumption:
         self._players = players
         self._named = {seat: x.name for seat, x in enumerate(players) if not x.submission}
         self._submitted = {x.name: seat for seat, x in enumerate(players) if x.submission}
-        self._now = [player.fingerprints() for player in players]
-        self.fingerprints: list[Fingerprints] = list(self._now)
+        self.fingerprints = [player.fingerprints() for player in players]
         """Each seat's, to be recorded with its new games."""
         self.taken_numbers: set[int] = set()
 
@@ -66,10 +63,9 @@ class Resumption:
 
     def _changes(self, game: Record, seats: list[int | None]) -> dict[int, set[str]]:
         """The files of each seat that are not as they were in this game."""
-        forfeited = {forfeit.side for forfeit in forfeits_of(game)}
         changes = {
-            seat: changed_files(then, self._now[seat], side in forfeited)
-            for side, (seat, then) in enumerate(zip(seats, game.get("files", ()), strict=False))
+            seat: {name for name, _ in then.items() ^ self.fingerprints[seat].items()}
+            for seat, then in zip(seats, game.get("files", ()), strict=False)
             if seat is not None
         }
         return {seat: files for seat, files in changes.items() if files}
@@ -81,16 +77,11 @@ class Resumption:
             changes = self._changes(game, seats)
             outdated += bool(changes)
             unchecked += "files" not in game
-            for seat, then in zip(seats, game.get("files", ()), strict=False):
-                if seat is not None and seat in changes:
-                    changed[seat] |= changes[seat]
-                elif seat is not None:
-                    # So that files which the player has written since stay out of its record.
-                    self.fingerprints[seat] = then
+            for seat, files in changes.items():
+                changed[seat] |= files
         if unchecked:
             note(f"{count(unchecked, 'game')} from an older release can't show a player's changes")
         for seat, files in sorted(changed.items()):
-            self.fingerprints[seat] = self._now[seat]
             note(f"{self._players[seat].name} has changed: {', '.join(sorted(files))}")
         is_update = all(files == {PACKAGED} for files in changed.values())
         if changed and (on_change or _ask(outdated, is_update)) == "replay":
@@ -108,9 +99,10 @@ class Resumption:
         for game, seats in self._recorded():
             self.taken_numbers.add(game["number"])
             gone |= {game[x] for x, seat in zip(("p1", "p2"), seats, strict=True) if seat is None}
-            is_second_of_pair = (game["round"], *seats[::-1]) in standings.played
-            if None not in seats and 2 * game["round"] - 1 + is_second_of_pair <= games:
-                standings.add(game | {"seats": seats})
+            number, first, second = meeting_of(seated := game | {"seats": seats})
+            is_second_of_pair = (number, second, first) in standings.played
+            if None not in seats and 2 * number - 1 + is_second_of_pair <= games:
+                standings.add(seated)
         if gone:
             note(f"No longer entered, so their games are not counted: {', '.join(sorted(gone))}")
         if standings.played:

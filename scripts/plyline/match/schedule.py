@@ -20,15 +20,16 @@ _WALKS_AT_ONCE = 32
 _REPEATS_BEFORE_STARTING_OVER = 400
 
 
-def read_openings(path: Path, judge: Engine, spelling: Spelling) -> list[Setup]:
-    openings = []
+def read_unfinished(path: Path, judge: Engine, spelling: Spelling) -> list[tuple[int, Setup]]:
+    """The file's positions, each after the number of its line."""
+    positions = []
     for number, setup in load_positions(path, judge, spelling):
         if not judge.legal_moves():
             raise InputError(f"{path}, line {number}: the game is already over")
-        openings.append(setup)
-    if not openings:
-        raise InputError(f"{path} holds no openings")
-    return openings
+        positions.append((number, setup))
+    if not positions:
+        raise InputError(f"{path} holds no positions")
+    return positions
 
 
 def random_openings(judge: Engine, plies: int, seed: int) -> Iterator[Setup]:
@@ -79,4 +80,8 @@ def fixtures(
                 due = [due[(a + b + 1) % 2]] if len(due) == 2 else []
             for seats in due:
                 both = (players[seats[0]], players[seats[1]])
-                yield Fixture(conditions, next(numbers), round_number, seats, both, opening)
+                is_contest = not conditions.has_chosen_openings and any(
+                    x.is_from_contest for x in both
+                )
+                start = Setup() if is_contest else opening
+                yield Fixture(conditions, next(numbers), round_number, seats, both, start)

@@ -16,6 +16,12 @@ from plyline.reports.ranking import ranked
 _HALF_POINTS = {"p1win": (2, 0), "draw": (1, 1), "p2win": (0, 2)}
 
 
+def meeting_of(game: Record) -> Meeting:
+    """Its place in the schedule, where the players sat before any steal."""
+    first, second = game["seats"][:: -1 if game.get("steal") else 1]
+    return game["round"], first, second
+
+
 @dataclass
 class Tally:
     """One player's results. The lists are indexed by the half points taken.
@@ -85,9 +91,9 @@ class Standings:
 
     def add(self, game: Record) -> None:
         seats = first, second = game["seats"]
-        if (game["round"], first, second) in self.played:
+        if meeting_of(game) in self.played:
             return
-        self.played.add((game["round"], first, second))
+        self.played.add(meeting_of(game))
         self._distinct.add(hash((first, second, game["start"], *game["moves"])))
         forfeits = {forfeit.side: forfeit for forfeit in forfeits_of(game)}
         for side, taken in enumerate(_HALF_POINTS[game["result"]]):

@@ -38,7 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    limit = arguments.move_limit(options, Limit(movetime=1000))
+    players = _players(options)
+    usual = max([1000, *(player.usual_limit.movetime or 0 for player in players if player)])
+    limit = arguments.move_limit(options, Limit(movetime=usual))
     with contextlib.ExitStack() as stack:
         judge = stack.enter_context(Engine(options.game))
         try:
@@ -48,10 +50,10 @@ def run(options: argparse.Namespace) -> int:
         kit = stack.enter_context(contextlib.closing(Kit()))
         try:
             seats = [
-                Side(player.name, player.sit_down(kit, seat, judge.game, None, options.timeout))
-                if player
+                Side(x.name, x.sit_down(kit, seat, judge.game, options.seed, options.timeout))
+                if x
                 else Side("human")
-                for seat, player in enumerate(_players(options))
+                for seat, x in enumerate(players)
             ]
         except Forfeit as forfeit:
             raise EngineDied(f"a player failed to start ({forfeit})", forfeit.last_lines) from None
@@ -83,9 +85,6 @@ def _players(options: argparse.Namespace) -> list[Player | None]:
         raise InputError(f"--level has more values than the game has engines ({len(engines)})")
     for index, level in zip(engines, levels * 2, strict=False):
         names[index] += f" Level={level}"
-    for index in engines if options.seed is not None else ():
-        if Player.parse(names[index]).kind != "pons":
-            names[index] += f" Seed={options.seed}"
     return [None if name == "human" else Player.parse(name) for name in names]
 
 

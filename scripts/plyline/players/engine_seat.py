@@ -30,10 +30,20 @@ class EngineSeat(Seat):
             self._theirs = dict(names)
         self._ours = {theirs: ours for ours, theirs in self._theirs.items()}
 
-        others = {name: value for name, value in options.items() if name.lower() != "notation"}
         self._engine = engine = Engine(
-            game, command=command, options=others, timeout=timeout, cwd=folder, protocol=protocol
+            game, command=command, timeout=timeout, cwd=folder, protocol=protocol
         )
+        try:
+            for name, value in options.items():
+                if name.lower() == "notation":
+                    continue
+                if not engine.has_option(name):  # It would be ignored in silence.
+                    offered = ", ".join(engine.options) or "none"
+                    raise InputError(f"it has no option {name}; it offers {offered}")
+                engine.set_option(name, value)
+        except BaseException:
+            engine.close()
+            raise
         self._is_plyline = engine.name.startswith("plyline")
         self._takes_seed = (
             self._is_plyline and engine.has_option("Seed") and "seed" not in self._given

@@ -4,6 +4,7 @@ import ast
 import functools
 import hashlib
 import os
+import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -30,6 +31,13 @@ def own_files(place: Path) -> list[Path]:
     return sorted(filter(os.path.isfile, found), key=lambda path: (len(path.parts), path.parts))
 
 
+def copy_into(place: Path, folder: Path) -> Path:
+    """Copies a file, or what a folder holds, and returns `folder`."""
+    if place.is_dir():
+        return shutil.copytree(place, folder, symlinks=True, dirs_exist_ok=True)
+    return Path(shutil.copy(place, folder)).parent
+
+
 def with_imports(file: Path) -> list[Path]:
     """A Python file, and the modules and packages beside it that it imports, directly or not."""
     found = [file]
@@ -48,13 +56,6 @@ def fingerprints(files: Mapping[str, Path]) -> Fingerprints:
     if rest := digests[_MOST_NAMED:]:
         named[_REST] = _short_hash([ascii(rest).encode()])
     return named
-
-
-def changed_files(then: Mapping[str, str], now: Mapping[str, str], forfeited: bool) -> set[str]:
-    """A new file that isn't code may be the player's own output, unless it was failing before."""
-    changed = {name for name, digest in then.items() if now.get(name) != digest}
-    added = now.keys() - then.keys()
-    return changed | {name for name in added if forfeited or name.endswith((".py", ".java"))}
 
 
 def _imported(source: Path) -> set[str]:

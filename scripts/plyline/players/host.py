@@ -16,11 +16,11 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
 from typing import Any, NoReturn
 
-from plyline.client.errors import InputError
 from plyline.client.positions import Game, Setup, column_names
 from plyline.client.turn import Turn, spell_move, turn_of
 from plyline.client.values import Limit, View
-from plyline.players import kaggle_agent
+from plyline.players.kaggle_agent import Agent
+from plyline.players.unfit import Unfit
 
 
 def main(engine: str, description: str, file: str, function: str) -> None:
@@ -32,26 +32,24 @@ def main(engine: str, description: str, file: str, function: str) -> None:
     sys.stdout = sys.stderr
     sys.excepthook = _print_own_traceback
     sys.argv = [file]
-    os.environ["PLYLINE_ENGINE"] = engine
+    if engine:
+        os.environ["PLYLINE_ENGINE"] = engine
+    elif function:
+        from plyline.players.lent_rules import borrow_rules
+
+        borrow_rules(commands, replies)
+
     game = Game.from_description(description)
     try:
-        module = _load(file)
-        move = _function(module, function) if function else kaggle_agent.adapt(module, game)
-    except InputError as error:
-        replies.write(f"info string error file: {error}\nugiok\n")
-        return
-
-    for line in commands:
-        match line.strip().partition(" "):
-            case "ugi", _, _:
-                replies.write("ugiok\n")
-            case "go", _, request:
-                turn, _ = _read(request, game)
-                replies.write(f"bestmove {'_'.join(spell_move(move(turn)).split())}\n")
-            case "scores", _, request:
-                replies.write(_scores(module, *_read(request, game)))
-            case _:
-                break
+        move, scores = _load(file, function)
+        replies.write("answer null\n")
+        while (request := commands.readline().partition(" "))[0] in ("go", "scores"):
+            turn, plies = _read(request[2], game)
+            answer = spell_move(move(turn)) if request[0] == "go" else _scores(scores, turn, plies)
+            replies.write(f"answer {json.dumps(answer)}\n")
+    except Unfit as fault:
+        replies.write(f"refusal {json.dumps(str(fault))}\n")
+        commands.readline()
 
 
 def _read(request: str, game: Game) -> tuple[Turn, int]:
@@ -71,10 +69,10 @@ def _limit(terms: str | int) -> Limit:
     return Limit(depth=terms) if isinstance(terms, int) else Limit.parse(terms.split())
 
 
-def _scores(module: ModuleType, turn: Turn, plies: int) -> str:
-    """Asks `scores(turn, plies)`, which may list the scores or map moves to them."""
-    if not callable(function := getattr(module, "scores", None)):
-        return _refusal("it has no function scores(turn, plies)")
+def _scores(function: Callable[[Turn, int], Any] | None, turn: Turn, plies: int) -> dict[str, int]:
+    """The function may list the scores, or map moves to them."""
+    if not callable(function):
+        raise Unfit("it has no function scores(turn, plies)")
     given = function(turn, plies)
     moves = column_names(turn.game, "zero") if turn.game.entry == "column" else turn.legal_moves
     if isinstance(given, Mapping):
@@ -84,36 +82,46 @@ def _scores(module: ModuleType, turn: Turn, plies: int) -> str:
     elif isinstance(given, Iterable) and len(listed := list(given)) == len(moves):
         scores = dict(zip(moves, listed, strict=True))
     else:
-        return _refusal(f"scores gave {given!r:.60}, not a list of {len(moves)} numbers or a dict")
-    try:
+        raise Unfit(f"its scores were {given!r:.60}, not a list of {len(moves)} numbers")
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
         if all(score == int(score) for score in scores.values()):
-            return f"scores {json.dumps({move: int(x) for move, x in scores.items()})}\n"
-    except (TypeError, ValueError, OverflowError):
-        pass
-    return _refusal(f"scores gave {given!r:.80}, which are not all whole numbers")
+            return {move: int(score) for move, score in scores.items()}
+    raise Unfit(f"its scores were {given!r:.80}, which are not all whole numbers")
 
 
-def _refusal(cause: str) -> str:
-    return f"info string error syntax: {' '.join(cause.split())}\nscores\n"
-
-
-def _load(file: str) -> ModuleType:
+def _load(file: str, function: str) -> tuple[Callable[[Turn], Any], Any]:
+    """What gives its move, and what gives its scores if anything does."""
     if not os.path.isfile(file):
-        raise InputError(f"there is no file {file}")
+        raise Unfit(f"there is no file {file}")
+    # Kaggle's agents import it during their first move, when it would be too late to seed it.
+    with contextlib.suppress(ImportError), open(file, "rb") as source:
+        if re.search(rb"(?:import|from)\s+numpy\b", source.read()):
+            importlib.import_module("numpy")
+    if not function:
+        return Agent(file).move, None
+    if function == "Player":
+        from plyline.players.assignment import Classes, QuietLoader
+
+        QuietLoader.serve(os.path.dirname(os.path.realpath(file)))
+        classes = Classes(_import(file, QuietLoader))
+        return classes.move, classes.scores
+    module = _import(file, _FreshLoader)
+    if not callable(getattr(module, function, None)):
+        raise Unfit(f"{os.path.basename(file)} has no function {function}")
+    return getattr(module, function), getattr(module, "scores", None)
+
+
+def _import(file: str, loader_class: type[SourceFileLoader]) -> ModuleType:
     folder, name = os.path.split(path := os.path.realpath(file))
     if any(x.removesuffix(".py") in sys.stdlib_module_names for x in os.listdir(folder)):
         importlib.import_module("plyline.client.foresight")  # Before a `queue.py` hides Python's.
     sys.path.insert(0, folder)
     stem = os.path.splitext(name)[0]
     module_name = "plyline_player" if stem in sys.modules else stem
-    loader = _FreshLoader(module_name, path)
+    loader = loader_class(module_name, path)
     module = sys.modules[module_name] = ModuleType(module_name)
     module.__file__, module.__spec__ = path, ModuleSpec(module_name, loader, origin=path)
     loader.exec_module(module)
-    # Kaggle's agents import it during their first move, when it would be too late to seed it.
-    if re.search(rb"(?:import|from)\s+numpy\b", loader.get_data(path)):
-        with contextlib.suppress(ImportError):
-            importlib.import_module("numpy")
     return module
 
 
@@ -122,13 +130,6 @@ class _FreshLoader(SourceFileLoader):
 
     def path_stats(self, path: str) -> NoReturn:
         raise OSError
-
-
-def _function(module: ModuleType, name: str) -> Callable[[Turn], Any]:
-    function: Callable[[Turn], Any] | None = getattr(module, name, None)
-    if not callable(function):
-        raise InputError(f"{os.path.basename(module.__file__ or '')} has no function {name}")
-    return function
 
 
 def _print_own_traceback(kind: type[BaseException], error: BaseException, _: object) -> None:

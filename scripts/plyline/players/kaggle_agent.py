@@ -1,16 +1,14 @@
-"""Calls a ConnectX agent as Kaggle does, without needing `kaggle_environments`."""
+"""Calls a ConnectX agent as Kaggle does, in the player's process, without Kaggle's package."""
 
 import os
-from collections.abc import Callable
-from types import ModuleType
+import sys
 from typing import Any
 
-from plyline.client.errors import InputError
-from plyline.client.positions import EMPTY, Game
+from plyline.client.positions import EMPTY
 from plyline.client.turn import Turn
+from plyline.players.unfit import Unfit
 
 # ConnectX's own settings.
-_ACT_SECONDS = 2
 _FIXED_CONFIGURATION = {"episodeSteps": 1000, "runTimeout": 1200, "agentTimeout": 60}
 
 
@@ -22,46 +20,53 @@ class _Struct(dict[str, Any]):
         self.__dict__ = self
 
 
-def adapt(module: ModuleType, game: Game) -> Callable[[Turn], Any]:
-    """The agent is the last callable that the file names, whatever its name."""
-    if game.name != "connect4":
-        raise InputError("a Kaggle agent plays Connect Four only")
-    file = module.__file__ or ""
-    named = [x for name, x in vars(module).items() if callable(x) and not name.startswith("__")]
-    if not named:
-        name = os.path.basename(file)
-        raise InputError(f"{name} has no function agent(observation, configuration)")
-    agent = named[-1]
-    wanted = getattr(getattr(agent, "__code__", None), "co_argcount", 2)
-    return lambda turn: agent(*(_observation(turn), _configuration(turn, file))[:wanted])
+class Agent:
+    """Its file is run during its first move, and the last callable that it names is the agent."""
+
+    def __init__(self, file: str) -> None:
+        self._file = file
+        self._agent: Any = None
+        self._mark = 0
+
+    def move(self, turn: Turn) -> int:
+        marks = (EMPTY, *turn.game.sides)
+        board = [marks.index(cell) for cell in "".join(turn.board.rows)]
+        if (mark := marks.index(turn.board.side)) != self._mark:
+            self._agent, self._mark = self._run_file(), mark
+            if len(board) - board.count(0) > 1:
+                # On Kaggle every agent has seen the start of its game, and many set up there.
+                start, bottom = [0] * len(board), range(len(board) - turn.game.columns, len(board))
+                start[next((cell for cell in bottom if board[cell] == 1), bottom[0])] = mark - 1
+                self._call(turn, start)
+        action = self._call(turn, board)
+        if action is None:
+            return 0  # The default in ConnectX's schema.
+        if isinstance(action, bool) or not isinstance(action, int):
+            kind = type(action).__name__
+            raise Unfit(f"it returned {action!r:.40}, a {kind}; Kaggle takes only an int")
+        return int(action)
+
+    def _run_file(self) -> Any:
+        with open(self._file, encoding="utf-8") as source:
+            code = compile(source.read(), self._file, "exec", dont_inherit=True)
+        names: dict[str, Any] = {}
+        sys.path.append(os.path.dirname(os.path.abspath(self._file)))
+        exec(code, names)
+        sys.path.pop()
+        if not (named := list(filter(callable, names.values()))):
+            raise Unfit(f"{self._file} has no function agent(observation, configuration)")
+        return named[-1]
+
+    def _call(self, turn: Turn, board: list[int]) -> Any:
+        game, step = turn.game, len(board) - board.count(0)
+        seconds, overage = (_plain(turn.options[name]) for name in ("Seconds", "Overage"))
+        observation = _Struct(remainingOverageTime=overage, step=step, board=board, mark=self._mark)
+        shape = {"columns": game.columns, "rows": game.rows, "inarow": game.connect}
+        times = {"actTimeout": seconds, "timeout": seconds}
+        configuration = _Struct(**shape, **times, **_FIXED_CONFIGURATION, __raw_path__=self._file)
+        wanted = getattr(getattr(self._agent, "__code__", None), "co_argcount", 2)
+        return self._agent(*(observation, configuration)[:wanted])
 
 
-def _observation(turn: Turn) -> _Struct:
-    marks = (EMPTY, *turn.game.sides)
-    board = [marks.index(cell) for cell in "".join(turn.board.rows)]
-    return _Struct(
-        board=board,
-        mark=marks.index(turn.board.side),
-        step=len(board) - board.count(0),
-        remainingOverageTime=0,  # A late move forfeits here, so the agent has none to spend.
-    )
-
-
-def _configuration(turn: Turn, file: str) -> _Struct:
-    game, limit = turn.game, turn.limit
-    clock = limit.p1time if turn.board.side == game.sides[0] else limit.p2time
-    seconds: float = _ACT_SECONDS
-    if limit.movetime is not None:
-        seconds = limit.movetime / 1000
-    elif clock is not None:
-        own_moves_left = ("".join(turn.board.rows).count(EMPTY) + 1) // 2
-        seconds = clock / (own_moves_left + 1) / 1000
-    return _Struct(
-        columns=game.columns,
-        rows=game.rows,
-        inarow=game.connect,
-        actTimeout=seconds,
-        timeout=seconds,
-        __raw_path__=file,
-        **_FIXED_CONFIGURATION,
-    )
+def _plain(number: str) -> float:
+    return int(value) if (value := float(number)).is_integer() else value

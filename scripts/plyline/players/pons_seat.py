@@ -27,19 +27,9 @@ class PonsSeat(Seat):
         self._may_list_columns = True
         self._last_answer = ""
 
-    @property
-    def is_alive(self) -> bool:
-        return self._process.is_open
-
     def close(self) -> None:
-        self._process.close()
+        super().close()
         self._judge.close()
-
-    def last_lines(self) -> tuple[str, ...]:
-        return self._process.last_lines()
-
-    def _new_game(self, seed: int | None) -> None:
-        """A solver keeps nothing that could change its scores."""
 
     def _move(self, view: View, limit: Limit, seconds: float) -> str:
         if view.setup.board:

@@ -1,4 +1,4 @@
-"""Seats a Python function or a Kaggle agent, which `host` runs in a process of its own."""
+"""Seats a Python player, which `host` runs in a process of its own."""
 
 import contextlib
 import json
@@ -6,15 +6,18 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from plyline.client.binary import engine_path
-from plyline.client.dialogue import Dialogue, accepted
-from plyline.client.errors import EngineFailure, EngineNotFound
+from plyline.client.engine import Engine
+from plyline.client.errors import EngineError, EngineFailure, EngineNotFound, EngineTimeout
 from plyline.client.positions import Game
 from plyline.client.process import Process, block
 from plyline.client.values import Limit, View
+from plyline.players.lent_rules import answer_about_rules
 from plyline.players.seat import Seat
 
 # The package may be running from a checkout, where a new interpreter wouldn't find it.
@@ -24,87 +27,104 @@ _HOST = (
 )
 _QUIT_SECONDS = 0.5
 _REQUEST = re.compile(r'^(> \w+) \["([^"]*)", "?([^",]*).*')
+_ABOUT_RULES = ("< rules ", "> rules ")
+
+
+def host_command(game: Game, file: str, function: str, is_confined: bool) -> list[str]:
+    """With no `function`, the file is a Kaggle agent."""
+    engine = ""
+    with contextlib.suppress(EngineNotFound):
+        if not is_confined:  # In words that still hold in the player's own folder.
+            engine = os.path.abspath(shutil.which(engine_path()) or engine_path())
+    command = [sys.executable, "-X", "utf8", "-c", _HOST, str(Path(__file__).resolve().parents[2])]
+    return [*command, engine, game.description, file, function]
 
 
 class PythonSeat(Seat):
-    """With no `function`, the file is a Kaggle agent."""
+    """`judge` answers for the rules, if the player has no engine of its own."""
 
     def __init__(
         self,
-        game: Game,
-        file: str,
-        function: str | None,
+        command: Sequence[str],
         options: Mapping[str, str],
         timeout: float,
         folder: str | None,
+        judge: Callable[[], Engine],
     ) -> None:
-        self._options = {"Seed" if x.lower() == "seed" else x: y for x, y in options.items()}
+        self._options = dict(options)
+        for name, value in options.items():
+            if name.capitalize() in ("Seed", "Lookahead", "Tiebreak"):
+                self._options[name.capitalize()] = value
         self._has_own_seed = "Seed" in self._options
-        package_home = str(Path(__file__).resolve().parents[2])
-        command = [sys.executable, "-X", "utf8", "-c", _HOST, package_home]
-        command += [_engine(), game.description, file, function or ""]
-        self._dialogue = Dialogue(Process(command, folder), timeout)
-        self._dialogue.is_plyline = True
         self._is_new_game = True
+        self._judge = judge
+        self._process = Process(command, folder)
         try:
-            accepted(block(self._dialogue.request(["ugi"], "ugiok", timeout)))
+            self._await_answer(timeout, type(None))
         except BaseException:
-            self._dialogue.process.close()
+            self._process.close()
             raise
 
-    @property
-    def is_alive(self) -> bool:
-        return self._dialogue.process.is_open
-
     def close(self) -> None:
-        with contextlib.suppress(EngineFailure):
-            self._dialogue.process.send(["quit"])
-        block(self._dialogue.process.leave(_QUIT_SECONDS))
+        if self.is_alive:
+            self._process.send(["quit"])
+        block(self._process.leave(_QUIT_SECONDS))
 
     def last_lines(self) -> tuple[str, ...]:
-        return _readable(self._dialogue.process.last_lines())
+        return _readable(self._process.last_lines())
 
     def _new_game(self, seed: int | None) -> None:
         if seed is not None and not self._has_own_seed:
             self._options["Seed"] = str(seed)
         self._is_new_game = True
 
-    def _move(self, view: View, limit: Limit, seconds: float) -> str | None:
-        return self._request("go", view, str(limit), "bestmove", seconds)
+    def _move(self, view: View, limit: Limit, seconds: float) -> str:
+        self._send("go", view, str(limit))
+        return str(self._await_answer(seconds, str))
 
     def _scores(self, view: View, plies: int, seconds: float) -> dict[str, int]:
         self._options["Lookahead"] = str(plies)
-        scores: dict[str, int] = json.loads(self._request("scores", view, plies, "scores", seconds))
-        return scores
+        self._send("scores", view, plies)
+        scores = self._await_answer(seconds, dict)
+        return {move: score for move, score in scores.items() if isinstance(score, int)}
 
     def _set_classroom_options(self, plies: int, tiebreak: str) -> None:
         self._options |= {"Lookahead": str(plies), "Tiebreak": tiebreak}
 
-    def _request(
-        self, verb: str, view: View, terms: str | int, closing: str, seconds: float
-    ) -> str:
+    def _send(self, verb: str, view: View, terms: str | int) -> None:
         """The request holds the whole turn, so a player that tries no moves needs no engine."""
         start, moves = view.setup
         request = [view.board, terms, self._options, self._is_new_game, start]
         request += [" ".join(moves), " ".join(view.legal)]
         self._is_new_game = False
+        self._process.discard()
+        self._process.send([f"{verb} {json.dumps(request)}"])
+
+    def _await_answer(self, seconds: float, kind: type) -> Any:
+        """The player's code shares the host's process, so nothing that comes is trusted."""
+        deadline = time.monotonic() + seconds
         try:
-            asking = self._dialogue.request([f"{verb} {json.dumps(request)}"], closing, seconds)
-            last = accepted(block(asking))[-1]
+            while True:
+                verb, _, text = self._process.read_line(deadline).partition(" ")
+                self._process.mark_answered()
+                value = json.loads(text)
+                if verb == "answer" and isinstance(value, kind):
+                    return value
+                if verb != "rules":
+                    raise EngineError("syntax", str(value)[:500])
+                if time.monotonic() > deadline:
+                    self._process.fail(EngineTimeout, "no answer in time")
+                self._process.send(
+                    [f"rules {json.dumps(answer_about_rules(self._judge(), value))}"]
+                )
         except EngineFailure as failure:
             raise type(failure)(failure.text, _readable(failure.last_lines)) from None
-        return last.removeprefix(closing).strip()
+        except (ValueError, RecursionError):
+            raise EngineError("syntax", "its answer makes no sense") from None
 
 
 def _readable(lines: tuple[str, ...]) -> tuple[str, ...]:
     """From the last request on, and with only the board and the limit of that."""
-    last = max((index for index, line in enumerate(lines) if line.startswith(">")), default=0)
-    return tuple(_REQUEST.sub(r"\1 at \2: \3", line) for line in lines[last:])
-
-
-def _engine() -> str:
-    """Where the engine is, in words that still hold in the player's own folder."""
-    try:
-        return os.path.abspath(shutil.which(engine_path()) or engine_path())
-    except EngineNotFound:
-        return ""
+    own = [line for line in lines if not line.startswith(_ABOUT_RULES)]
+    last = max((index for index, line in enumerate(own) if line.startswith(">")), default=0)
+    return tuple(_REQUEST.sub(r"\1 at \2: \3", line) for line in own[last:])

@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 import abc
+import re
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
 from plyline.client.errors import EngineDied, EngineError, EngineFailure, EngineTimeout
+from plyline.client.process import Process
 from plyline.client.values import Limit, View
 
 T = TypeVar("T")
 
+STEAL = "steal"
+"""The move that takes over the first disc, where it is offered among the legal ones."""
+# What `warden` prints, and Python or Java where the system refuses them memory first.
+_CAP = re.compile(r"! over the cap on (memory|processes): (.*)")
+_NO_MEMORY = re.compile(r"! .*MemoryError\b.*")
+
 
 class Forfeit(Exception):
-    """A player failed to answer. `reason` is `timeout`, `crash`, `flood`, `illegal` or `load`."""
+    """A player failed to answer. `reason` is one of those in `FORFEIT_REASONS`."""
 
     def __init__(self, reason: str, detail: str, last_lines: tuple[str, ...] = ()) -> None:
         super().__init__(reason, detail, last_lines)
@@ -26,6 +35,11 @@ class Forfeit(Exception):
 
     @classmethod
     def of(cls, failure: EngineFailure) -> Forfeit:
+        for line in failure.last_lines if isinstance(failure, EngineDied) else ():
+            if cap := _CAP.fullmatch(line):
+                return cls(cap[1], cap[2], failure.last_lines)
+            if _NO_MEMORY.fullmatch(line):
+                return cls("memory", "ran out of memory", failure.last_lines)
         reasons = {EngineTimeout: "timeout", EngineDied: "crash"}
         return cls(reasons.get(type(failure), "flood"), failure.text, failure.last_lines)
 
@@ -33,23 +47,35 @@ class Forfeit(Exception):
 class Seat(abc.ABC):
     """A player's process. Columns count from 0 here, and every failure is a `Forfeit`."""
 
+    steals = False
+    lasts_one_game = False
+    is_used = False
+    seconds_used = 0.0
+    """By its last move."""
+    _process: Process
+
     @property
-    @abc.abstractmethod
-    def is_alive(self) -> bool: ...
+    def is_alive(self) -> bool:
+        return self._process.is_open
 
-    @abc.abstractmethod
-    def close(self) -> None: ...
+    def close(self) -> None:
+        self._process.close()
 
-    @abc.abstractmethod
-    def last_lines(self) -> tuple[str, ...]: ...
+    def last_lines(self) -> tuple[str, ...]:
+        return self._process.last_lines()
 
     def new_game(self, seed: int | None) -> None:
         """`seed` is for its random choices, unless the player was named with its own."""
         self._ask("a new game", self._new_game, seed)
 
     def move(self, view: View, limit: Limit, seconds: float) -> str:
-        """A legal move, given within `seconds`."""
+        """A legal move, given within `seconds`, or within the time that its contest allows."""
+        self.is_used, seconds = True, self._allowance(view, limit, seconds)
+        began = time.perf_counter()  # `monotonic` may tick only 64 times a second on Windows.
         move = self._ask("to move", self._move, view, limit, seconds)
+        self.seconds_used = used = time.perf_counter() - began
+        if used > seconds:
+            raise Forfeit("timeout", f"took {used:.3f} s of {seconds:.3f}", self.last_lines())
         if move and move in view.legal:
             return move
         raise self._dismiss(f"played {move[:40]!r}, which is not legal" if move else "gave no move")
@@ -62,8 +88,11 @@ class Seat(abc.ABC):
         """Makes it the N-ply player for the moves that follow."""
         self._ask("Lookahead or Tiebreak", self._set_classroom_options, plies, tiebreak)
 
-    @abc.abstractmethod
-    def _new_game(self, seed: int | None) -> None: ...
+    def _new_game(self, seed: int | None) -> None:
+        return
+
+    def _allowance(self, view: View, limit: Limit, seconds: float) -> float:
+        return seconds
 
     @abc.abstractmethod
     def _move(self, view: View, limit: Limit, seconds: float) -> str | None: ...

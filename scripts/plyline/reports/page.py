@@ -29,6 +29,7 @@ summary { cursor: pointer; font-weight: 600 }
 figure svg { max-width: 100% }
 figure { margin: 0 } figcaption { font-size: 13px } .soft { opacity: .7; font-weight: 400 }
 .bad { color: var(--bad) } .good { color: var(--good) }
+code { user-select: all }
 pre { background: #8882; padding: .6rem; font-size: 12px }
 text { fill: currentColor }
 """

@@ -4,7 +4,7 @@ from plyline.client.values import Limit
 
 FORFEIT_REASONS = (
     "It could not be started (load), was late (timeout), exited (crash), gave no legal move "
-    "(illegal) or printed without end (flood)."
+    "(illegal), printed without end (flood) or passed a cap (memory, processes)."
 )
 LAST_LINES = {"> < !": "Before a forfeit: what the player was sent, what it answered, and printed."}
 

@@ -1,0 +1,58 @@
+"""Seats a bot of CodinGame's Connect 4, which reads each turn as a few lines."""
+
+import re
+import time
+from collections.abc import Sequence
+
+from plyline.client.errors import EngineError, InputError
+from plyline.client.positions import EMPTY, Board, Game
+from plyline.client.process import Process
+from plyline.client.values import Limit, View
+from plyline.players.seat import STEAL, Seat
+
+GAME = "connect4 9x7 connect 4"
+_NO_ACTION, _STEAL_ACTION = "-1", "-2"
+# The contest allows 1,000 ms for the first turn, and 100 ms for the others.
+_MORE_SECONDS_AT_FIRST = 0.9
+
+
+class CodinGameSeat(Seat):
+    steals = True
+    lasts_one_game = True
+
+    def __init__(self, game: Game, command: Sequence[str], folder: str | None) -> None:
+        if str(game) != GAME:
+            raise InputError("a CodinGame bot plays only --game 'connect4 9x7'")
+        self._process = Process(command, folder)
+        self._sides = game.sides
+        self._first_side: str | None = None
+
+    def _allowance(self, view: View, limit: Limit, seconds: float) -> float:
+        return seconds + _MORE_SECONDS_AT_FIRST * (self._first_side is None)
+
+    def _move(self, view: View, limit: Limit, seconds: float) -> str:
+        deadline, board = time.monotonic() + seconds, Board.parse(view.board)
+        own = self._sides.index(self._first_side or board.side)
+        is_first, self._first_side = not self._first_side, self._first_side or board.side
+        # After a steal the players have changed sides, but each keeps its number.
+        is_stolen = board.side != self._first_side
+        chips = {EMPTY: EMPTY, board.side: str(own)}
+        rows = ["".join(chips.get(cell, str(1 - own)) for cell in row) for row in board.rows]
+        turn = sum(cell != EMPTY for cell in "".join(rows)) + is_stolen
+        actions = [_STEAL_ACTION if move == STEAL else move for move in view.legal]
+        last = _STEAL_ACTION if is_stolen and turn == 2 else (_NO_ACTION, *view.setup.moves)[-1]
+        lines = [str(turn), *rows, str(len(actions)), *actions, last]
+        if is_first:
+            self._process.send([f"{own} {1 - own}", *lines])
+        else:
+            self._process.send_afresh(lines, deadline)
+
+        action = self._process.read_line(deadline).partition(" ")[0]
+        self._process.mark_answered()
+        if re.fullmatch(r"[-+]?[0-9]{1,9}", action):
+            action = str(int(action))
+        if action.upper() not in ("STEAL", _STEAL_ACTION):
+            return action
+        if STEAL not in view.legal:
+            raise EngineError("illegal", "STEAL is allowed only as the second move in a `match`")
+        return STEAL
