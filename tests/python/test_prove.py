@@ -327,6 +327,24 @@ def test_the_nodes_left_are_foretold_and_shown(capsys, monkeypatch):
     assert int(shares[0]) < int(shares[-1]) < 100
 
 
+def test_trial_games_choose_the_first_question_and_a_resumed_run_keeps_them(prove, monkeypatch):
+    head = UNFINISHED.read_text(encoding="utf-8").partition('"facts"')[0]
+    for winner, hope in ((1, "win"), (-1, "loss")):
+        votes = f'{head}"facts":[],"trial":[{winner},30000,0.05]}}\n' * 3
+        Path("p").write_text(UNFINISHED.read_text(encoding="utf-8") + votes, encoding="utf-8")
+        said = prove("--game", "connect4 5x4", "--out", "p")
+        assert f"trying for a {hope}" in said and last(said) == "draw"
+
+    monkeypatch.setattr("plyline.prove.trials._FIRST_AFTER", 1)
+    monkeypatch.setattr("plyline.prove.trials._SHARE", 4)
+    for game, board, favourite in [("8x4", "8/8/8/8 X", -1), ("7x6", "7/7/7/7/7/7 X", 1)]:
+        setting = Setting(Game.parse(f"connect4 {game}"), (("Hash", "16"),))
+        growth = Growth(board, setting, Sizes(None, None), None)
+        with open_executor(1, None) as executor:
+            any(growth.guide.poll.favourite for _ in growth.steps(executor))
+        assert growth.guide.poll.favourite == favourite
+
+
 def test_an_estimate_is_exact_for_a_small_proof_and_far_beyond_its_sample_for_a_large_one(prove):
     def estimate(game):
         said = prove("--estimate", "--game", game, "--seconds", 0.01)

@@ -43,13 +43,14 @@ def splitting(game, question, chance):
     ]
 
 
-def test_any_forecasts_and_any_order_of_reports_give_the_true_outcome():
+def test_any_forecasts_any_favourite_and_any_order_of_reports_give_the_true_outcome():
     found = set()
     for seed in range(300):
         chance = random.Random(seed)
         truth = outcomes(game := random_game(chance))
         guide, running, asked = Guide(tree := Tree("0 H")), {}, set()
         while True:
+            guide.poll.favourite = chance.choice((-1, 0, 1)) if seed % 5 == 0 else seed % 5 // 2 - 1
             for worker in {*range(1 + seed % 3)} - running.keys():
                 if node := guide.next_for(worker, set(running.values())):
                     assert node.question not in asked and tree.matters(node)

@@ -129,8 +129,9 @@ def _prove(options: argparse.Namespace, setting: Setting, setup: Setup, view: Vi
             raise journal.refusal(f"its records make no proof ({flaw})") from None
         journal.replace(lines)
     effort = growth.effort
+    nodes = effort.nodes + growth.guide.poll.nodes
     print(
-        f"{count(effort.jobs, 'job')} took {count(effort.nodes, 'node')} and "
+        f"{count(effort.jobs, 'job')} took {count(nodes, 'node')} and "
         f"{effort.seconds:,.1f} s of the workers' time; this run, {time.monotonic() - began:,.1f} s"
     )
     if options.book and is_resumed:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from concurrent import futures
 from dataclasses import dataclass
+from typing import Any
 
 from plyline.client.errors import EngineDied, PlylineError
 from plyline.jobs.executor import Executor
@@ -15,6 +16,7 @@ from plyline.prove.guide import Guide
 from plyline.prove.outlook import nodes_left
 from plyline.prove.prover import Prospect, Setting
 from plyline.prove.tree import Node, Tree
+from plyline.prove.trials import Vote, play_trial
 from plyline.prove.work import Job, Report, do_job
 
 # A job gets this share of a worker's nodes so far. So a short proof is soon shared out, a long one
@@ -54,7 +56,8 @@ class Effort:
 @dataclass
 class _Running:
     worker: Hashable
-    node: Node
+    node: Node | None
+    """None for a trial game."""
     is_stopped: bool = False
 
 
@@ -63,7 +66,7 @@ class Growth:
         self.tree = Tree(board)
         self.guide = Guide(self.tree)
         self.effort = Effort()
-        self.running: dict[futures.Future[Report], _Running] = {}
+        self.running: dict[futures.Future[Any], _Running] = {}
         self._setting = setting
         self._sizes = sizes
         self._journal = journal
@@ -88,7 +91,7 @@ class Growth:
             for future in executor.wait(list(self.running)):
                 self._receive(future)
             for job in self.running.values():
-                if not job.is_stopped and not self.tree.matters(job.node):
+                if job.node and not job.is_stopped and not self.tree.matters(job.node):
                     job.is_stopped = True
                     executor.stop(job.worker)
             yield
@@ -102,19 +105,30 @@ class Growth:
 
     def _hand_out(self, executor: Executor) -> None:
         workers, busy = executor.workers(), {job.worker for job in self.running.values()}
-        taken = {job.node for job in self.running.values()}
+        taken = {job.node for job in self.running.values() if job.node}
         share = int(self.effort.nodes * JOB_SHARE / max(len(workers), 1))
         nodes = self._sizes.job or min(max(share, FEWEST_NODES), MOST_NODES)
         leaf = self._sizes.leaf
         leaf = max(nodes // LEAVES_A_JOB, SMALLEST_LEAF) if leaf is None else leaf
         for worker in (worker for worker in workers if worker not in busy):
+            if budget := self._trial_budget():
+                trial = self._setting.game, self.tree.win.question.board, budget
+                self.running[executor.start(worker, play_trial, trial)] = _Running(worker, None)
+                continue
             if not (node := self.guide.next_for(worker, taken)):
                 return
             taken.add(node)
             job = Job(self._setting, node.question, nodes, leaf, PLIES_SPELLED_OUT - node.depth)
             self.running[executor.start(worker, do_job, job)] = _Running(worker, node)
 
-    def _receive(self, future: futures.Future[Report]) -> None:
+    def _trial_budget(self) -> int | None:
+        """One game at a time. Where positions repeat, games drag on and tell little."""
+        is_playing = any(not job.node for job in self.running.values())
+        if is_playing or self._setting.game.repeats or not self.tree.is_wide_open:
+            return None
+        return self.guide.poll.next_budget(self.effort.nodes)
+
+    def _receive(self, future: futures.Future[Any]) -> None:
         job = self.running.pop(future)
         try:
             report = future.result()
@@ -134,6 +148,9 @@ class Growth:
             (Question(board, aim), Fact(answer, move, None if boards is None else tuple(boards)))
             for board, aim, answer, move, boards in record["facts"]
         )
+        if trial := record.get("trial"):
+            self.guide.poll.add(vote := Vote(*trial))
+            self.effort.seconds += vote.seconds
         if job := record.get("job"):
             if moves := record["moves"]:
                 self.tree.split(Question(*job), [Prospect(*move) for move in moves])
@@ -144,7 +161,9 @@ class Growth:
             self.effort.seconds += record["seconds"]
 
 
-def _records(report: Report) -> list[Record]:
+def _records(report: Report | Vote) -> list[Record]:
+    if isinstance(report, Vote):
+        return [{"facts": [], "trial": report}]
     facts = [(*question, *fact) for question, fact in report.facts]
     starts = range(0, len(facts) or 1, _FACTS_A_RECORD)
     records: list[Record] = [{"facts": facts[at : at + _FACTS_A_RECORD]} for at in starts]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Hashable
 
 from plyline.prove.claims import Outcome
 from plyline.prove.tree import PATIENCE, Node, Tree
+from plyline.prove.trials import Poll
 
 # Whether a walk goes into every child of a node, or only into its choice.
 _Spread = Callable[[Node], bool]
@@ -19,10 +20,16 @@ class Guide:
         self._tree = tree
         self._clock = itertools.count(1)
         self._hope: Outcome = "draw"
+        self.poll = Poll()
 
     def hope(self) -> tuple[Outcome, list[Node]]:
-        """The outcome that looks cheapest to prove, and the open questions behind it."""
+        """The outcome to try for, and the open questions to work on.
+
+        A favourite's win is put to the test first. If that ends in a no, half of a draw is proved.
+        """
         win, draw = self._tree.win, self._tree.draw
+        if self.poll.favourite and self._tree.is_wide_open:
+            return ("win", [win]) if self.poll.favourite > 0 else ("loss", [draw])
         costs: dict[Outcome, float] = {"win": win.yes, "draw": win.no + draw.yes, "loss": draw.no}
         cheapest = min(costs, key=costs.__getitem__)
         if costs[self._hope] > PATIENCE * costs[cheapest]:

@@ -69,6 +69,11 @@ class Tree:
             return "loss"
         return "draw" if self.draw.answer and self.win.answer is False else None
 
+    @property
+    def is_wide_open(self) -> bool:
+        """Whether either side may still turn out to win."""
+        return self.win.answer is None and self.draw.answer is None
+
     def learn(self, facts: Iterable[tuple[Question, Fact]]) -> None:
         changed: list[Node] = []
         for question, fact in facts:
