@@ -214,7 +214,8 @@ def test_no_outcome_or_book_comes_from_a_file_that_was_not_checked(prove):
     assert "the outcome needs 'win'" in prove(*words, status=1)
     single_leaf("connect4 5x4 connect 4", "startpos", "5/5/5/5 X", "win")
     assert "the solver disagrees" in prove(*words, status=1)
-    assert "no book was written" in prove("--check", "p", "--sample", 0, "--book", "b", status=2)
+    said = prove("--check", "p", "--sample", 0, "--book", "b", status=2)
+    assert "no book was written" in said
 
     head = UNFINISHED.read_text(encoding="utf-8").partition('"facts"')[0]
     for reason, status, cause in [('"2",[]', 2, "make no proof"), ("null,null", 1, "disagrees")]:
@@ -353,7 +354,7 @@ def test_an_estimate_is_exact_for_a_small_proof_and_far_beyond_its_sample_for_a_
 
     nodes = re.search(r"took (\S+) nodes", prove("--game", "checkers 8", "--out", "p"))[1]
     assert estimate("checkers 8") == pytest.approx(int(nodes.replace(",", "")), rel=0.05)
-    assert estimate("connect4 12x5") > 1e8
+    assert estimate("connect4 10x5") > 2e7  # It takes 1e9, and the sample 1e6.
 
 
 def test_a_game_without_a_mirror_image_is_proved_from_its_description(prove):

@@ -1,10 +1,11 @@
 """Turns a proof into a book for the engine's `BookPath`."""
 
-import subprocess
+import contextlib
 from pathlib import Path
 
 from plyline.client.binary import engine_path
 from plyline.client.errors import PlylineError
+from plyline.client.process import Process
 from plyline.prove.file import Proof
 
 _BOUNDS = {"win": "win", "loss": "loss", "noloss": "atleast draw", "nowin": "atmost draw"}
@@ -12,9 +13,11 @@ _BOUNDS = {"win": "win", "loss": "loss", "noloss": "atleast draw", "nowin": "atm
 
 def write_book(proof: Proof, path: Path, is_proved: bool) -> None:
     """Unless every claim `is_proved` by now, the engine first proves each itself."""
-    claims = "".join(f"{step.board}\t{_BOUNDS[step.claim]}\n" for step in proof.steps.values())
     command = [str(engine_path()), "book", "import", "--game", str(proof.game), f"--out={path}"]
-    command += ["--trust"] if is_proved else []
-    done = subprocess.run(command, input=claims, capture_output=True, encoding="utf-8")
-    if done.returncode:
-        raise PlylineError(f"no book was written: {done.stderr.strip().removeprefix('error: ')}")
+    with contextlib.closing(Process([*command, "--trust"] if is_proved else command)) as process:
+        process.send([f"{step.board}\t{_BOUNDS[step.claim]}" for step in proof.steps.values()])
+        process.end_input()
+        list(process.lines())
+        if process.status:
+            cause = process.last_lines()[-1].removeprefix("! error: ")
+            raise PlylineError(f"no book was written: {cause}")

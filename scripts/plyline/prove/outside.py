@@ -1,19 +1,22 @@
 """Another solver, in Pons's format. Its word counts once it has shown that it plays the game."""
 
+import contextlib
 import json
 import random
 import re
-import subprocess
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from plyline.client.engine import Engine
-from plyline.client.errors import EngineNotFound, InputError
+from plyline.client.errors import EngineTimeout, InputError
 from plyline.client.positions import Game
+from plyline.client.process import Process
 from plyline.client.values import Limit
 from plyline.prove.claims import Outcome
 
 _COLUMN_NAMES = "123456789jklmnopqrstu"
+_ANSWER = re.compile(r"(\w*)((?:[ \t]+-?[0-9]{1,18})+)")
 _EXAM_GAMES = 30
 _EXAM_PLIES = 8
 _EXAM_NODES = 1_000
@@ -58,17 +61,17 @@ class OutsideSolver(NamedTuple):
         self, positions: Iterable[bytes], seconds: float | None
     ) -> tuple[dict[str, list[int]], str]:
         """The input is closed, since such a solver may answer a bad line with silence."""
-        lines = "".join(f"{_spell(it)}\n" for it in positions).encode()
-        try:
-            done = subprocess.run(self.command, input=lines, capture_output=True, timeout=seconds)
-        except OSError as error:
-            raise EngineNotFound(f"can't start {self.command[0]}: {error.strerror}") from None
-        except subprocess.TimeoutExpired:
-            raise self._unfit(f"took over {seconds} s for what should take no search") from None
-        output, errors = (it.decode(errors="replace") for it in (done.stdout, done.stderr))
-        found = re.findall(r"^(\w*)((?:[ \t]+-?[0-9]{1,18})+)\s*?$", output, re.M)
-        answers = {moves: [int(word) for word in numbers.split()] for moves, numbers in found}
-        return answers, "".join(errors.strip().splitlines()[-1:])
+        deadline = None if seconds is None else time.monotonic() + seconds
+        with contextlib.closing(Process(self.command)) as process:
+            process.send([_spell(it) for it in positions])
+            process.end_input()
+            try:
+                found = filter(None, map(_ANSWER.fullmatch, process.lines(deadline)))
+                answers = {it[1]: [int(word) for word in it[2].split()] for it in found}
+            except EngineTimeout:
+                raise self._unfit(f"took over {seconds} s for what needs no search") from None
+            errors = [line[2:] for line in process.last_lines() if line.startswith("!")]
+        return answers, "".join(errors[-1:])
 
     def _read(self, scores: list[int] | None, layout: str) -> Outcome | None:
         if not scores or (layout == "columns" and len(scores) != self.game.columns):
@@ -77,7 +80,7 @@ class OutsideSolver(NamedTuple):
         return "win" if score > 0 else "loss" if score < 0 else "draw"
 
     def _unfit(self, deed: str, complaint: str = "") -> InputError:
-        text = f"{self.command[0]} is no solver of {self.game}: it {deed}. {complaint[:200]}"
+        text = f"{self.command[0]} is no solver of {self.game}: it {deed}. {complaint}"
         return InputError(text.rstrip())
 
 

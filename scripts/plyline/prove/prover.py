@@ -47,7 +47,8 @@ class Prover:
         self._dialogue.is_plyline = True
         options = (f"setoption name {name} value {value}" for name, value in setting.options)
         try:
-            self._tell(*options, f"newgame {setting.game}")
+            commands = [*options, f"newgame {setting.game}", "isready"]
+            accepted(block(self._dialogue.request(commands, "readyok", None)))
         except BaseException:
             self.close()
             raise
@@ -62,12 +63,6 @@ class Prover:
 
     def close(self) -> None:
         self._dialogue.process.close()
-
-    def forget(self) -> None:
-        self._tell("newgame")
-
-    def _tell(self, *commands: str) -> None:
-        accepted(block(self._dialogue.request([*commands, "isready"], "readyok", None)))
 
     def begin(self, question: Question, nodes: int | None) -> None:
         command = f"prove {question.aim}" + ("" if nodes is None else f" nodes {nodes}")
