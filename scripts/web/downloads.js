@@ -10,6 +10,9 @@ import { FILES, offline } from "./files.js";
 const STALLED_MS = 5000;
 const FAILED_MS = 60_000;
 
+/** The browser's cache may hold a refusal or a damaged copy of these. */
+const unfinished = new Set();
+
 /**
  * @typedef {object} Entry
  * @property {Download} news
@@ -112,7 +115,7 @@ export class Downloads {
       note("failed");
       if (attempt.signal.aborted) return;
       if (!entry.isWanted) this.#entries.delete(news.file);
-      const error = new EngineError("download", `${news.file} could not be fetched (${cause})`);
+      const error = new EngineError("download", `${news.file} could not be fetched (${cause instanceof Error ? cause.message : cause})`);
       for (const { reject } of entry.waiting.splice(0)) reject(error);
       return;
     }
@@ -138,10 +141,12 @@ export class Downloads {
 async function download(url, signal, onProgress) {
   const kept = await offline?.load(url);
   if (kept) return kept;
+  const cache = unfinished.has(url) ? "reload" : "default";
+  unfinished.add(url);
   const response =
     url.protocol === "file:"
       ? new Response(await process.getBuiltinModule("node:fs/promises").readFile(url))
-      : await fetch(url, { signal, cache: damaged.has(url) ? "reload" : "default" });
+      : await fetch(url, { signal, cache });
   if (!response.ok || !response.body) throw new Error(`status ${response.status}`);
   let received = 0;
   const counter = new TransformStream({
@@ -151,13 +156,9 @@ async function download(url, signal, onProgress) {
       stream.enqueue(chunk);
     },
   });
-  damaged.add(url);
   const unpacked = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
   const bytes = await new Response(unpacked).arrayBuffer();
-  damaged.delete(url);
+  unfinished.delete(url);
   await offline?.keep(url, bytes);
   return bytes;
 }
-
-/** What has not come whole must not be taken from the browser's cache. */
-const damaged = new Set();

@@ -51,7 +51,7 @@ def host(tmp_path):
 def user(browser, host, expect):
     """A visitor with nothing in the browser's stores."""
     errors = []
-    with browser.new_context(reduced_motion="reduce") as context:
+    with browser.new_context() as context:
         context.set_default_timeout(PATIENCE * 1000)
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(error))
@@ -125,12 +125,10 @@ def test_nothing_but_thinking_waits_for_a_slow_file(user, host, expect):
     for moves in ("3", "3 4"):
         user.move(moves[-1])
         user.sees_moves(moves)
-    user.tab("open")
     user.paste("0 1 2")
     user.sees_moves("0 1 2")
-    user.tab("play")
+    user.tab("new")
     user["#new-game"].click()
-    user["#start"].click()
     user.sees_moves("")
     assert not any(BOOK in path for path in host.asked)
 
