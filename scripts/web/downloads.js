@@ -115,7 +115,10 @@ export class Downloads {
       note("failed");
       if (attempt.signal.aborted) return;
       if (!entry.isWanted) this.#entries.delete(news.file);
-      const error = new EngineError("download", `${news.file} could not be fetched (${cause instanceof Error ? cause.message : cause})`);
+      const error = new EngineError(
+        "download",
+        `${news.file} could not be fetched (${cause instanceof Error ? cause.message : cause})`,
+      );
       for (const { reject } of entry.waiting.splice(0)) reject(error);
       return;
     }
