@@ -160,7 +160,11 @@ async function download(url, signal, onProgress) {
     },
   });
   const unpacked = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
-  const bytes = await new Response(unpacked).arrayBuffer();
+  /** @type {Uint8Array<ArrayBuffer>[]} */
+  const chunks = [];
+  // Firefox would report a broken stream as uncaught if a Response were to read it.
+  await unpacked.pipeTo(new WritableStream({ write: (chunk) => void chunks.push(chunk) }));
+  const bytes = await new Blob(chunks).arrayBuffer();
   unfinished.delete(url);
   await offline?.keep(url, bytes);
   return bytes;
