@@ -25,14 +25,14 @@ from plyline import engine_path
 SET_UP = "setoption name Book value false\nnewgame connect4\neval\n"
 IN_BROWSER = """async ([setUp, commands]) => {
     const { Dialogue } = await import("./dialogue.js");
-    const dialogue = new Dialogue({});
-    const prepare = () => dialogue.request(setUp.split("\\n").concat("isready"), "readyok");
-    await prepare().catch(({ files }) => Promise.all(files.map(dialogue.connection.fetch)));
-    await prepare();
+    const lines = [];
+    const dialogue = new Dialogue({ onLine: (line) => lines.push(line) });
+    const ask = (text) => dialogue.request([...text.split("\\n"), "query game"], "response");
+    await ask(setUp).catch(({ files }) => Promise.all(files.map(dialogue.connection.fetch)));
+    await ask(setUp);
     await new Promise((resolve) => setTimeout(resolve, 500));
-    const [lines, began] = [[], performance.now()];
-    for (const command of commands.match(/.*\\nsolve/g))
-        lines.push(...(await dialogue.request(command.split("\\n"), "solution")));
+    const began = performance.now();
+    await ask(commands);
     return [(performance.now() - began) / 1000, lines.join("\\n")];
 }"""
 

@@ -156,16 +156,32 @@ def test_a_download_in_trouble_is_named_and_can_be_retried(user, host, expect, t
     expect(user["#loading"]).to_have_text("")
 
 
+def test_a_puzzle_is_not_given_up_for_a_lost_connection(user, host):
+    host.trouble = {NETWORK: "drop"}
+    user.visit()
+    user.tab("puzzles")
+    user["#difficulty"].select_option("1")
+    user["#new-puzzle"].click()
+    user.sees("#loading", "failed")
+    assert "No win" not in user["#puzzle-remark"].text_content()
+    host.trouble = {}
+    user["#retry"].click()
+    user.sees("#status", "to move and win in 1")
+
+
 def test_an_engine_that_can_not_be_fetched_is_reported_and_tried_again(user, host, expect):
     host.trouble = {"engine-": "refuse"}
+    user.page.clock.install()
     user.page.goto(f"{user.site}#v=2&moves=3+3")
     user.sees("#alert", "The engine could not be loaded")
     expect(user["#undo"]).to_be_hidden()
     host.trouble = {"engine-": "stall"}
     user["#restart"].click()
     user.sees("#loading", "The download of the engine has stalled")
+    user.page.clock.fast_forward("01:00")
+    user.sees("#alert", "it stalled")
     host.trouble = {}
-    user["#retry"].click()
+    user["#restart"].click()
     user.sees_moves("3 3")
 
 
