@@ -8,7 +8,6 @@ from pathlib import Path
 from plyline.client.errors import InputError
 from plyline.client.positions import NOTATIONS
 from plyline.client.values import Limit
-from plyline.jobs.inputs import FORMATS
 
 DEFAULT_GAME = "connect4"
 _PLAYER_HELP = (
@@ -73,15 +72,13 @@ def add_reports(parser: argparse.ArgumentParser) -> None:
 
 
 def add_spelling(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--notation", choices=NOTATIONS, help="how the input names columns (default: from zero)"
-    )
-    parser.add_argument(
-        "--format", choices=FORMATS, help="what a line of the input holds, where that is in doubt"
-    )
-    parser.add_argument(
-        "--column", metavar="NAME", help="the input's field with the position, or its number from 1"
-    )
+    """All but `--notation` go to the engine's reader unseen, since it knows their values."""
+    group = parser.add_argument_group("how to read the input; a refusal names the choices")
+    group.add_argument("--notation", choices=NOTATIONS, help="of columns (default: from zero)")
+    group.add_argument("--format", help="what a line holds, such as moves or scored")
+    group.add_argument("--column", metavar="NAME", help="the position's field, or its number")
+    group.add_argument("--order", help="how a list of cells runs, such as rows or columns")
+    group.add_argument("--turn", help="what a field of the turn means, or who began")
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:

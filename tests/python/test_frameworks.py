@@ -36,7 +36,7 @@ def test_the_kaggle_agent_wins_on_any_board(side, size):
 def test_the_kaggle_agent_asks_for_less_than_the_time_allowed(monkeypatch):
     asked, play = [], Engine.play
     monkeypatch.setattr(
-        Engine, "play", lambda self, limit: asked.append(limit) or play(self, limit)
+        Engine, "play", lambda self, limit, **more: asked.append(limit) or play(self, limit, **more)
     )
     with contextlib.closing(kaggle._full_strength):
         connectx([kaggle.agent, "random"], columns=5, rows=4, inarow=3, actTimeout=1)

@@ -76,3 +76,52 @@ def test_a_file_of_the_first_format_version_is_resumed_but_not_with_other_input(
     assert Path("out.jsonl").read_text() == kept
     assert "resuming after 2" in run(line, typed="12\n03\n1\n").stderr
     assert [label["position"] for label in records("out.jsonl")] == ["12", "03", "1"]
+
+
+def test_a_finished_run_says_so_until_its_input_or_its_results_change():
+    Path("in.txt").write_text("010101\n" * 10_000 + "9\n")
+    line = "label in.txt --out out.jsonl"
+    run(line, status=1)
+    whole = Path("out.jsonl").read_bytes()
+    said = run(line, status=1).stderr
+    assert "finished already" in said and "10,000; bad lines: 1" in said and "resuming" not in said
+    Path("out.jsonl").write_bytes(whole[:-1000])
+    assert "resuming after" in run(line, status=1).stderr
+    assert Path("out.jsonl").read_bytes() == whole
+    assert "other settings" in run(f"{line} --weak", status=2).stderr
+    Path("in.txt").write_text("010102\n" + "010101\n" * 9_999 + "9\n")
+    assert "record 1 is not" in run(line, status=2).stderr
+
+
+@pytest.mark.parametrize("notation", ["zero", "one"])
+def test_every_position_of_a_matchs_games_is_labelled(notation):
+    players = "--player 'plyline Level=1' --player 'plyline Level=2'"
+    run(f"match --game '{Small.GAME}' {players} --games 4 --opening-plies 1 --out games.jsonl")
+    games = [[int(move) for move in game["moves"]] for game in records("games.jsonl")]
+    wanted = [game[:ply] for game in games for ply in range(len(game) + 1)]
+    line = f"{SMALL} games.jsonl --notation {notation} --all --boards"
+    run(f"{line} --out out.jsonl")
+    labels, first = records("out.jsonl"), notation == "one"
+    lines = [x["position"].removeprefix("startpos").split() for x in labels]
+    assert [[int(move) - first for move in line] for line in lines] == wanted
+    for moves, label in zip(wanted, labels, strict=True):
+        assert moves in games or label["verdict"] == Small.spell(Small.best(moves))
+        assert bool(label["moves"]) == (moves not in games)
+    distinct = [json.loads(x)["board"] for x in run(f"{line} --distinct").stdout.splitlines()]
+    assert distinct == list(dict.fromkeys(label["board"] for label in labels))
+
+
+@pytest.mark.parametrize(
+    ("flags", "text"),
+    [
+        ("--notation one", "4455"),
+        ("--notation letter", "ddee"),
+        ("--format scored", "3344 1"),
+        ("--format pons", "4455 1"),
+        ("--column opening", "id,opening\n1,3344"),
+        ("--column 2 --notation one", "id,opening\n1,4455"),
+    ],
+)
+def test_each_flag_that_names_a_position(flags, text):
+    label = json.loads(run(f"label - --boards {flags}", typed=text).stdout)
+    assert (label["board"], label["verdict"]) == ("7/7/7/7/3OO2/3XX2 X", "win 3")

@@ -98,3 +98,18 @@ def test_the_game_survives_an_engine_that_fails():
     done = run("play --p2", mock("crash"), typed="3\n", status=1)
     assert "out of cheese" in done.stderr
     assert done.stdout.endswith("--moves 3\n")
+
+
+@pytest.mark.parametrize("moves", ["334", "dde", "a.b/?pos=445", "7/7/7/7/7/3X3 O moves 3 4"])
+def test_moves_and_game_name_the_position(moves):
+    shown = run(f"{TWO_PEOPLE} --game 'connect4 7x6 connect 3' --moves", moves, typed="5\n").stdout
+    assert " 4  .  .  .  O  .  .  .\n 5  .  .  .  X [X] .  .\n" in shown
+    assert "have 3 discs in a line" in shown
+
+
+def test_a_game_that_python_has_never_heard_of(engine):
+    if '"nim"' not in engine.command("query games")[0]:
+        pytest.skip("the engine is built without nim")
+    shown = run("play --game 'nim 5' --depth 5", typed="9\n2\n").stdout
+    assert "The A on 0,4 is removed" in shown
+    assert shown.endswith("B wins.\n")

@@ -65,10 +65,6 @@ class Game:
         except EngineError as error:
             raise InputError(error.text) from None
 
-    @property
-    def is_checkers(self) -> bool:
-        return self.name == "checkers"
-
     def __str__(self) -> str:
         return self.full_name
 

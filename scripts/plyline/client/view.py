@@ -48,6 +48,12 @@ def look_on(judge: Engine, view: View, move: str) -> View:
     return _look(judge, view.setup.after(move), f"move {move}")
 
 
+def boards_along(judge: Engine, setup: Setup) -> list[str]:
+    """The board before the first of the moves, and after each."""
+    steps = (Setup(setup.board).command(), *(f"move {move}" for move in setup.moves))
+    return query_all(judge, [x for step in steps for x in (step, "query fen")], len(steps))
+
+
 def look_ahead(judge: Engine, parents: Sequence[View]) -> list[list[View]]:
     """For each of `parents`, the position after each of its legal moves."""
     commands, setups = [], []

@@ -1,9 +1,10 @@
 """Files of positions for the commands, by way of the engine's reader."""
 
 import argparse
+import contextlib
 import re
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from plyline.client.engine import Engine
@@ -11,12 +12,14 @@ from plyline.client.errors import InputError
 from plyline.client.given import setup_of
 from plyline.client.positions import Game, Setup, respell
 from plyline.client.reader import Reading, read_file
-from plyline.terminal import note
+from plyline.client.view import boards_along
+from plyline.jobs.judge import kept_judge
+from plyline.jobs.kit import Kit
 
 Entry = tuple[int, str, str, str | None, str | None]
 """A line's number, its position as given and as the solver takes it, any error, and its board."""
 
-FORMATS = ("auto", "moves", "scored", "grid", "pons", "protocol")
+_GAMES = ("match", "replay")
 _PUNCTUATION = re.compile(r"""[\s,;"']+""")
 
 
@@ -27,10 +30,12 @@ class Spelling:
     notation: str | None = None
     format: str | None = None
     column: str | None = None
+    order: str | None = None
+    turn: str | None = None
 
     @classmethod
     def of(cls, options: argparse.Namespace) -> "Spelling":
-        return cls(options.notation, options.format, options.column)
+        return cls(**{field.name: getattr(options, field.name) for field in fields(cls)})
 
     def arguments(self, game: Game | None) -> list[str]:
         flags = asdict(self) | {"game": game}
@@ -42,27 +47,30 @@ class Spelling:
 
 
 def readings(path: Path, game: Game, spelling: Spelling, *flags: str) -> Iterator[Reading]:
-    """The reader's records, whose doubt is told to the user."""
-    for reading in read_file(path, [*spelling.arguments(game), *flags]):
-        if doubt := reading.get("doubt"):
-            note(
-                f"{path}, line {reading['line']}: {doubt['text']}; --{doubt['option']} reads it so"
-            )
-        yield reading
+    return read_file(path, [*spelling.arguments(game), *flags])
 
 
 def read_positions(
     path: Path, game: Game, spelling: Spelling, *, boards: bool = False
 ) -> Iterator[Entry]:
-    """Each position or bad line. The moves are in the spelling's notation."""
-    for reading in readings(path, game, spelling, *["--boards"] * boards):
-        line, given = reading["line"], reading["position"]
-        if "error" in reading:
-            yield line, given, "", reading["error"], None
-        elif reading["start"] == "startpos":
-            yield line, given, reading["moves"] or "startpos", None, reading.get("board")
-        else:
-            yield line, given, str(setup_of(reading)), None, reading.get("board")
+    """Each position or bad line, and all of a game's. The moves are in the spelling's notation."""
+    with contextlib.closing(Kit()) as kit:
+        for reading in readings(path, game, spelling, *["--boards"] * boards):
+            line, given = reading["line"], reading["position"]
+            if "error" in reading:
+                yield line, given, "", reading["error"], None
+            elif reading["format"] in _GAMES:
+                moves = range(len((whole := setup_of(reading)).moves) + 1)
+                texts = [str(whole._replace(moves=whole.moves[:ply])) for ply in moves]
+                pictures: Sequence[str | None] = [None] * len(texts)
+                if boards:
+                    judge = kept_judge(kit, game)
+                    pictures = boards_along(judge, spelling.from_zero(reading, game))
+                yield from ((line, x, x, None, y) for x, y in zip(texts, pictures, strict=True))
+            elif reading["start"] == "startpos":
+                yield line, given, reading["moves"] or "startpos", None, reading.get("board")
+            else:
+                yield line, given, str(setup_of(reading)), None, reading.get("board")
 
 
 def load_positions(path: Path, judge: Engine, spelling: Spelling) -> Iterator[tuple[int, Setup]]:
@@ -80,7 +88,7 @@ def refusal(path: Path, reading: Reading) -> InputError:
 
 def count_positions(path: Path, game: Game, spelling: Spelling) -> int | None:
     """How many entries `read_positions` will give, if the file can be read twice."""
-    return sum(1 for _ in read_file(path, spelling.arguments(game))) if path.is_file() else None
+    return sum(1 for _ in read_positions(path, game, spelling)) if path.is_file() else None
 
 
 def is_same_text(stored: str, given: str) -> bool:

@@ -40,6 +40,7 @@ class Kit:
         self._engines: dict[Hashable, Keepable] = {}
         self._folders: list[tempfile.TemporaryDirectory[str]] = []
         self._lock = threading.Lock()
+        self._in_use = threading.Lock()
         self._ticket: int | None = None
         self._stopped_ticket = 0
         self._on_stop: Callable[[], None] | None = None
@@ -115,16 +116,20 @@ def perform(ticket: Ticket, work: Callable[[Kit, Any], Any], task: object) -> An
     # A client that was killed never releases its kits, which can hold most of a machine's memory.
     for key, other in list(_kits.items()):
         is_idle = time.monotonic() - other._idle_since > _SECONDS_UNTIL_FORSAKEN
-        if key[0] != ticket.run and other._ticket is None and is_idle:
+        if key[0] != ticket.run and is_idle and not other._in_use.locked():
             _kits.pop(key, Kit()).close()
     kit = _kits.setdefault(ticket[:2], Kit())
-    kit._ticket = ticket.number
-    try:
-        return work(kit, task)
-    finally:
-        kit._ticket, kit._idle_since = None, time.monotonic()
-        if ticket.run in _released:
-            _kits.pop(ticket[:2], kit).close()
+    # A worker that wakes from a freeze may still be at a task that was given up for lost.
+    if lost := kit._ticket:
+        interrupt(ticket._replace(number=lost))
+    with kit._in_use:
+        kit._ticket = ticket.number
+        try:
+            return work(kit, task)
+        finally:
+            kit._ticket, kit._idle_since = None, time.monotonic()
+            if ticket.run in _released:
+                _kits.pop(ticket[:2], kit).close()
 
 
 def interrupt(ticket: Ticket) -> None:

@@ -1,5 +1,6 @@
 """Seeded random positions, found by asking the engine."""
 
+import functools
 import random
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from plyline.client.engine import Engine
 from plyline.client.errors import PlylineError
 from plyline.client.positions import Game, Setup
+from plyline.client.view import query_all, start_judge
 
 _OUT_OF_DICE = "info string error range:"
 
@@ -16,12 +18,14 @@ def seeded(*parts: object) -> random.Random:
     return random.Random("/".join(map(str, parts)))
 
 
+@functools.cache
 def typical_length(game: Game) -> int:
     """About the most plies for which a game is still worth sampling."""
-    if game.is_checkers:
-        # Both sides' forward steps, which are about half of the moves in random play.
-        return 4 * game.rows * (game.rows - 1)
-    return max(game.columns * game.rows - 2, 0)
+    if game.counted:
+        return max(game.columns * game.rows - 2, 0)
+    with start_judge(game) as judge:
+        (progress,) = query_all(judge, ["query progress"], 1)
+    return 2 * int(progress.split()[1])  # About half of the moves in random play make progress.
 
 
 class Walk(NamedTuple):

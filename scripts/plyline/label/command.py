@@ -18,6 +18,7 @@ from plyline.jobs.inputs import Entry, Spelling, count_positions, read_positions
 from plyline.jobs.journal import Journal, Record, line_prefix
 from plyline.jobs.sampling import typical_length
 from plyline.label import resume, stream
+from plyline.label.seal import Seal
 from plyline.label.work import Labels, Recipe
 from plyline.reports.files import writing
 from plyline.terminal import note, progress
@@ -67,6 +68,11 @@ def run(options: argparse.Namespace) -> int:
     # Started as the workers' solvers will be, so that a wrong option is reported once and early.
     with Engine(options.game, options=dict(arguments.solver_options(options))) as engine:
         recipe, settings = _recipe(options, engine.game)
+    results = [records_path, *[options.out] * bool(wants_arrays)]
+    seal = Seal(options.file, results, [settings, options.generate, vars(Spelling.of(options))])
+    if counts := seal.counts():
+        note(f"{options.out} is finished already")
+        return _sum_up(options, *counts)
     listed = _read_file(options, recipe) if options.file else None
 
     with (
@@ -80,13 +86,17 @@ def run(options: argparse.Namespace) -> int:
         if options.file and sys.stderr.isatty() and not options.distinct:
             total = count_positions(options.file, recipe.game, Spelling.of(options))
         done, bad = _append(journal, stream.labelled(executor, recipe, entries), earlier, total)
-
-        if done < (options.generate or 0):
-            note(f"only {done:,} different positions were found")
-        if options.out or bad or not done:
-            note(f"positions labelled: {done - bad:,}" + (f"; bad lines: {bad:,}" if bad else ""))
         if wants_arrays and (left_out := done - bad - _save_arrays(options.out, journal, settings)):
             note(f"{options.out} leaves out {left_out:,} unknowns; a higher limit retries them")
+        seal.write(done, bad)
+    return _sum_up(options, done, bad)
+
+
+def _sum_up(options: argparse.Namespace, done: int, bad: int) -> int:
+    if done < (options.generate or 0):
+        note(f"only {done:,} different positions were found")
+    if options.out or bad or not done:
+        note(f"positions labelled: {done - bad:,}" + (f"; bad lines: {bad:,}" if bad else ""))
     return 1 if bad else 0
 
 

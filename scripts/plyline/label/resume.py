@@ -80,6 +80,6 @@ def _has_unknown(record: Record) -> bool:
 
 
 def _allows_more(now: Mapping[str, int], then: Mapping[str, int]) -> bool:
-    # Even with no limit, checkers gives up where no table helps.
+    # Even with no limit, the solver of an endless game may give up.
     lifted = [now.get(name, math.inf) > then[name] for name in LIMITS if name in then]
     return any(lifted) if lifted else any(name in now for name in LIMITS)

@@ -19,9 +19,9 @@ from plyline.terminal import note
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
     kinds = "human, engine, or a player as for `match`"
-    parser.add_argument("--p1", help=f"who has X or H: {kinds} (default: human)")
+    parser.add_argument("--p1", help=f"who moves first: {kinds} (default: human)")
     parser.add_argument(
-        "--p2", help="who has O or C (default: engine, or human if only --p1 is given an engine)"
+        "--p2", help="who moves second (default: engine, or human if only --p1 is given an engine)"
     )
     parser.add_argument(
         "--level",

@@ -18,7 +18,7 @@ def draw(
     game: Game,
     board: Board,
     last: Collection[Cell] = (),
-    removed: Cell | None = None,
+    removed: Collection[Cell] = (),
     line: Collection[Cell] = (),
 ) -> Text:
     """The last move stands in brackets, a removed piece as `!`, a winning line between stars."""
@@ -30,7 +30,7 @@ def draw(
         for column, letter in enumerate(letters):
             cell = (row, column)
             left, right = ("*", "*") if cell in line else ("[", "]") if cell in last else (" ", " ")
-            if cell == removed:
+            if cell in removed:
                 mark = Text("!", "bold magenta")
             else:
                 mark = Text(letter, "dim") if letter == EMPTY else side_text(game, letter)
@@ -40,4 +40,4 @@ def draw(
             text.append(square)
         text.rstrip()
         lines.append(text)
-    return Text("\n").join(lines if game.is_checkers else [*lines, heading])
+    return Text("\n").join([*lines, heading] if game.entry == "column" else lines)

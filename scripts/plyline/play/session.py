@@ -1,5 +1,6 @@
 """The turns of a game, and what a person can type."""
 
+import json
 import re
 import sys
 from collections.abc import Sequence
@@ -10,14 +11,24 @@ from rich.text import Text
 
 from plyline.client.engine import Engine
 from plyline.client.errors import EngineError, InputError
-from plyline.client.positions import Board, Cell, Setup, parse_cell, respell
+from plyline.client.positions import Board, Effect, Setup, respell
 from plyline.client.values import Limit, Score, View
+from plyline.client.view import query_all
 from plyline.play.display import draw, side_text
 from plyline.players.seat import Seat
 from plyline.terminal import printable
 
 _HINT_LIMIT = Limit(movetime=1000)
 _HINT_PROOF_LIMIT = Limit(movetime=500)
+# For each way to enter a move, the question and how to answer it.
+_ENTRIES = {
+    "column": ("column", "Enter a column, from 0 to {last}."),
+    "step": (
+        "piece (row,col)",
+        "Enter a piece as row,col and then where it goes, or both at once: 0,1-1,1.",
+    ),
+    "name": ("move", "Enter a move by its name; `hint` lists them."),
+}
 _REASONS = {
     "line": "{winner} wins with a line.",
     "nopieces": "{winner} wins: {loser} has no pieces left.",
@@ -77,44 +88,35 @@ class Session:
         self._console.print(Text.assemble(*safe))
 
     def _help(self) -> None:
-        if self._game.is_checkers:
-            self._say(
-                "H moves down or sideways, C up or sideways. A piece by two enemies is removed.\n"
-                "Enter a piece as row,col and then where it goes, or both at once: 0,1-1,1."
-            )
-        else:
-            self._say(f"Enter a column, from 0 to {self._game.columns - 1}.")
+        (games,) = query_all(self._judge, ["query games"], 1)
+        rules = next(x["rules"] for x in json.loads(games) if x["kind"] == self._game.name)
+        self._say("\n".join(rules).format_map(json.loads(self._game.description)["parameters"]))
+        self._say(_ENTRIES[self._game.entry][1].format(last=self._game.columns - 1))
         self._say("Also: hint, undo, help, q.")
 
     def _show(self) -> Board:
         judge = self._judge
         board = judge.board()
-        last: list[Cell] = []
-        removed = None
+        effect = Effect(None, None, (), ())
         self._say()
         if judge.moves:
             move = judge.moves[-1]
             judge.undo()
-            before, removed = judge.board(), judge.removed(move)
+            before, effect = judge.board(), judge.effects()[move]
             judge.move(move)
-            last = self._squares_of(move, before, board)
             news = f" plays {move}."
-            if removed:
-                lost = "It lands between enemies and" if removed in last else "The {} on {},{}"
-                news += f" {lost.format(board.side, *removed)} is removed."
+            for row, column in effect.removes:
+                owner = before.side if (row, column) == effect.to else before.rows[row][column]
+                news += f" The {owner} on {row},{column} is removed."
             self._say(side_text(self._game, before.side), news)
-        self._say(draw(self._game, board, last, removed, judge.winning_line()))
+        last = [cell for cell in (effect.origin, effect.to) if cell]
+        self._say(draw(self._game, board, last, effect.removes, judge.winning_line()))
         return board
-
-    def _squares_of(self, move: str, before: Board, after: Board) -> list[Cell]:
-        if self._game.is_checkers:
-            return [parse_cell(square) for square in move.split("-")]
-        changed = (row for row in range(self._game.rows) if before.rows[row] != after.rows[row])
-        return [(row, int(move)) for row in changed]
 
     def _announce_result(self) -> None:
         winner, loser = self._game.sides[:: 1 if self._judge.result() == "p1win" else -1]
-        reason = _REASONS.get(self._judge.reason() or "", "The game is over.")
+        plainly = "Draw." if self._judge.result() == "draw" else "{winner} wins."
+        reason = _REASONS.get(self._judge.reason() or "", plainly)
         self._say(Text(reason.format(winner=winner, loser=loser), "bold"))
 
     def _take_turn(self, side: str, legal: list[str]) -> None:
@@ -124,7 +126,7 @@ class Session:
             if piece:
                 entry = self._ask(side, f"move {piece} to ({' or '.join(_targets(piece, legal))})")
             else:
-                entry = self._ask(side, "piece (row,col)" if self._game.is_checkers else "column")
+                entry = self._ask(side, _ENTRIES[self._game.entry][0])
             try:
                 if entry in ("q", "quit", "exit"):
                     raise Quit
@@ -137,8 +139,8 @@ class Session:
                 elif entry == "undo":
                     self._undo()
                     return
-                elif not self._game.is_checkers:
-                    self._judge.move(self._read_column(entry))
+                elif self._game.entry != "step":
+                    self._judge.move(self._read_name(entry))
                     return
                 elif "-" in (chosen := self._read_squares(entry, piece, side, legal)):
                     self._judge.move(chosen)
@@ -158,9 +160,9 @@ class Session:
             self._say(typed.strip())
         return typed.strip().lower()
 
-    def _read_column(self, entry: str) -> str:
+    def _read_name(self, entry: str) -> str:
         if len(entry.split()) > 1:
-            raise InputError("Enter one column at a time.")
+            raise InputError(f"Enter one {_ENTRIES[self._game.entry][0]} at a time.")
         if entry.isdigit():
             entry = entry.lstrip("0") or "0"
         return respell([entry], self._game, "zero", "zero")[0]
@@ -195,8 +197,7 @@ class Session:
 
     def _hint(self, legal: list[str]) -> None:
         scores: dict[str, Score] = {}
-        # In checkers `solve` ignores the game's history, which a hint must heed.
-        if not self._game.is_checkers:
+        if not self._game.repeats:  # `solve` ignores the game's history, which a hint must heed.
             for move, verdict in self._judge.solve(_HINT_PROOF_LIMIT, all_moves=True).moves.items():
                 if verdict.outcome != "unknown":
                     mate = verdict.rank()[0] * (((verdict.plies or 0) + 1) // 2)

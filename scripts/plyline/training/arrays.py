@@ -6,8 +6,9 @@ from array import array
 from collections.abc import Iterable, Mapping
 from typing import Any, BinaryIO
 
+from plyline.client.engine import Engine
 from plyline.client.errors import InputError
-from plyline.client.positions import EMPTY, Board, Game, column_names, parse_cell
+from plyline.client.positions import EMPTY, Board, Game
 from plyline.client.values import shared_verdict
 
 try:
@@ -20,7 +21,6 @@ _VERSION = 1
 _ILLEGAL = -2
 _NO_DISTANCE = -1
 _VALUES = {"win": 1, "draw": 0, "loss": -1}
-_STEPS = (0, -1, 1)  # Forward, left and right, by the change of column.
 
 
 class Encoder:
@@ -29,10 +29,10 @@ class Encoder:
     def __init__(self, game: Game, notation: str = "zero") -> None:
         self._game = game
         self._numbers = bytes.maketrans((EMPTY + "".join(game.sides)).encode(), bytes([0, 1, 2]))
-        self._columns = column_names(game, notation)
-        self.move_shape = (game.rows, game.columns, 3) if game.is_checkers else (game.columns,)
+        with Engine(game, options={"Hash": 1, "Notation": notation}) as judge:
+            self.move_shape, indices = judge.actions()
         self.move_count = int(np.prod(self.move_shape))
-        self.place = functools.cache(self._place)
+        self.place = indices.__getitem__
         """Where a move stands in a flattened array of `move_shape`."""
 
     def pack(self, board: Board) -> bytes:
@@ -43,12 +43,6 @@ class Encoder:
         size = (self._game.rows, self._game.columns)
         table = np.frombuffer(packed, np.int8).reshape(-1, size[0] * size[1] + 1)
         return table[:, :-1].reshape(-1, *size).copy(), table[:, -1].copy()
-
-    def _place(self, move: str) -> int:
-        if not self._game.is_checkers:
-            return self._columns.index(move)
-        (row, column), (_, arrival) = map(parse_cell, move.split("-"))
-        return (row * self._game.columns + column) * len(_STEPS) + _STEPS.index(arrival - column)
 
 
 def save_labels(
