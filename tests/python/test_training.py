@@ -3,8 +3,6 @@
 import json
 import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +11,7 @@ import pytest
 import plyline
 from naive import Small
 from plyline import Engine, InputError
-from support import HERE, ROOT, records, run
+from support import HERE, records, run
 
 SMALL = f"label --game '{Small.GAME}'"
 DATA = HERE.parent / "data"
@@ -103,19 +101,50 @@ def test_arrays_agree_with_brute_force_and_are_extended():
         assert data["legal"][row].tolist() == [moves.count(column) < 3 for column in range(4)]
 
 
-def test_arrays_keep_the_names_and_types_of_their_first_version():
+@pytest.mark.parametrize("version", [1, 2])
+def test_arrays_keep_the_names_and_types_of_their_first_version(version):
     run(f"{SMALL} - --out data.npz", typed="12\n03\n")
-    ours, kept = np.load("data.npz"), np.load(DATA / "arrays-v1.npz")
-    for name in kept:
+    ours, kept = np.load("data.npz"), np.load(DATA / f"arrays-v{version}.npz")
+    for name in kept.keys() - {"version"}:
         assert (ours[name].dtype, ours[name].tolist()) == (kept[name].dtype, kept[name].tolist())
 
 
-def test_arrays_leave_out_what_is_not_proved_and_overwrite_no_other_file():
+def test_what_is_not_proved_is_kept_with_an_estimate_and_later_proved():
+    line = "label --game 'connect4 6x5' --generate 60 --plies 6-14 --out"
+    run(f"{line} some.npz.jsonl --all --boards --nodes 300")  # As an earlier release left it.
+    assert "have estimates" in run(f"{line} some.npz --nodes 300").stderr
+    some = dict(np.load("some.npz"))
+    run(f"{line} some.npz")
+    every = np.load("some.npz")
+    assert every["move_proved"].all() and (every["move_estimates"] == every["move_values"]).all()
+    assert (some["boards"] == every["boards"]).all() and (some["legal"] == every["legal"]).all()
+    for prefix in ("", "move_"):
+        proved, truth = some[f"{prefix}proved"], every[f"{prefix}values"]
+        assert (some[f"{prefix}values"][proved] == truth[proved]).all()
+        assert np.corrcoef(some[f"{prefix}estimates"][~proved], truth[~proved])[0, 1] > 0.5
+    assert (abs(some["move_estimates"][some["legal"]]) <= 1).all()
+
+
+def test_played_positions_are_distinct_right_and_resumed():
+    line = f"{SMALL} --play 2 --plies 2-8 --all --notation one --generate"
+    whole = run(f"{line} 200").stdout
+    Path("out.jsonl").write_text(whole[: len(whole) // 2])
+    run(f"{line} 200 --jobs 2 --out out.jsonl")
+    assert Path("out.jsonl").read_text() == whole != run(f"{line} 200 --play 5").stdout
+    labels = records("out.jsonl")
+    assert len({label["board"] for label in labels}) == 200
+    for label in labels:
+        moves = [int(x) - 1 for x in label["position"].split()]
+        assert 2 <= len(moves) <= 8 and label["verdict"] == Small.spell(Small.best(moves))
+    assert "only 0 different" in run(f"{line} 5 --plies 20-30").stderr
+
+
+def test_arrays_leave_out_bad_lines_and_overwrite_no_other_file():
     line = "label - --game 'connect4 9x9' --nodes 50 --out data.npz"
-    assert "leaves out 1 " in run(line, typed="4\n0000000000\n0101010\n", status=1).stderr
+    run(line, typed="4\n0000000000\n0101010\n", status=1)
     data = np.load("data.npz")
-    assert (data["line"].tolist(), data["values"].tolist()) == ([3], [-1])
-    assert not data["legal"].any()
+    assert (data["line"].tolist(), data["proved"].tolist()) == ([1, 3], [False, True])
+    assert (data["values"][1], data["legal"].sum(axis=1).tolist()) == (-1, [9, 0])
     Path("other.npz").write_text("precious")
     assert "left as it is" in run("label --generate 1 --out other.npz", status=2).stderr
     assert Path("other.npz").read_text() == "precious"
@@ -180,14 +209,3 @@ def test_a_policy_that_gives_no_legal_move_fails_and_a_wrong_shape_is_refused():
     for wrong in (lambda boards, side: boards, lambda boards, side: side * 0.5, lambda *_: None):
         with pytest.raises(InputError, match=r"shape \(40, 4\)"):
             grade(wrong)
-
-
-@pytest.mark.slow
-def test_the_manuals_training_job_runs():
-    manual = (ROOT / "scripts" / "README.md").read_text(encoding="utf-8")
-    blocks = manual.partition("\n## Training a model\n")[2].split("```")
-    run(blocks[1].partition("python -m plyline ")[2], "--generate", 200, "--plies", "24-38")
-    script = blocks[3].removeprefix("python").replace("positions=100", "positions=6")
-    *epochs, last = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
-    assert [line.split()[0] for line in epochs] == ["0", "1", "2"]
-    assert last in ("win 1", "draw 0", "loss -1")

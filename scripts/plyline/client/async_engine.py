@@ -250,7 +250,9 @@ class AsyncEngine(Connection):
 
     @in_turn
     async def board(self) -> Board:
-        return Board.parse(" ".join(await self._query("fen")))
+        text, given = " ".join(await self._query("fen")), self._state.given
+        game = given.game if isinstance(given, GivenToPlyline) else None
+        return Board.parse(text, game, self._state.notation)
 
     @in_turn
     async def p1_to_move(self) -> bool:

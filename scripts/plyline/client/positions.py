@@ -40,6 +40,7 @@ class Game:
     mirror: bool
     repeats: bool
     counted: bool
+    score: Literal["share", "lead"]
     progress: str
     files: Literal["books", "tables"] | None
     advice: str | None = field(compare=False)
@@ -101,14 +102,27 @@ class Board:
 
     rows: tuple[str, ...]
     side: str
+    game: Game | None = field(default=None, compare=False, repr=False)
+    notation: str = field(default="zero", compare=False, repr=False)
 
     @classmethod
-    def parse(cls, text: str) -> Board:
-        """Reads `BOARD SIDE`, such as `HHH/3/CCC H`."""
+    def parse(cls, text: str, game: Game | None = None, notation: str = "zero") -> Board:
+        """Reads `BOARD SIDE`, such as `HHH/3/CCC H`. The rest only serves its drawings."""
         if not (found := re.fullmatch(r"([A-Z\d./]+)\s+([A-Z])", text.strip().upper())):
             raise InputError(f"{text!r} is not a board and a side, such as 'HHH/3/CCC H'")
         squares = re.sub(r"\d{1,2}", lambda run: EMPTY * int(run[0]), found[1])
-        return cls(tuple(squares.split("/")), found[2])
+        return cls(tuple(squares.split("/")), found[2], game, notation)
+
+    def draw(self) -> str:
+        """Plain text with the coordinates and the side to move, which the engine can read back."""
+        from plyline.client.drawing import board_text
+
+        return board_text(self)
+
+    def _repr_html_(self) -> str:
+        from plyline.client.drawing import board_html
+
+        return board_html(self)
 
     def __str__(self) -> str:
         squares = re.sub(r"\.+", lambda run: str(len(run[0])), "/".join(self.rows))

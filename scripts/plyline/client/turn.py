@@ -71,7 +71,7 @@ class Turn:
 
 def turn_of(game: Game, view: View, limit: Limit, options: Mapping[str, str]) -> Turn:
     squares, _, side = view.board.partition(" ")
-    board = Board(tuple(map(_row, squares.split("/"))), side)
+    board = Board(tuple(map(_row, squares.split("/"))), side, game)
     start, moves = view.setup
     return Turn(game, board, view.legal, moves, start, limit, options, view.result)
 

@@ -199,6 +199,11 @@ class Solution:
     at_least: Verdict | None = None
     at_most: Verdict | None = None
 
+    def _repr_html_(self) -> str:
+        from plyline.client.drawing import solution_html
+
+        return solution_html(self)
+
     @classmethod
     def parse(cls, lines: Sequence[str]) -> Solution:
         """Reads the lines of one `solve`, the closing one last."""

@@ -5,8 +5,8 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from plyline.client.dialogue import responses
 from plyline.client.engine import Engine
-from plyline.client.errors import PlylineError
 from plyline.client.positions import Game, Setup
 from plyline.client.view import query_all, start_judge
 
@@ -38,6 +38,7 @@ class Walk(NamedTuple):
     chance: random.Random
     plies: int
     careless: bool = False
+    start: Setup = Setup()
 
     def roll(self) -> str:
         """More dice, enough for most walks. Each is what `chance.choice` would have drawn on."""
@@ -45,21 +46,20 @@ class Walk(NamedTuple):
 
 
 def take_walks(engine: Engine, walks: Sequence[Walk]) -> list[Setup]:
-    """Where each walk ends, from the start position."""
-    ends = [Setup()] * len(walks)
+    """Where each walk ends."""
+    ends = [walk.start for walk in walks]
     going = {
         place: f"query walk {x.plies} {'careless ' * x.careless}" for place, x in enumerate(walks)
     }
     while going:
         going = {place: command + walks[place].roll() for place, command in going.items()}
-        lines = iter(engine.pipeline(["position", *going.values()], "response", len(going)))
+        commands = [x for place, query in going.items() for x in (ends[place].command(), query)]
+        lines = iter(engine.pipeline(commands, "response", len(going)))
         for place, line in zip(list(going), lines, strict=False):
             if line.startswith(_OUT_OF_DICE):
                 next(lines)
                 continue
-            word, *moves = line.split()
-            if word != "response":
-                raise PlylineError(f"the engine is not of this release: {line}")
-            ends[place] = Setup(None, () if moves == ["none"] else tuple(moves))
+            (moves,) = responses([line])
+            ends[place] = ends[place].after(*([] if moves == "none" else moves.split()))
             del going[place]
     return ends

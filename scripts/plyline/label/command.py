@@ -17,7 +17,7 @@ from plyline.jobs.executor import Executor, open_executor
 from plyline.jobs.inputs import Entry, Spelling, count_positions, read_positions
 from plyline.jobs.journal import Journal, Record, line_prefix
 from plyline.jobs.sampling import typical_length
-from plyline.label import resume, stream
+from plyline.label import games, resume, stream
 from plyline.label.seal import Seal
 from plyline.label.work import Labels, Recipe
 from plyline.reports.files import writing
@@ -32,7 +32,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="one position a line; - for stdin"
     )
-    source.add_argument("--generate", type=number(1), metavar="N", help="N random positions")
+    source.add_argument("--generate", type=number(1), metavar="N", help="make N positions")
+    parser.add_argument(
+        "--play",
+        type=number(1, 10),
+        metavar="LEVEL",
+        help="generate distinct positions from the engine's games at this level, not at random",
+    )
     parser.add_argument(
         "--plies",
         type=_plies,
@@ -59,15 +65,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.plies and not options.generate:
-        raise InputError("--plies goes with --generate")
+    if (options.plies or options.play) and not options.generate:
+        raise InputError(f"{'--play' if options.play else '--plies'} goes with --generate")
+    if options.play:
+        options.distinct = options.boards = True
     records_path = options.out
     if wants_arrays := options.out and options.out.suffix.lower() == ".npz":
         records_path = _records_beside(options.out)
         options.all = options.boards = True
     # Started as the workers' solvers will be, so that a wrong option is reported once and early.
     with Engine(options.game, options=dict(arguments.solver_options(options))) as engine:
-        recipe, settings = _recipe(options, engine.game)
+        recipe, settings = _recipe(options, engine.game, bool(wants_arrays))
     results = [records_path, *[options.out] * bool(wants_arrays)]
     seal = Seal(options.file, results, [settings, options.generate, vars(Spelling.of(options))])
     if counts := seal.counts():
@@ -86,8 +94,8 @@ def run(options: argparse.Namespace) -> int:
         if options.file and sys.stderr.isatty() and not options.distinct:
             total = count_positions(options.file, recipe.game, Spelling.of(options))
         done, bad = _append(journal, stream.labelled(executor, recipe, entries), earlier, total)
-        if wants_arrays and (left_out := done - bad - _save_arrays(options.out, journal, settings)):
-            note(f"{options.out} leaves out {left_out:,} unknowns; a higher limit retries them")
+        if wants_arrays and (rows := _save_arrays(options.out, journal, settings)):
+            note(f"{rows:,} positions have estimates in place of proofs; see `move_proved`")
         seal.write(done, bad)
     return _sum_up(options, done, bad)
 
@@ -100,7 +108,7 @@ def _sum_up(options: argparse.Namespace, done: int, bad: int) -> int:
     return 1 if bad else 0
 
 
-def _recipe(options: argparse.Namespace, game: Game) -> tuple[Recipe, Record]:
+def _recipe(options: argparse.Namespace, game: Game, estimates: bool) -> tuple[Recipe, Record]:
     """The work, and the settings that tell its results from another run's."""
     notation = options.notation or "zero"
     length = typical_length(game)
@@ -110,6 +118,8 @@ def _recipe(options: argparse.Namespace, game: Game) -> tuple[Recipe, Record]:
     settings = {"game": str(game)} | {name: value for name, value in chosen.items() if value}
     if options.generate:
         settings |= {"seed": options.seed, "plies": plies}
+    if options.play:
+        settings["play"] = options.play
     engine_options = {"Notation": notation, **dict(arguments.solver_options(options))}
     recipe = Recipe(
         game=game,
@@ -118,6 +128,8 @@ def _recipe(options: argparse.Namespace, game: Game) -> tuple[Recipe, Record]:
         seed=options.seed,
         plies=plies,
         distinct=options.distinct,
+        level=options.play,
+        estimates=estimates,
         prefix=line_prefix("label", settings),
     )
     return recipe, settings
@@ -128,7 +140,7 @@ def _read_file(options: argparse.Namespace, recipe: Recipe) -> Iterator[Entry]:
     entries = read_positions(options.file, recipe.game, spelling, boards=recipe.distinct)
     # Read now, so that a file that is refused whole leaves no output behind.
     entries = itertools.chain(list(itertools.islice(entries, 1)), entries)
-    return stream.without_repeats(entries, is_endless=False) if recipe.distinct else entries
+    return stream.without_repeats(entries, set(), is_endless=False) if recipe.distinct else entries
 
 
 def _take_up(
@@ -141,14 +153,19 @@ def _take_up(
 ) -> tuple[resume.Earlier, Iterator[Entry]]:
     """What the file holds already, and the positions still to come: `listed`, or `count` in all."""
     if listed is not None:
-        earlier = resume.review(journal, listed, settings)
+        earlier = resume.review(journal, listed, settings, recipe)
         return earlier, itertools.chain(earlier.held, listed)
     if not recipe.distinct:
-        earlier = resume.review(journal, None, settings)
+        earlier = resume.review(journal, None, settings, recipe)
         return earlier, stream.generated(executor, recipe, range(earlier.done + 1, count + 1))
-    candidates = stream.generated(executor, recipe, range(1, stream.ENDLESS))
-    entries = stream.without_repeats(candidates, is_endless=True)
-    earlier = resume.review(journal, entries, settings)
+    if recipe.level:
+        earlier = resume.review(journal, None, settings, recipe)
+        candidates = games.played(executor, recipe, earlier.last_line)
+        entries = stream.without_repeats(candidates, earlier.boards, is_endless=True)
+    else:
+        candidates = stream.generated(executor, recipe, range(1, stream.ENDLESS))
+        entries = stream.without_repeats(candidates, set(), is_endless=True)
+        earlier = resume.review(journal, entries, settings, recipe)
     return earlier, itertools.islice(entries, max(count - earlier.done, 0))
 
 

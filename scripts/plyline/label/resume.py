@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from plyline.jobs.inputs import Entry, is_same_text
 from plyline.jobs.journal import Journal, Record, encode_whole
-from plyline.label.work import MAX_ECHO, Labels
+from plyline.label.work import MAX_ECHO, Labels, Recipe
 from plyline.terminal import note, progress
 
 LIMITS = ("nodes", "movetime")
@@ -23,23 +23,33 @@ class Earlier:
     unknowns: dict[int, Entry] = field(default_factory=dict)
     held: list[Entry] = field(default_factory=list)
     """An entry that was drawn from the input, and has no record yet."""
+    last_line: int = 1
+    boards: set[str | None] = field(default_factory=set)
+    """Kept for `--play`, which goes on from the file and doesn't play its games again."""
 
 
-def review(journal: Journal, entries: Iterator[Entry] | None, settings: Record) -> Earlier:
-    """Skips the `entries` already labelled. With None, the records are numbered positions."""
+def review(
+    journal: Journal, entries: Iterator[Entry] | None, settings: Record, recipe: Recipe
+) -> Earlier:
+    """Skips the `entries` already labelled. With None, the records are of generated positions."""
     earlier = Earlier()
     for number, record in enumerate(journal.recover(), 1):
         stored, line, is_bad = str(record.get("position")), record.get("line"), "error" in record
         entry: Entry | None = (number, stored, stored, None, None)
-        if entries is not None:
+        if recipe.level and isinstance(line, int):
+            entry, earlier.last_line = (line, stored, stored, None, None), line
+            earlier.boards.add(record.get("board"))
+        elif entries is not None:
             entry = earlier.held.pop() if earlier.held else next(entries, None)
         # A line that was bad to an earlier release may now be read, or skipped as a heading.
         if is_bad and isinstance(line, int) and (entry is None or entry[0] > line):
             earlier.held += filter(None, [entry])
         elif not (entry and entry[0] == line and (is_bad or _is_echo(stored, entry[1]))):
             raise journal.refusal(f"its record {number} is not the input's position {number}")
-        elif _has_unknown(record) and _allows_more(settings, record["settings"]):
-            earlier.unknowns[number] = entry
+        elif _has_unknown(record):
+            lacks_estimates = recipe.estimates and "estimates" not in record
+            if lacks_estimates or _allows_more(settings, record["settings"]):
+                earlier.unknowns[number] = entry
         earlier.done, earlier.bad = number, earlier.bad + is_bad
     if earlier.done:
         note(f"resuming after {earlier.done:,} positions")

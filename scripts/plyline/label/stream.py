@@ -21,9 +21,10 @@ def generated(executor: Executor, recipe: Recipe, numbers: range) -> Iterator[En
     return itertools.chain.from_iterable(executor.map(generate_batch, tasks))
 
 
-def without_repeats(entries: Iterable[Entry], *, is_endless: bool) -> Iterator[Entry]:
+def without_repeats(
+    entries: Iterable[Entry], seen: set[str | None], *, is_endless: bool
+) -> Iterator[Entry]:
     """Keeps the first entry for each board. An endless source is given up when it runs dry."""
-    seen: set[str | None] = set()
     repeats = 0
     for entry in entries:
         *_, error, board = entry

@@ -4,15 +4,18 @@ An easy position takes the solver microseconds, so its answers are spliced into 
 """
 
 import json
+import math
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from json.encoder import encode_basestring_ascii as quote
 
 from plyline.client.bulk import BulkSolver
+from plyline.client.engine import Engine
 from plyline.client.launch import Launch
 from plyline.client.positions import Game, Setup, respell
 from plyline.client.process import block
+from plyline.client.values import Limit, Score
 from plyline.jobs.inputs import Entry
 from plyline.jobs.journal import encode
 from plyline.jobs.judge import kept_judge
@@ -21,11 +24,15 @@ from plyline.jobs.sampling import Walk, seeded, take_walks
 
 MAX_ECHO = 4096
 _VERDICT = ',"verdict":'
+_ESTIMATE_LIMIT = Limit(nodes=20_000)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """What all batches of a run share. `plies` is the range for generated positions."""
+    """What all batches of a run share. `plies` is the range for generated positions.
+
+    They come from games at `level`, if there is one. With `estimates`, what stays unknown gets one.
+    """
 
     game: Game
     solver_arguments: tuple[str, ...]
@@ -33,6 +40,8 @@ class Recipe:
     seed: int
     plies: tuple[int, int]
     distinct: bool
+    level: int | None
+    estimates: bool
     prefix: str
 
 
@@ -56,10 +65,12 @@ def label_batch(kit: Kit, task: tuple[Recipe, Sequence[Entry]]) -> Labels:
     block(solver.feed(asked, solved.extend))
     answers = iter(solved)
     records, errors = [], []
-    for line, given, _, error, _ in entries:
+    for line, given, text, error, _ in entries:
         if error is None:
             head, _, values = next(answers).partition(_VERDICT)
             if values:
+                if recipe.estimates and '"unknown"' in values:
+                    values = f'{values[:-1]},"estimates":{_estimates(kit, recipe, text)}}}'
                 position = quote(given[:MAX_ECHO])
                 records.append(
                     f'{recipe.prefix}"line":{line},"position":{position}{_VERDICT}{values}\n'
@@ -72,6 +83,26 @@ def label_batch(kit: Kit, task: tuple[Recipe, Sequence[Entry]]) -> Labels:
     return Labels(
         "".join(records), len(entries), errors, solver.warnings, time.perf_counter() - began
     )
+
+
+def _estimates(kit: Kit, recipe: Recipe, position: str) -> str:
+    """As JSON, what a short search expects of each move: from -1 for a loss to 1 for a win."""
+    options = {"Notation": recipe.notation, "MultiPV": "256", "Hash": "1", "DrawRules": "false"}
+    engine = kit.engine(("estimates", recipe), lambda: Engine(recipe.game, options=options))
+    engine.new_game()  # So that no estimate depends on which worker made it.
+    with engine.analyse(_ESTIMATE_LIMIT, position=position) as analysis:
+        scores = {info.pv[0]: info.score for info in analysis if info.pv and info.score}
+    found = {move: round(_expected(recipe.game, scores[move]), 3) for move in sorted(scores)}
+    return json.dumps(found, separators=(",", ":"))
+
+
+def _expected(game: Game, score: Score) -> float:
+    if score.mate is not None:
+        return math.copysign(1, score.mate)
+    if not (cp := score.cp) or game.score == "share":
+        return math.tanh((cp or 0) / 200)
+    # The leader's chance of a win. The rest is a draw.
+    return math.copysign(1 + math.tanh(abs(cp) / 200 - 50 / abs(cp)), cp) / 2
 
 
 def generate_batch(kit: Kit, task: tuple[Recipe, range]) -> list[Entry]:

@@ -17,10 +17,10 @@ except ImportError:
     raise InputError("arrays need NumPy: pip install 'plyline[numpy]'") from None
 
 FORMAT = "plyline-arrays"
-_VERSION = 1
-_ILLEGAL = -2
+_VERSION = 2
+ILLEGAL = -2
 _NO_DISTANCE = -1
-_VALUES = {"win": 1, "draw": 0, "loss": -1}
+VALUES = {"win": 1, "draw": 0, "loss": -1}
 
 
 class Encoder:
@@ -48,44 +48,65 @@ class Encoder:
 def save_labels(
     file: BinaryIO, records: Iterable[Mapping[str, Any]], settings: Mapping[str, Any]
 ) -> int:
-    """Writes the records of `label` that are wholly proved, and returns how many those are."""
+    """Writes the records of `label` but for bad lines, and returns how many hold an estimate."""
     encoder = Encoder(Game.parse(settings["game"]), settings.get("notation", "zero"))
     boards, lines, pairs = bytearray(), array("q"), array("h")
+    guesses: list[tuple[int, int, float]] = []
     # Each row holds a value and a distance for the position, and then for every move.
-    blank = array("h", (_ILLEGAL, _NO_DISTANCE) * (1 + encoder.move_count))
+    blank = array("h", (ILLEGAL, _NO_DISTANCE) * (1 + encoder.move_count))
     for record in records:
-        verdicts = [record.get("verdict", "unknown"), *record.get("moves", {}).values()]
-        if "unknown" in verdicts:
+        if "error" in record:
             continue
         row = blank[:]
-        places = (0, *(2 + 2 * encoder.place(move) for move in record["moves"]))
+        places = (0, *(1 + encoder.place(move) for move in record["moves"]))
+        verdicts = (record["verdict"], *record["moves"].values())
         for place, verdict in zip(places, verdicts, strict=True):
-            row[place], row[place + 1] = _value_and_distance(verdict)
+            row[2 * place], row[2 * place + 1] = _value_and_distance(verdict)
+        if "unknown" in verdicts:
+            found = zip(places, verdicts, _estimates(record), strict=True)
+            guesses += ((len(lines), place, x) for place, said, x in found if said == "unknown")
         pairs += row
         boards += encoder.pack(Board.parse(record["board"]))
         lines.append(record["line"])
 
     table = np.array(pairs, np.int16).reshape(len(lines), 1 + encoder.move_count, 2)
-    by_move = table[:, 1:].reshape(len(lines), *encoder.move_shape, 2)
+    estimates, proved = table[..., 0].astype(np.float32), np.ones(table.shape[:2], bool)
+    for number, place, estimate in guesses:
+        estimates[number, place], proved[number, place] = estimate, False
+    values = np.rint(estimates).astype(np.int8)
+    arrays: dict[str, Any] = {"values": values, "plies": table[..., 1]}
+    arrays |= {"proved": proved, "estimates": estimates}
+    by_move = {
+        f"move_{name}": x[:, 1:].reshape(len(lines), *encoder.move_shape)
+        for name, x in arrays.items()
+    }
     cells, side = encoder.unpack(boards)
+    whole = {name: x[:, 0] for name, x in arrays.items()} | by_move
     np.savez_compressed(
         file,
         boards=cells,
         side=side,
-        values=table[:, 0, 0].astype(np.int8),
-        plies=table[:, 0, 1],
-        move_values=by_move[..., 0].astype(np.int8),
-        move_plies=by_move[..., 1],
-        legal=by_move[..., 0] != _ILLEGAL,
+        **whole,
+        legal=by_move["move_values"] != ILLEGAL,
         line=np.array(lines, np.int64),
         format=FORMAT,
         version=np.int64(_VERSION),
         settings=json.dumps(settings),
     )
-    return len(lines)
+    return int((~proved.all(axis=1)).sum())
+
+
+def _estimates(record: Mapping[str, Any]) -> list[float]:
+    """For the position and then each move, in keeping with whatever is proved."""
+    ceiling = VALUES.get(shared_verdict(record["verdict"]).outcome, 1)
+    moves = [
+        VALUES.get(shared_verdict(verdict).outcome, min(record["estimates"].get(move, 0), ceiling))
+        for move, verdict in record["moves"].items()
+    ]
+    return [max(moves, default=0), *moves]
 
 
 @functools.cache
 def _value_and_distance(text: str) -> tuple[int, int]:
     verdict = shared_verdict(text)
-    return _VALUES[verdict.outcome], _NO_DISTANCE if verdict.plies is None else verdict.plies
+    return VALUES.get(verdict.outcome, 0), _NO_DISTANCE if verdict.plies is None else verdict.plies
