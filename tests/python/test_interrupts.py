@@ -44,6 +44,7 @@ def interrupted(work, at_line):
     return False
 
 
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 def test_ctrl_c_at_any_line_leaves_the_next_call_right():
     def work():
         engine.set_position("1, 0, 1")

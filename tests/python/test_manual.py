@@ -15,7 +15,7 @@ SOONER = {
     "--generate 1000": "--generate 20",
     "--plies 8-36": "--plies 24-36",
     "positions=100": "positions=6",
-    "range(20_000)": "range(30)",
+    "range(4000)": "range(30)",
 }
 
 

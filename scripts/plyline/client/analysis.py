@@ -11,7 +11,7 @@ from plyline.client.queueing import Turns, blocking, in_turn
 from plyline.client.values import MOST_LINES_A_DEPTH, Info, PlayResult
 
 
-class AsyncAnalysis:
+class _Search:
     """Iterate over it for each `Info`. Leaving its `with` block stops the search.
 
     So does any other call to the engine.
@@ -22,6 +22,33 @@ class AsyncAnalysis:
         self._unread: deque[str] = deque()
         self._last: deque[str] = deque(maxlen=MOST_LINES_A_DEPTH)
 
+    def stop(self) -> None:
+        """Ends the search. Its last lines still arrive."""
+        self._dialogue.stop(self._request)
+
+    def ponderhit(self) -> None:
+        """The move pondered on was played: the search goes on under its limits."""
+        if self._dialogue.interject(self._request, "ponderhit"):
+            self._request.endless = False
+
+    async def _read(self) -> bool:
+        """Takes some more lines, unless the search has ended."""
+        request = self._request
+        if not request.owed or request is not self._dialogue.latest:
+            return False
+        await self._dialogue.advance(request)
+        lines, request.lines = request.lines, []
+        self._unread += (line for line in accepted(lines) if line.startswith("info "))
+        self._last += (line for line in lines if " score " in line)
+        self._last += lines[-1:] if not request.owed else ()
+        return True
+
+    def _stop_to_wait(self, failure: object) -> bool:
+        self.stop()
+        return not failure and self._request.owed > 0 and self._dialogue.process.is_open
+
+
+class AsyncAnalysis(_Search):
     async def __aenter__(self) -> AsyncAnalysis:
         return self
 
@@ -32,15 +59,6 @@ class AsyncAnalysis:
     async def __aiter__(self) -> AsyncIterator[Info]:
         while info := await self._next():
             yield info
-
-    def stop(self) -> None:
-        """Ends the search. Its last lines still arrive."""
-        self._dialogue.stop(self._request)
-
-    def ponderhit(self) -> None:
-        """The move pondered on was played: the search goes on under its limits."""
-        if self._dialogue.interject(self._request, "ponderhit"):
-            self._request.endless = False
 
     @in_turn
     async def wait(self) -> PlayResult:
@@ -61,35 +79,15 @@ class AsyncAnalysis:
                 return Info.parse(self._unread.popleft(), proves_draws=self._dialogue.is_plyline)
         return None
 
-    async def _read(self) -> bool:
-        """Takes some more lines, unless the search has ended."""
-        request = self._request
-        if not request.owed or request is not self._dialogue.latest:
-            return False
-        await self._dialogue.advance(request)
-        lines, request.lines = request.lines, []
-        self._unread += (line for line in accepted(lines) if line.startswith("info "))
-        self._last += (line for line in lines if " score " in line)
-        self._last += lines[-1:] if not request.owed else ()
-        return True
 
-    def _stop_to_wait(self, failure: object) -> bool:
-        self.stop()
-        return not failure and self._request.owed > 0 and self._dialogue.process.is_open
-
-
-class Analysis:
+class Analysis(_Search):
     """`AsyncAnalysis` with calls that block. Another thread may call `stop`."""
-
-    def __init__(self, analysis: AsyncAnalysis) -> None:
-        self._core = analysis
-        self.stop, self.ponderhit = analysis.stop, analysis.ponderhit
 
     def __enter__(self) -> Analysis:
         return self
 
     def __exit__(self, kind: object, *_: object) -> None:
-        if self._core._stop_to_wait(kind):
+        if self._stop_to_wait(kind):
             self.wait()
 
     def __iter__(self) -> Iterator[Info]:

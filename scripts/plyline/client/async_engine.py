@@ -5,18 +5,16 @@ from __future__ import annotations
 import json
 import re
 import time
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar, cast
+from collections.abc import Iterable, Sequence
+from typing import cast
 
 from plyline.client.analysis import AsyncAnalysis
 from plyline.client.bulk import BulkSolver, solver_arguments
 from plyline.client.connection import Connection, OptionValue
-from plyline.client.dialogue import Dialogue, responses
 from plyline.client.errors import EngineError, EngineFailure
-from plyline.client.given import GivenToPlyline, Position, Spelled, setup_read
+from plyline.client.given import GivenToPlyline, Position
 from plyline.client.many import SolutionReader, read_all, spell_all
 from plyline.client.positions import (
-    Actions,
     Board,
     Cell,
     Effect,
@@ -28,22 +26,13 @@ from plyline.client.positions import (
 from plyline.client.queueing import in_turn
 from plyline.client.values import Limit, PlayResult, Result, Solution
 
-T = TypeVar("T")
-
 _NO_LIMIT = Limit()
 # Enough that the solver of many positions never waits for us.
 _MOST_AHEAD = 4096
-_UCI_CLOCKS = {"p1time": "wtime", "p2time": "btime", "p1inc": "winc", "p2inc": "binc"}
 
 
 class AsyncEngine(Connection):
-    """One engine process, which ends with the `with` block, `close()`, or this program.
-
-    `game` is spelled as for `newgame`. `command` starts another engine in place of plyline, which
-    speaks `protocol` and runs in `cwd`. `timeout` is how many seconds the engine may be late with
-    an answer, or silent during work that has no time limit. Calls take turns, and any may be
-    cancelled. A fork or a pickled copy starts a process of its own, in the same state.
-    """
+    """Its calls take turns, and any may be cancelled. The process starts with the first."""
 
     async def __aenter__(self) -> AsyncEngine:
         return await self.start()
@@ -57,18 +46,8 @@ class AsyncEngine(Connection):
         await self._ready()
         return self
 
-    @property
-    def game(self) -> Game:
-        return self._plyline.game
-
-    @property
-    def moves(self) -> tuple[str, ...]:
-        """The moves played since the start position, or since the board that was set."""
-        return self.setup.moves
-
-    def actions(self) -> Actions:
-        """How a model's output numbers the moves of this game."""
-        return self._plyline.actions
+    async def close(self) -> None:
+        await self._close()
 
     @in_turn
     async def command(self, line: str) -> list[str]:
@@ -210,7 +189,7 @@ class AsyncEngine(Connection):
             await bulk.feed((), reader.take, deadline, silence)
             return reader.solutions
         except EngineFailure:
-            await self.close()
+            await self._close()
             raise
         finally:
             if not bulk.is_alive:
@@ -280,44 +259,3 @@ class AsyncEngine(Connection):
     async def removed(self, move: Move) -> Cell | None:
         """The square that `move` would clear of a piece."""
         return next(map(parse_cell, await self._query(f"removed {move}")), None)
-
-    async def _subject(self, position: Position | None, side: Move | None) -> Setup:
-        if position is None:
-            return self.setup
-        await self._ready()
-        spelled = self._state.given.spell(position, side)
-        return spelled if isinstance(spelled, Setup) else await self._checked(spelled)
-
-    async def _checked(self, spelled: Spelled) -> Setup:
-        if not isinstance(spelled, Setup):
-            return setup_read(await self._ask(None, spelled, "readok"))
-        await self._ask(spelled, ["isready"], "readyok")
-        return spelled
-
-    async def _query(self, question: str) -> list[str]:
-        answer = responses(await self._ask(self.setup, [f"query {question}"], "response"))[-1]
-        return [] if answer == "none" else answer.split()
-
-    async def _search(self, setup: Setup, command: str, seconds: float | None) -> PlayResult:
-        lines = await self._work(setup, [command], "bestmove", seconds)
-        return PlayResult.parse(lines, proves_draws=isinstance(self._state.given, GivenToPlyline))
-
-    def _parse(self, parse: Callable[[list[str]], T], lines: list[str]) -> T:
-        try:
-            return parse(lines)
-        except (ValueError, IndexError):
-            raise cast(Dialogue, self._dialogue).malformed(lines[-1]) from None
-
-    def _go(self, limit: Limit, mode: str = "") -> str:
-        command = (f"go {mode} {limit}" if mode else f"go {limit}").rstrip()
-        if self._launch.protocol == "uci":
-            return " ".join(_UCI_CLOCKS.get(word, word) for word in command.split())
-        return command
-
-    def _allowance(self, limit: Limit, timeout: float | None) -> float | None:
-        if timeout is not None or self._launch.timeout is None:
-            return timeout
-        bound = limit.movetime
-        if bound is None and limit.p1time is not None and limit.p2time is not None:
-            bound = max(limit.p1time, limit.p2time)
-        return None if bound is None else max(bound, 0) / 1000 + self._launch.timeout

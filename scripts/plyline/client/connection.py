@@ -9,21 +9,25 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from plyline.client.bulk import BulkSolver
-from plyline.client.dialogue import Dialogue, accepted
+from plyline.client.dialogue import Dialogue, accepted, responses
 from plyline.client.errors import EngineDied, EngineError, EngineFailure, InputError
-from plyline.client.given import DESCRIBE, Given, GivenToPlyline
+from plyline.client.given import DESCRIBE, Given, GivenToPlyline, Position, Spelled, setup_read
 from plyline.client.launch import Command, Launch, Protocol, command_words
-from plyline.client.positions import Game, Setup, respell
+from plyline.client.positions import Actions, Game, Move, Setup, respell
+from plyline.client.process import block
 from plyline.client.queueing import Turns
+from plyline.client.values import Limit, PlayResult
 
+T = TypeVar("T")
 OptionValue = str | int | bool | os.PathLike[str]
 
 _QUIT_SECONDS = 0.5
+_UCI_CLOCKS = {"p1time": "wtime", "p2time": "btime", "p1inc": "winc", "p2inc": "binc"}
 
 
 class _State(NamedTuple):
@@ -42,6 +46,14 @@ class _State(NamedTuple):
 
 
 class Connection:
+    """One engine process, which ends with the `with` block, `close()`, or this program.
+
+    `game` is spelled as for `newgame`. `command` starts another engine in place of plyline, which
+    speaks `protocol` and runs in `cwd`. `timeout` is how many seconds the engine may be late with
+    an answer, or silent during work that has no time limit. A fork or a pickled copy starts a
+    process of its own, in the same state.
+    """
+
     _is_async = True
 
     def __init__(
@@ -66,9 +78,11 @@ class Connection:
         self.options: dict[str, str] = {}
         """The options that the engine offers, with their defaults."""
         self.__setstate__({})
+        if not self._is_async:
+            block(self._ready())
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = ("_launch", "_state", "_is_async", "name", "author", "options")
+        kept = ("_launch", "_state", "name", "author", "options")
         return {name: getattr(self, name) for name in kept} | {"_is_closed": not self.is_alive}
 
     def __setstate__(self, kept: dict[str, Any]) -> None:
@@ -81,7 +95,7 @@ class Connection:
         self._turns = Turns(self._launch.timeout)
         self._claims: ContextVar[tuple[object, ...]] = ContextVar("claims", default=())
 
-    async def close(self) -> None:
+    async def _close(self) -> None:
         self._is_closed = True
         if self._bulk:
             self._bulk.close()
@@ -93,6 +107,8 @@ class Connection:
 
     @property
     def pid(self) -> int:
+        if not self._is_async and (not self._dialogue or self._dialogue.process.is_inherited):
+            block(self._ready())
         if not self._dialogue:
             raise EngineDied("the engine has not been started")
         return self._dialogue.process.pid
@@ -102,6 +118,19 @@ class Connection:
         """False once the engine has been closed, or a call has found it dead or late."""
         process = self._dialogue.process if self._dialogue else None
         return not self._is_closed and (not process or process.is_open or process.is_inherited)
+
+    @property
+    def game(self) -> Game:
+        return self._plyline.game
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """The moves played since the start position, or since the board that was set."""
+        return self.setup.moves
+
+    def actions(self) -> Actions:
+        """How a model's output numbers the moves of this game."""
+        return self._plyline.actions
 
     def has_option(self, name: str) -> bool:
         return name.lower() in map(str.lower, self.options)
@@ -145,6 +174,8 @@ class Connection:
         dialogue = self._launch.start(self._is_async)
         try:
             await self._introduce(dialogue)
+            if self._is_closed:
+                raise EngineDied("the engine was closed as it started")
         except BaseException:
             dialogue.process.close()
             raise
@@ -212,6 +243,47 @@ class Connection:
     async def _ask(self, setup: Setup | None, commands: list[str], closing: str) -> list[str]:
         """As `_work`, for what takes no thought."""
         return await self._work(setup, commands, closing, self._launch.timeout)
+
+    async def _subject(self, position: Position | None, side: Move | None) -> Setup:
+        if position is None:
+            return self.setup
+        await self._ready()
+        spelled = self._state.given.spell(position, side)
+        return spelled if isinstance(spelled, Setup) else await self._checked(spelled)
+
+    async def _checked(self, spelled: Spelled) -> Setup:
+        if not isinstance(spelled, Setup):
+            return setup_read(await self._ask(None, spelled, "readok"))
+        await self._ask(spelled, ["isready"], "readyok")
+        return spelled
+
+    async def _query(self, question: str) -> list[str]:
+        answer = responses(await self._ask(self.setup, [f"query {question}"], "response"))[-1]
+        return [] if answer == "none" else answer.split()
+
+    async def _search(self, setup: Setup, command: str, seconds: float | None) -> PlayResult:
+        lines = await self._work(setup, [command], "bestmove", seconds)
+        return PlayResult.parse(lines, proves_draws=isinstance(self._state.given, GivenToPlyline))
+
+    def _parse(self, parse: Callable[[list[str]], T], lines: list[str]) -> T:
+        try:
+            return parse(lines)
+        except (ValueError, IndexError):
+            raise cast(Dialogue, self._dialogue).malformed(lines[-1]) from None
+
+    def _go(self, limit: Limit, mode: str = "") -> str:
+        command = (f"go {mode} {limit}" if mode else f"go {limit}").rstrip()
+        if self._launch.protocol == "uci":
+            return " ".join(_UCI_CLOCKS.get(word, word) for word in command.split())
+        return command
+
+    def _allowance(self, limit: Limit, timeout: float | None) -> float | None:
+        if timeout is not None or self._launch.timeout is None:
+            return timeout
+        bound = limit.movetime
+        if bound is None and limit.p1time is not None and limit.p2time is not None:
+            bound = max(limit.p1time, limit.p2time)
+        return None if bound is None else max(bound, 0) / 1000 + self._launch.timeout
 
 
 def _text(value: OptionValue) -> str:

@@ -2,44 +2,22 @@
 
 from __future__ import annotations
 
-import copy
-import os
 from collections.abc import Mapping
-from typing import Any
 
 from plyline.client.analysis import Analysis
 from plyline.client.async_engine import AsyncEngine
-from plyline.client.connection import OptionValue
+from plyline.client.connection import Connection, OptionValue
 from plyline.client.given import Position
-from plyline.client.launch import Command, Protocol
-from plyline.client.positions import Actions, Game, Move, Setup
+from plyline.client.positions import Move
 from plyline.client.process import block
 from plyline.client.queueing import blocking
 from plyline.client.values import Limit
 
 
-class Engine:
+class Engine(Connection):
     """`AsyncEngine` with calls that block. Threads take turns, and Ctrl-C may end any call."""
 
-    def __init__(
-        self,
-        game: str | Game | None = None,
-        *,
-        command: Command | None = None,
-        options: Mapping[str, OptionValue] | None = None,
-        timeout: float | None = 30,
-        cwd: str | os.PathLike[str] | None = None,
-        protocol: Protocol = "ugi",
-    ) -> None:
-        self._core = core = AsyncEngine(
-            game, command=command, options=options, timeout=timeout, cwd=cwd, protocol=protocol
-        )
-        core._is_async = False
-        self._start()
-        self.name, self.author, self.options = core.name, core.author, core.options
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_core": copy.copy(self._core)}
+    _is_async = False
 
     def __enter__(self) -> Engine:
         return self
@@ -48,36 +26,7 @@ class Engine:
         self.close()
 
     def close(self) -> None:
-        block(self._core.close())
-
-    @property
-    def pid(self) -> int:
-        return self._start().pid
-
-    @property
-    def is_alive(self) -> bool:
-        return self._core.is_alive
-
-    @property
-    def game(self) -> Game:
-        return self._core.game
-
-    @property
-    def moves(self) -> tuple[str, ...]:
-        return self._core.moves
-
-    @property
-    def setup(self) -> Setup:
-        return self._core.setup
-
-    def actions(self) -> Actions:
-        return self._core.actions()
-
-    def has_option(self, name: str) -> bool:
-        return self._core.has_option(name)
-
-    def last_lines(self) -> tuple[str, ...]:
-        return self._core.last_lines()
+        block(self._close())
 
     def analyse(
         self,
@@ -88,9 +37,9 @@ class Engine:
         ponder: bool = False,
     ) -> Analysis:
         """Starts a search and returns its stream. With no limit it runs until it is stopped."""
-        return Analysis(self._analyse(limit, position=position, side=side, ponder=ponder))
+        search = self._analyse(limit, position=position, side=side, ponder=ponder)
+        return Analysis(search._dialogue, search._request, self._turns)
 
-    _start = blocking(AsyncEngine.start)
     _analyse = blocking(AsyncEngine.analyse)
     command = blocking(AsyncEngine.command)
     pipeline = blocking(AsyncEngine.pipeline)

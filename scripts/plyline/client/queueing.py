@@ -51,18 +51,18 @@ def in_turn(
 def blocking(
     method: Callable[Concatenate[Any, P], Coroutine[Any, Any, T]],
 ) -> Callable[Concatenate[Any, P], T]:
-    """A method that is `in_turn`, as a blocking one of the object that holds it as `_core`."""
+    """A method that is `in_turn`, as a blocking one for a class of the same base."""
     work = vars(method)["__wrapped__"]
 
     @functools.wraps(work)
     def call(self: Any, /, *arguments: P.args, **keywords: P.kwargs) -> T:
-        turns, pid = self._core._turns, os.getpid()
+        turns, pid = self._turns, os.getpid()
         lock = turns.of_threads.get(pid) or turns.of_threads.setdefault(pid, threading.RLock())
         try:
             if not lock.acquire(blocking=False):
                 _wait(turns, lock, keywords.get("timeout"))
             turns.taken += 1
-            result: T = block(work(self._core, *arguments, **keywords))
+            result: T = block(work(self, *arguments, **keywords))
             return result
         finally:
             try:  # noqa: SIM105 (Ctrl-C could strike in a context manager, ahead of the release.)
