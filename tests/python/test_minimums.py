@@ -18,6 +18,7 @@ USES = [
     "test_board_server.py",
     "test_minimums.py::test_a_cluster_labels",
     "test_grids.py",
+    "test_gymnasium.py::test_vector_environments_agree",
     "test_frameworks.py::test_the_openspiel_bot_beats_a_random_one",
     "test_label.py::test_a_file_of_the_first_format_version_is_resumed_but_not_with_other_input",
     "test_training.py::test_arrays_keep_the_names_and_types_of_their_first_version",
