@@ -40,6 +40,7 @@ T = TypeVar("T")
 # On a larger board few openings can be proved at any price, and the tries take most of the time.
 _MOST_CELLS_FOR_LONG_PROOFS = 50
 _LONG_PROOF_NODES, _SHORT_PROOF_NODES = 20_000_000, 2_000_000
+_ESTIMATE_NODES = 1_000_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -79,9 +80,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--estimate-nodes",
         type=number(0),
-        default=1_000_000,
         metavar="N",
-        help="for the search that judges an unproved position; 0 for none (default: 1000000)",
+        help="for the search that judges an unproved position; 0 for none "
+        f"(default: {_ESTIMATE_NODES}, or --proof-nodes if that is less)",
     )
     parser.add_argument(
         "--blunders",
@@ -152,11 +153,13 @@ class _Grading:
         is_small = game.columns * game.rows <= _MOST_CELLS_FOR_LONG_PROOFS
         nodes = options.proof_nodes or (_LONG_PROOF_NODES if is_small else _SHORT_PROOF_NODES)
         solver = arguments.solver_options(options)
-        oracle = Oracle(game, solver, Limit(nodes=nodes), options.estimate_nodes)
+        if (search := options.estimate_nodes) is None:
+            search = min(nodes, _ESTIMATE_NODES)
+        oracle = Oracle(game, solver, Limit(nodes=nodes), search)
         settings = {
             "game": str(game),
             "proof_nodes": nodes,
-            "estimate_nodes": oracle.estimate_nodes,
+            "estimate_nodes": search,
         }
         settings |= self._ask(oracle) if self._players else self._review(oracle)
         players = [{"name": name, **marked.report()} for name, marked in self._marks.items()]
