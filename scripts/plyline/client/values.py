@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 import functools
 import itertools
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, cast
 
-from plyline.client.positions import Move, Setup
+from plyline.client.positions import Game, Move, Setup
 
 Result = Literal["p1win", "p2win", "draw"]
 Outcome = Literal["win", "draw", "loss", "unknown"]
@@ -78,6 +79,15 @@ class Score:
     cp: int | None = None
     mate: int | None = None
     proven: Outcome | None = None
+
+    def expected(self, game: Game) -> float:
+        """The result to expect, from -1 for a loss to 1 for a win."""
+        if self.mate is not None:
+            return math.copysign(1, self.mate)
+        if not (cp := self.cp) or game.score == "share":
+            return math.tanh((cp or 0) / 200)
+        # The leader's chance of a win. The rest is a draw.
+        return math.copysign(1 + math.tanh(abs(cp) / 200 - 50 / abs(cp)), cp) / 2
 
     def __str__(self) -> str:
         if self.mate is not None:

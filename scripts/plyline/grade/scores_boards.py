@@ -56,7 +56,8 @@ def _candidates(judge: Engine, deepest: int, games: int, seed: int) -> Iterator[
     """Careful play fills the board to some height, and then careless play ends the game."""
     chances = [seeded(seed, "scores", number) for number in range(games)]
     length = typical_length(judge.game)
-    walks = [Walk(chance, chance.randint(0, length)) for chance in chances]
+    # Some go all the way, since a fault that shows only on the last cell is a common one.
+    walks = [Walk(x, x.randint(0, length) if n % 8 else length) for n, x in enumerate(chances)]
     for chance, setup in zip(chances, take_walks(judge, walks), strict=True):
         line = []
         while (view := look(judge, setup)).legal:
@@ -66,10 +67,11 @@ def _candidates(judge: Engine, deepest: int, games: int, seed: int) -> Iterator[
 
 
 def _kind(judge: Engine, view: View, deepest: int) -> object:
-    """The plies at which its scores change, and whether a column is full."""
+    """The plies at which its scores change, and whether a column is full or one cell is left."""
     judge.set_position(view.setup)
     rows = [judge.scores(plies) for plies in range(deepest + 1)]
-    return tuple(a != b for a, b in itertools.pairwise(rows)), -1 in rows[0].values()
+    is_last = pieces(view) == judge.game.columns * judge.game.rows - 1
+    return tuple(a != b for a, b in itertools.pairwise(rows)), -1 in rows[0].values(), is_last
 
 
 def _without_some(game: Game, view: View) -> Iterator[Setup]:

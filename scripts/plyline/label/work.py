@@ -4,7 +4,6 @@ An easy position takes the solver microseconds, so its answers are spliced into 
 """
 
 import json
-import math
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from plyline.client.engine import Engine
 from plyline.client.launch import Launch
 from plyline.client.positions import Game, Setup, respell
 from plyline.client.process import block
-from plyline.client.values import Limit, Score
+from plyline.client.values import Limit
 from plyline.jobs.inputs import Entry
 from plyline.jobs.journal import encode
 from plyline.jobs.judge import kept_judge
@@ -92,17 +91,8 @@ def _estimates(kit: Kit, recipe: Recipe, position: str) -> str:
     engine.new_game()  # So that no estimate depends on which worker made it.
     with engine.analyse(_ESTIMATE_LIMIT, position=position) as analysis:
         scores = {info.pv[0]: info.score for info in analysis if info.pv and info.score}
-    found = {move: round(_expected(recipe.game, scores[move]), 3) for move in sorted(scores)}
+    found = {move: round(scores[move].expected(recipe.game), 3) for move in sorted(scores)}
     return json.dumps(found, separators=(",", ":"))
-
-
-def _expected(game: Game, score: Score) -> float:
-    if score.mate is not None:
-        return math.copysign(1, score.mate)
-    if not (cp := score.cp) or game.score == "share":
-        return math.tanh((cp or 0) / 200)
-    # The leader's chance of a win. The rest is a draw.
-    return math.copysign(1 + math.tanh(abs(cp) / 200 - 50 / abs(cp)), cp) / 2
 
 
 def generate_batch(kit: Kit, task: tuple[Recipe, range]) -> list[Entry]:

@@ -2,13 +2,11 @@
 
 import re
 import time
-from collections.abc import Sequence
 
 from plyline.client.errors import EngineError, InputError
-from plyline.client.positions import EMPTY, Board, Game
-from plyline.client.process import Process
+from plyline.client.positions import EMPTY, Board
 from plyline.client.values import Limit, View
-from plyline.players.seat import STEAL, Seat
+from plyline.players.seat import STEAL, Seat, Terms
 
 GAME = "connect4 9x7 connect 4"
 _NO_ACTION, _STEAL_ACTION = "-1", "-2"
@@ -20,11 +18,10 @@ class CodinGameSeat(Seat):
     steals = True
     lasts_one_game = True
 
-    def __init__(self, game: Game, command: Sequence[str], folder: str | None) -> None:
-        if str(game) != GAME:
+    def __init__(self, terms: Terms) -> None:
+        if str(terms.game) != GAME:
             raise InputError("a CodinGame bot plays only --game 'connect4 9x7'")
-        self._process = Process(command, folder)
-        self._sides = game.sides
+        super().__init__(terms)
         self._first_side: str | None = None
 
     def _allowance(self, view: View, limit: Limit, seconds: float) -> float:
@@ -32,7 +29,7 @@ class CodinGameSeat(Seat):
 
     def _move(self, view: View, limit: Limit, seconds: float) -> str:
         deadline, board = time.monotonic() + seconds, Board.parse(view.board)
-        own = self._sides.index(self._first_side or board.side)
+        own = self._game.sides.index(self._first_side or board.side)
         is_first, self._first_side = not self._first_side, self._first_side or board.side
         # After a steal the players have changed sides, but each keeps its number.
         is_stolen = board.side != self._first_side

@@ -1,25 +1,16 @@
 """Seats an engine that speaks UGI or UCI, however it names the columns."""
 
-from collections.abc import Mapping, Sequence
-
 from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.launch import Protocol
-from plyline.client.positions import NOTATIONS, Game, Setup, column_names
+from plyline.client.positions import NOTATIONS, Setup, column_names
 from plyline.client.values import Limit, View
-from plyline.players.seat import Seat
+from plyline.players.seat import Seat, Terms
 
 
 class EngineSeat(Seat):
-    def __init__(
-        self,
-        game: Game,
-        command: Sequence[str],
-        options: Mapping[str, str],
-        timeout: float,
-        folder: str | None,
-        protocol: Protocol = "ugi",
-    ) -> None:
+    def __init__(self, terms: Terms, protocol: Protocol = "ugi") -> None:
+        game, command, folder, options, timeout, _ = terms
         self._given = {name.lower(): value for name, value in options.items()}
         notation = self._given.get("notation", "zero").lower()
         if notation not in NOTATIONS:

@@ -1,13 +1,12 @@
 """Seats a ConnectX agent, and keeps its time as Kaggle does."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
 
-from plyline.client.engine import Engine
 from plyline.client.errors import InputError
-from plyline.client.positions import EMPTY, Board, Game
+from plyline.client.positions import EMPTY, Board
 from plyline.client.values import Limit, View
 from plyline.players.python_seat import PythonSeat
+from plyline.players.seat import Terms
 
 ACT_MS = 2000
 _OVERAGE_SECONDS = "60"
@@ -18,27 +17,19 @@ class KaggleSeat(PythonSeat):
 
     lasts_one_game = True
 
-    def __init__(
-        self,
-        game: Game,
-        command: Sequence[str],
-        options: Mapping[str, str],
-        timeout: float,
-        folder: str | None,
-        judge: Callable[[], Engine],
-    ) -> None:
-        if game.name != "connect4":
+    def __init__(self, terms: Terms) -> None:
+        if terms.game.name != "connect4":
             raise InputError("a Kaggle agent plays Connect Four only")
-        overage = {x.lower(): y for x, y in options.items()}.get("overage", _OVERAGE_SECONDS)
+        overage = {x.lower(): y for x, y in terms.options.items()}.get("overage", _OVERAGE_SECONDS)
         if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]*)?", overage):
             raise InputError(f"Overage is a number of seconds, not {overage!r}")
-        self._sides, self._overage, self._act = game.sides, float(overage), 0.0
-        super().__init__(command, options, timeout, folder, judge)
+        self._overage, self._act = float(overage), 0.0
+        super().__init__(terms)
 
     def _allowance(self, view: View, limit: Limit, seconds: float) -> float:
         self._overage -= max(self.seconds_used - self._act, 0)
         board = Board.parse(view.board)
-        if (clock := (limit.p1time, limit.p2time)[self._sides.index(board.side)]) is None:
+        if (clock := (limit.p1time, limit.p2time)[self._game.sides.index(board.side)]) is None:
             self._act = (ACT_MS if limit.movetime is None else limit.movetime) / 1000
             seconds = self._act + self._overage
         else:

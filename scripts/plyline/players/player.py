@@ -6,13 +6,12 @@ import functools
 import os
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from plyline.arguments import DEFAULT_GAME
 from plyline.client.binary import engine_path
-from plyline.client.engine import Engine
 from plyline.client.errors import EngineError, EngineFailure, EngineNotFound, InputError
 from plyline.client.launch import split_command
 from plyline.client.positions import Game
@@ -24,17 +23,23 @@ from plyline.players.engine_seat import EngineSeat
 from plyline.players.kaggle_seat import ACT_MS, KaggleSeat
 from plyline.players.pons_seat import PonsSeat
 from plyline.players.python_seat import PythonSeat, host_command
-from plyline.players.seat import Forfeit, Seat
+from plyline.players.seat import Forfeit, Seat, Terms
 
 PACKAGED = "plyline"
 """The command that stands for the engine of this package."""
 USUAL_LIMIT = Limit(movetime=100)
 _OPTION = re.compile(r"([A-Za-z][\w ]*)=(.*)", re.S)
 _FILE_KINDS = {"py": "py:FILE:FUNCTION", "kaggle": "kaggle:FILE", "java": "java:FOLDER"}
-_COMMAND_KINDS = ("uci", "pons", "codingame")
 # Any other kind gets whatever options it is given. An engine says for itself which it takes.
 _OPTIONS_TAKEN = {"pons": (), "codingame": (), "kaggle": ("Seed", "Overage")}
 _ASSIGNMENT_OPTIONS = ("Seed", "Lookahead", "Tiebreak")
+_SEATS: dict[str, Callable[[Terms], Seat]] = {
+    "py": PythonSeat,
+    "kaggle": KaggleSeat,
+    "codingame": codingame_seat.CodinGameSeat,
+    "pons": PonsSeat,
+    "uci": functools.partial(EngineSeat, protocol="uci"),
+}
 _TRIES_TO_LOAD = 2
 
 
@@ -76,7 +81,7 @@ class Player:
             options.insert(0, (option[1], option[2]))
             words.pop()
         kind, colon, first = "".join(words[:1]).partition(":")
-        if colon and kind in (*_FILE_KINDS, *_COMMAND_KINDS):
+        if colon and kind in (*_FILE_KINDS, *_SEATS):
             words[:1] = filter(None, [first])
         else:
             kind = "ugi"
@@ -184,23 +189,9 @@ class Player:
         raise Forfeit("load", *failures[-1])
 
     def _start(self, kit: Kit, game: Game, timeout: float) -> Seat:
-        options, (command, folder) = dict(self.options), self._launch(kit, game)
-
-        def judge() -> Engine:
-            return kit.engine("lent rules", lambda: start_judge(game))
-
-        match self.kind:
-            case "py":
-                return PythonSeat(command, options, timeout, folder, judge)
-            case "kaggle":
-                return KaggleSeat(game, command, options, timeout, folder, judge)
-            case "codingame":
-                return codingame_seat.CodinGameSeat(game, command, folder)
-            case "pons":
-                return PonsSeat(game, command, folder)
-            case "uci":
-                return EngineSeat(game, command, options, timeout, folder, "uci")
-        return EngineSeat(game, command, options, timeout, folder)
+        judge = functools.partial(kit.engine, ("judge of", self.kind), lambda: start_judge(game))
+        terms = Terms(game, *self._launch(kit, game), dict(self.options), timeout, judge)
+        return _SEATS.get(self.kind, EngineSeat)(terms)
 
     def _launch(self, kit: Kit, game: Game) -> tuple[list[str], str | None]:
         """The command that starts it, and the folder to run that in."""

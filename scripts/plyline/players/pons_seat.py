@@ -5,11 +5,9 @@ import time
 from collections.abc import Sequence
 
 from plyline.client.errors import EngineError, InputError
-from plyline.client.positions import Game
-from plyline.client.process import Process
 from plyline.client.values import Limit, View
-from plyline.client.view import look_ahead, start_judge
-from plyline.players.seat import Seat
+from plyline.client.view import look_ahead
+from plyline.players.seat import Seat, Terms
 
 _MOST_COLUMNS = 9
 _NUMBER = re.compile(r"-?[0-9]{1,18}")
@@ -18,31 +16,25 @@ _NUMBER = re.compile(r"-?[0-9]{1,18}")
 class PonsSeat(Seat):
     """Plays a move of the top score, nearest the centre. The format has no limits to pass on."""
 
-    def __init__(self, game: Game, command: Sequence[str], folder: str | None) -> None:
-        if game.name != "connect4" or game.columns > _MOST_COLUMNS:
+    def __init__(self, terms: Terms) -> None:
+        if terms.game.name != "connect4" or terms.game.columns > _MOST_COLUMNS:
             raise InputError(f"Pons's format is for Connect Four of up to {_MOST_COLUMNS} columns")
-        self._columns = game.columns
-        self._process = Process(command, folder)
-        self._judge = start_judge(game)
+        super().__init__(terms)
         self._may_list_columns = True
         self._last_answer = ""
-
-    def close(self) -> None:
-        super().close()
-        self._judge.close()
 
     def _move(self, view: View, limit: Limit, seconds: float) -> str:
         if view.setup.board:
             raise InputError("a solver in Pons's format needs openings that are lists of moves")
         deadline = time.monotonic() + seconds
-        moves = sorted(view.legal, key=lambda move: abs(2 * int(move) - self._columns + 1))
+        moves = sorted(view.legal, key=lambda move: abs(2 * int(move) - self._game.columns + 1))
         # Pons's solver refuses a finished game, and the mover can only have won or drawn it.
-        (following,) = look_ahead(self._judge, [view])
+        (following,) = look_ahead(self._judge(), [view])
         if ending := next((after for after in following if after.result), None):
             return ending.setup.moves[-1]
         if self._may_list_columns:
             scores = self._solve(view.setup.moves, deadline)
-            if len(scores) == self._columns:
+            if len(scores) == self._game.columns:
                 return max(moves, key=lambda move: scores[int(move)])
             self._may_list_columns = False
         return min(moves, key=lambda move: self._solve((*view.setup.moves, move), deadline)[0])

@@ -7,18 +7,16 @@ import re
 import shutil
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from plyline.client.binary import engine_path
-from plyline.client.engine import Engine
 from plyline.client.errors import EngineError, EngineFailure, EngineNotFound, EngineTimeout
 from plyline.client.positions import Game
-from plyline.client.process import Process, block
+from plyline.client.process import block
 from plyline.client.values import Limit, View
 from plyline.players.lent_rules import answer_about_rules
-from plyline.players.seat import Seat
+from plyline.players.seat import Seat, Terms
 
 # The package may be running from a checkout, where a new interpreter wouldn't find it.
 _HOST = (
@@ -41,26 +39,16 @@ def host_command(game: Game, file: str, function: str, is_confined: bool) -> lis
 
 
 class PythonSeat(Seat):
-    """`judge` answers for the rules, if the player has no engine of its own."""
-
-    def __init__(
-        self,
-        command: Sequence[str],
-        options: Mapping[str, str],
-        timeout: float,
-        folder: str | None,
-        judge: Callable[[], Engine],
-    ) -> None:
-        self._options = dict(options)
-        for name, value in options.items():
+    def __init__(self, terms: Terms) -> None:
+        super().__init__(terms)
+        self._options = dict(terms.options)
+        for name, value in terms.options.items():
             if name.capitalize() in ("Seed", "Lookahead", "Tiebreak"):
                 self._options[name.capitalize()] = value
         self._has_own_seed = "Seed" in self._options
         self._is_new_game = True
-        self._judge = judge
-        self._process = Process(command, folder)
         try:
-            self._await_answer(timeout, type(None))
+            self._await_answer(terms.timeout, type(None))
         except BaseException:
             self._process.close()
             raise

@@ -5,10 +5,12 @@ from __future__ import annotations
 import abc
 import re
 import time
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
+from plyline.client.engine import Engine
 from plyline.client.errors import EngineDied, EngineError, EngineFailure, EngineTimeout
+from plyline.client.positions import Game
 from plyline.client.process import Process
 from plyline.client.values import Limit, View
 
@@ -44,6 +46,17 @@ class Forfeit(Exception):
         return cls(reasons.get(type(failure), "flood"), failure.text, failure.last_lines)
 
 
+class Terms(NamedTuple):
+    """How a player is started. `judge` gives an engine that knows the rules, if it needs one."""
+
+    game: Game
+    command: Sequence[str]
+    folder: str | None
+    options: Mapping[str, str]
+    timeout: float
+    judge: Callable[[], Engine]
+
+
 class Seat(abc.ABC):
     """A player's process. Columns count from 0 here, and every failure is a `Forfeit`."""
 
@@ -52,7 +65,10 @@ class Seat(abc.ABC):
     is_used = False
     seconds_used = 0.0
     """By its last move."""
-    _process: Process
+
+    def __init__(self, terms: Terms) -> None:
+        self._game, self._judge = terms.game, terms.judge
+        self._process = Process(terms.command, terms.folder)
 
     @property
     def is_alive(self) -> bool:
