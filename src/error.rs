@@ -26,18 +26,31 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     text: String,
+    /// The ways to read an input that the user can pick from.
+    pub(crate) readings: Vec<Offer>,
 }
+
+/// The flags that pick a reading, and what it means in words that name no flag.
+pub(crate) type Offer = (String, String);
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, text: impl Into<String>) -> Self {
-        let text = text.into();
-        Self { kind, text }
+        Self {
+            kind,
+            text: text.into(),
+            readings: Vec::new(),
+        }
     }
 
     pub(crate) fn syntax(text: impl Into<String>) -> Self {
         Self::new(ErrorKind::Syntax, text)
+    }
+
+    /// A syntax error that begins with the user's `token`.
+    pub(crate) fn about(token: &str, cause: &str) -> Self {
+        Self::syntax(format!("{} {cause}", quote(token)))
     }
 
     pub(crate) fn range(text: impl Into<String>) -> Self {
@@ -54,12 +67,32 @@ impl Error {
 
     /// The same error, said to have happened at `place`.
     pub(crate) fn at(self, place: impl fmt::Display) -> Self {
-        Self::new(self.kind, format!("{place}: {}", self.text))
+        let text = format!("{place}: {}", self.text);
+        Self { text, ..self }
     }
 
     /// The same error, with a way out.
     pub(crate) fn advising(self, advice: &str) -> Self {
         Self::new(self.kind, format!("{} ({advice})", self.text))
+    }
+
+    /// The same error, with one more reading.
+    pub(crate) fn offering(mut self, flags: &str, label: &str) -> Self {
+        self.readings.push((flags.into(), label.into()));
+        self
+    }
+
+    /// The same error, whose text lists its readings too.
+    pub(crate) fn told(&self, with_flags: bool) -> Self {
+        let tell = |(flags, label): &Offer| match with_flags {
+            true => format!("if {label}, give {flags}"),
+            false => format!("perhaps {label}"),
+        };
+        let readings: Vec<_> = self.readings.iter().map(tell).collect();
+        match readings.join("; ") {
+            none if none.is_empty() => self.clone(),
+            readings => self.clone().advising(&readings),
+        }
     }
 
     /// What kind of refusal this is.

@@ -46,17 +46,12 @@ impl Batch {
             Err(error) => return self.bad_line(record, error),
             Ok(position) if self.style == Style::Pons && is_won(position) => {
                 let error = Error::illegal("it wins, and --pons takes no game that has been won");
-                return self.bad_line(
-                    record,
-                    &error.at(format_args!("move {}", position.moves.len())),
-                );
+                let error = error.at(format_args!("move {}", position.moves.len()));
+                return self.bad_line(record, &error);
             }
             Ok(position) => &*position.game,
         };
-        let mut answer = record.doubt.as_ref().map_or_else(Answer::default, |doubt| {
-            let (line, text, option) = (record.line, &doubt.text, &doubt.option);
-            self.warning(format_args!("line {line}: {text}; --{option} reads it so"))
-        });
+        let mut answer = Answer::default();
         let (output, solved) = (&mut answer.output, solve(game));
         output.reserve(record.text.len() + 16);
         match self.style {
@@ -82,9 +77,9 @@ impl Batch {
 
     /// For an error that ends the run.
     pub(crate) fn refusal(&self, error: &Error) -> Answer {
-        let mut answer = self.warning(error);
+        let mut answer = self.warning(error.told(true));
         if self.style == Style::Json {
-            answer.output = format!("{}\n", Object::default().error(error));
+            answer.output = format!("{}\n", Object::default().error(error, true));
         }
         answer.is_refusal = true;
         answer
@@ -93,7 +88,7 @@ impl Batch {
     fn bad_line(&self, record: &Record, error: &Error) -> Answer {
         let mut answer = self.refusal(&error.clone().at(format_args!("line {}", record.line)));
         answer.output = match self.style {
-            Style::Json => format!("{}\n", Object::about(record).error(error)),
+            Style::Json => format!("{}\n", Object::about(record).error(error, true)),
             _ => "\n".to_owned(),
         };
         if self.style == Style::Pons {

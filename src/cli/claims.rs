@@ -30,12 +30,15 @@ pub(super) fn read(
 fn read_line(line: &str, judge: &Judge, has_begun: bool) -> Result<Option<(String, Claim)>> {
     let line = line.split('#').next().unwrap_or_default();
     let (position, claim) = split(line)?;
-    let position = judge.read(if position.is_empty() {
-        "startpos"
-    } else {
-        position
-    });
-    match (position.position, claim.and_then(Claim::read)) {
+    let position = judge.read(
+        if position.is_empty() {
+            "startpos"
+        } else {
+            position
+        },
+        None,
+    );
+    match (position, claim.and_then(Claim::read)) {
         (Ok(position), Some(claim)) => Ok(Some((position.game.fen(), claim))),
         _ if bare(line).is_empty() => Ok(None),
         (Err(_), None) if !has_begun && bare(line).starts_with(char::is_alphabetic) => Ok(None),

@@ -10,9 +10,7 @@ use clap::Args;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::play::{Game, Settings};
-use crate::reader::{FORMATS, Format, Options, Reader, SURVEYED};
-use crate::rules::notated::NOTATIONS;
-use crate::text::choice;
+use crate::reader::{Format, Judge, Options, Reader, SURVEYED};
 
 /// A pipe's beginning ends with a silence this long, for its writer may be waiting for an answer.
 const SILENCE: Duration = Duration::from_millis(50);
@@ -32,6 +30,12 @@ pub(super) struct Input {
     /// The field that holds the position, by its name or its number from 1
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
+    /// How a list of cells runs, where that is in doubt: rows, rows-up, columns or columns-down
+    #[arg(long)]
+    order: Option<String>,
+    /// Whom a field about the turn names: next, last, or zero (0 and 1); or who began: first, second
+    #[arg(long)]
+    turn: Option<String>,
     /// How columns are written: zero, one or letter [default: zero]
     #[arg(long)]
     pub(super) notation: Option<String>,
@@ -40,23 +44,18 @@ pub(super) struct Input {
 impl Input {
     /// `usual` is the format if none is given.
     pub(super) fn options(&self, usual: Format) -> Result<Options> {
-        let format = self
-            .format
-            .as_ref()
-            .map(|name| choice("--format", name, FORMATS));
-        let notation = self
-            .notation
-            .as_ref()
-            .map(|name| choice("--notation", name, NOTATIONS));
-        if self.column.as_deref() == Some("0") {
-            return Err(Error::range("--column counts from 1"));
+        let mut options = Options::default();
+        options.format = usual;
+        for (name, value) in [
+            ("format", &self.format),
+            ("column", &self.column),
+            ("order", &self.order),
+            ("turn", &self.turn),
+            ("notation", &self.notation),
+        ] {
+            value.iter().try_for_each(|it| options.set(name, it))?;
         }
-        Ok(Options {
-            format: format.transpose()?.unwrap_or(usual),
-            notation: notation.transpose()?,
-            column: self.column.clone(),
-            ..Options::default()
-        })
+        Ok(options)
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
@@ -76,7 +75,7 @@ impl Input {
                 let name = self.path().unwrap_or(Path::new("stdin")).display();
                 Error::new(ErrorKind::File, format!("{name}: {error}"))
             })?;
-        Reader::new(game, settings, options, &beginning, rest)
+        Reader::new(Judge::new(game, settings, options), &beginning, rest)
     }
 
     /// Reads what can be had of the `beginning`, and gives the rest if there may be any.

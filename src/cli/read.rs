@@ -1,7 +1,5 @@
 //! `plyline read`: a line of JSON for each position of a file, unsolved.
 
-use std::io;
-
 use clap::Args;
 
 use super::input::Input;
@@ -10,8 +8,8 @@ use super::{Outcome, exit_code};
 use crate::error::Result;
 use crate::games;
 use crate::play::Settings;
-use crate::protocol::record::{self, Object};
-use crate::reader::{Format, Reader};
+use crate::protocol::record;
+use crate::reader::{Format, Reader, Record};
 use crate::rules::notated::Notation;
 
 #[derive(Args)]
@@ -28,20 +26,18 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let (output, mut has_refused) = (Output::new()?, false);
-    let mut print = |record: Result<Object>, is_refusal: bool| -> io::Result<()> {
-        has_refused |= is_refusal;
-        let object = record.unwrap_or_else(|error| Object::default().error(&error));
+    let mut print = |record: Result<Record>, notation| {
+        let mut object = record::write(&record, notation, true);
+        match record.map(|record| record.position) {
+            Ok(Ok(found)) if arguments.boards => object = object.text("board", &found.game.fen()),
+            Ok(Ok(_)) => {}
+            _ => has_refused = true,
+        }
         output.write(&format!("{object}\n"))
     };
     let printed = match open(arguments) {
-        Ok((mut reader, notation)) => reader.try_for_each(|record| {
-            let is_sound = record.as_ref().is_ok_and(|record| record.position.is_ok());
-            print(
-                record.map(|record| record::write(&record, notation, arguments.boards)),
-                !is_sound,
-            )
-        }),
-        Err(error) => print(Err(error), true),
+        Ok((mut reader, notation)) => reader.try_for_each(|record| print(record, notation)),
+        Err(error) => print(Err(error), Notation::Zero),
     };
     exit_code(printed.and_then(|()| output.flush()), has_refused)
 }

@@ -49,8 +49,7 @@ impl Engine {
             &|_| {},
             |text, solve| {
                 let solved = judge
-                    .read(text.as_ref())
-                    .position
+                    .read(text.as_ref(), None)
                     .map(|position| solve(&*position.game));
                 (text, solved)
             },

@@ -21,7 +21,7 @@ use crate::platform::host;
 use crate::platform::threads::Pool;
 use crate::play::kind::Kind;
 use crate::play::{Game, Settings};
-use crate::reader::Reader;
+use crate::reader::{Judge, Reader};
 use crate::rules::Verdict;
 use crate::search::Report;
 
@@ -89,21 +89,21 @@ impl Engine {
         self.set_up(board, "")
     }
 
-    /// Sets the one position that `text` holds, in any of the formats that protocol.md lists.
-    /// If the text can also be read in another way, the answer says so.
+    /// Sets the one position that `text` holds, in any of the formats that the manual lists. A text
+    /// that can be read in two ways is refused.
     ///
     /// ```
     /// let mut engine = plyline::Engine::new("connect4")?;
-    /// assert_eq!(engine.read_position("1. d1 d2 2. e1 e2 1-0")?, None);
+    /// engine.read_position("1. d1 d2 2. e1 e2 1-0")?;
     /// assert_eq!(engine.fen(), "7/7/7/7/3OO2/3XX2 X");
-    /// assert!(engine.read_position("3344 1")?.is_some_and(|doubt| doubt.contains("score")));
+    /// assert!(engine.read_position("3344 1").is_err());
     /// # Ok::<(), plyline::Error>(())
     /// ```
-    pub fn read_position(&mut self, text: &str) -> Result<Option<String>> {
-        let record =
-            Reader::of_text(self.game(), &self.settings, &Default::default(), text)?.only()?;
-        self.game = record.position?.game;
-        Ok(record.doubt.map(|doubt| doubt.text))
+    pub fn read_position(&mut self, text: &str) -> Result<()> {
+        let judge = Judge::new(self.game(), &self.settings, &Default::default());
+        let found = Reader::of_text(judge, text).and_then(|reader| reader.only()?.position);
+        self.game = found.map_err(|refusal| refusal.told(false))?.game;
+        Ok(())
     }
 
     /// [`Engine::set_position`] and [`Engine::play`], of which both or neither take effect.

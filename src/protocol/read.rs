@@ -5,8 +5,7 @@ use nom::Parser;
 use super::record;
 use crate::engine::Engine;
 use crate::error::{Error, Result, quote};
-use crate::reader::{FORMATS, Options, Reader};
-use crate::rules::notated::NOTATIONS;
+use crate::reader::{Judge, Options, Reader};
 use crate::text::{choice, keyword, word};
 
 const LONGEST_TEXT: usize = 64 << 20;
@@ -26,39 +25,19 @@ pub(crate) enum Read {
 enum Word {
     One,
     AnyGame,
-    Value(fn(&mut Options, &str) -> Result<()>),
+    Value(&'static str),
     Text,
 }
 
 const WORDS: &[(&str, Word)] = &[
     ("one", Word::One),
     ("anygame", Word::AnyGame),
-    (
-        "format",
-        Word::Value(|options, value| {
-            choice("format", value, FORMATS).map(|format| options.format = format)
-        }),
-    ),
-    (
-        "notation",
-        Word::Value(|options, value| {
-            choice("notation", value, NOTATIONS).map(|notation| options.notation = Some(notation))
-        }),
-    ),
-    (
-        "column",
-        Word::Value(|options, value| {
-            options.column = Some(value.to_owned());
-            Ok(())
-        }),
-    ),
-    (
-        "side",
-        Word::Value(|options, value| {
-            options.side = Some(value.to_owned());
-            Ok(())
-        }),
-    ),
+    ("format", Word::Value("format")),
+    ("notation", Word::Value("notation")),
+    ("column", Word::Value("column")),
+    ("order", Word::Value("order")),
+    ("turn", Word::Value("turn")),
+    ("side", Word::Value("side")),
     ("text", Word::Text),
 ];
 
@@ -74,9 +53,9 @@ pub(super) fn parse(mut unread: &str) -> Result<Read> {
         match choice("a word after read", name, WORDS)? {
             Word::One => wants_one = true,
             Word::AnyGame => options.any_game = true,
-            Word::Value(set) => {
+            Word::Value(name) => {
                 let (rest, value) = word(unread).map_err(incomplete)?;
-                set(&mut options, value)?;
+                options.set(name, value)?;
                 unread = rest;
             }
             Word::Text => {
@@ -134,17 +113,20 @@ impl Parts {
         };
         let text = std::mem::take(self).0?;
         let notation = engine.settings().notation;
-        let mut reader = Reader::of_text(engine.game(), engine.settings(), &options, &text)?;
+        let judge = Judge::new(engine.game(), engine.settings(), &options);
         let tell = |record| {
             say(&format!(
                 "record {}",
                 record::write(&record, notation, false)
             ))
         };
-        if wants_one {
-            tell(reader.only()?);
-        } else {
-            reader.try_for_each(|record| record.map(tell))?;
+        match Reader::of_text(judge, &text) {
+            reader if wants_one => {
+                let only = reader.and_then(Reader::only);
+                tell(Ok(only.map_err(|refusal| refusal.told(false))?));
+            }
+            Ok(reader) => reader.for_each(tell),
+            Err(refusal) => tell(Err(refusal)),
         }
         say("readok");
         Ok(())

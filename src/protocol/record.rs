@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::error::Error;
-use crate::reader::{Form, Position, Record};
+use crate::error::{Error, Result};
+use crate::reader::Record;
 use crate::rules::notated::{NOTATIONS, Notation};
 
 /// A JSON object whose fields keep their order.
@@ -30,14 +30,20 @@ impl Object {
         self
     }
 
-    pub(crate) fn error(self, error: &Error) -> Self {
-        self.text("code", &error.kind().to_string())
-            .text("error", &error.to_string())
-    }
-
-    fn position(self, position: &Position, notation: Notation) -> Self {
-        self.text("start", position.start())
-            .text("moves", &position.write_moves(notation, " "))
+    /// With `flags`, the error's text also tells how to pick each reading.
+    pub(crate) fn error(self, error: &Error, flags: bool) -> Self {
+        let text = if flags { &error.told(true) } else { error };
+        let object = self.text("code", &error.kind().to_string());
+        let object = object.text("error", &text.to_string());
+        let readings = error.readings.iter().map(|(flags, label)| {
+            let reading = Self::default().text("label", label);
+            let reading = reading.text("option", &flags.replace("--", ""));
+            reading.text("flags", flags).to_string()
+        });
+        match readings.collect::<Vec<_>>().join(",") {
+            none if none.is_empty() => object,
+            readings => object.json("readings", format_args!("[{readings}]")),
+        }
     }
 
     fn name(&mut self, name: &str) {
@@ -57,50 +63,25 @@ impl Display for Object {
     }
 }
 
-pub(crate) fn write(record: &Record, notation: Notation, with_board: bool) -> Object {
-    let mut object = Object::about(record);
-    let position = match &record.position {
-        Ok(position) => position,
-        Err(error) => return object.error(error),
+/// `flags` is as for [`Object::error`].
+pub(crate) fn write(record: &Result<Record>, notation: Notation, flags: bool) -> Object {
+    let (mut object, position) = match record.as_ref().map(|record| (record, &record.position)) {
+        Ok((record, Ok(position))) => (
+            Object::about(record).text("format", position.form),
+            position,
+        ),
+        Ok((record, Err(error))) => return Object::about(record).error(error, flags),
+        Err(error) => return Object::default().error(error, flags),
     };
-    object = object.text("format", name(position.form));
-    if let Some((name, _)) = NOTATIONS
-        .iter()
-        .find(|(_, known)| Some(*known) == position.counted)
-    {
-        object = object.text("notation", name);
+    if position.game.moves_are_columns() {
+        object = object.text("notation", NOTATIONS[notation as usize].0);
     }
-    object = object
+    let object = object
         .text("game", &position.game.name())
-        .position(position, notation);
-    if with_board {
-        object = object.text("board", &position.game.fen());
-    }
-    if let Some(details) = &position.details {
-        object = object.json("details", details);
-    }
-    if let Some(doubt) = &record.doubt {
-        let told = Object::default()
-            .text("text", &doubt.text)
-            .text("option", &doubt.option);
-        object = object.json("doubt", told.position(&doubt.other, notation));
-    }
-    object
-}
-
-fn name(form: Form) -> &'static str {
-    match form {
-        Form::Moves => "moves",
-        Form::Board => "board",
-        Form::Numbered => "numbered",
-        Form::Address => "address",
-        Form::Scored => "scored",
-        Form::Table => "table",
-        Form::Cells => "cells",
-        Form::Grid => "grid",
-        Form::Json => "json",
-        Form::Label => "label",
-        Form::Match => "match",
-        Form::Replay => "replay",
+        .text("start", &position.start)
+        .text("moves", &position.write_moves(notation, " "));
+    match record.iter().find_map(|record| record.details.as_ref()) {
+        Some(details) => object.json("details", details),
+        None => object,
     }
 }

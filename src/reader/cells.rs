@@ -1,114 +1,145 @@
-//! A board as a list of its cells.
+//! A board as a list of its cells, or as lists of them, in any symbols and any order.
 
-use super::fields::is_separator;
+use super::judge::Judge;
+use super::names::is_among;
 use crate::error::{Error, Result};
-use crate::rules::Side;
+use crate::rules::Side::{self, First, Second};
 use crate::rules::grid::{Grid, Square};
 
+/// The first of these that a board has is its empty cell.
+const BLANKS: &str = ". _ - · ⚪ ⬜ none null nan empty blank 0 b e";
+const FIRSTS: &str = "x h r red 🔴 1 p1 player1";
+const SECONDS: &str = "o c y yellow 🟡 2 -1 p2 player2";
+
 pub(super) struct Cells {
-    /// From the top, all of one length.
-    pub(super) rows: Vec<Vec<Option<Side>>>,
-    /// The letters that the text used for pieces, if it used any.
-    pub(super) letters: Option<[&'static str; 2]>,
+    cells: Vec<Option<Side>>,
+    /// How many lists hold them.
+    lists: u32,
+    /// The symbol of each side, or nothing if it has no piece.
+    pieces: [String; 2],
 }
 
-const DISCS: [&str; 2] = ["X", "O"];
-pub(super) const CHECKERS: [&str; 2] = ["H", "C"];
+pub(super) fn side_called(name: &str) -> Option<Side> {
+    let first = is_among(name, FIRSTS).then_some(First);
+    first.or(is_among(name, SECONDS).then_some(Second))
+}
 
-/// What a symbol stands for, if it is a cell.
-pub(super) fn cell(symbol: &str) -> Option<Option<Side>> {
-    let number = symbol.strip_suffix(".0").or(symbol.strip_suffix('.'));
-    match number.filter(|number| !number.is_empty()).unwrap_or(symbol) {
-        "0" | "." | "_" | "-" | "·" | "" => Some(None),
-        "1" | "x" | "X" | "h" | "H" => Some(Some(Side::First)),
-        "2" | "-1" | "o" | "O" | "c" | "C" => Some(Some(Side::Second)),
-        _ => None,
+pub(super) fn is_symbol(symbol: &str) -> bool {
+    let is_sign = symbol.chars().count() == 1 && !symbol.as_bytes()[0].is_ascii_digit();
+    is_sign || side_called(symbol).is_some() || is_among(symbol, BLANKS)
+}
+
+/// A symbol without its quotes, and `1.0` as `1`.
+pub(super) fn bare(symbol: &str) -> &str {
+    match symbol.trim_matches(|it: char| it.is_whitespace() || "\"'".contains(it)) {
+        "" => ".",
+        number if is_among(number, "0. 1. 2. -1.") => number.trim_end_matches('.'),
+        symbol => symbol
+            .strip_suffix(".0")
+            .filter(|it| is_symbol(it))
+            .unwrap_or(symbol),
     }
 }
 
-/// The letters of the game that `symbol` is a piece of.
-pub(super) fn letters(symbol: &str) -> Option<[&'static str; 2]> {
-    let has = |pair: &[&str; 2]| {
-        pair.iter()
-            .any(|letter| letter.eq_ignore_ascii_case(symbol))
-    };
-    [DISCS, CHECKERS].into_iter().find(has)
-}
-
-/// Reads a symbol for each cell of `grid`, and perhaps a class beside them. With `b` for a blank
-/// they go up each column from the left; otherwise along each row from the top.
-pub(super) fn read(text: &str, grid: Grid) -> Option<Cells> {
-    let (columns, rows) = (grid.columns as usize, grid.rows as usize);
-    let count = columns * rows;
-    let is_gap = |letter| is_separator(letter) || "\"'[]()".contains(letter);
-    let symbols = text.split(is_gap).filter(|symbol| !symbol.is_empty());
-    let mut symbols: Vec<&str> = symbols.take(count + 3).collect();
-    if let [packed] = symbols[..]
-        && packed.len() == count
-    {
-        symbols = packed.split_inclusive(|_| true).collect();
+/// `symbols`, unless they are one that packs several.
+pub(super) fn unpacked(symbols: Vec<&str>) -> Vec<&str> {
+    match symbols[..] {
+        [packed] if !is_symbol(packed) => packed.split_inclusive(|_| true).collect(),
+        _ => symbols,
     }
-    let is_word = |symbol: &&str| symbol.len() > 1 && cell(symbol).is_none();
-    if symbols.len() > count && !text.starts_with(['[', '(']) {
-        if symbols.first().is_some_and(is_word) {
-            symbols.remove(0);
-        }
-        if symbols.len() == count + 1 || symbols.get(count).is_some_and(is_word) {
-            symbols.truncate(count);
-        }
-    }
-    if symbols.len() != count || !has_rows_of(text, rows) {
-        return None;
-    }
-    let is_blank = |symbol: &str| symbol.eq_ignore_ascii_case("b");
-    let is_by_columns = symbols
-        .iter()
-        .all(|&symbol| is_blank(symbol) || letters(symbol) == Some(DISCS));
-    let at = |row: usize, column: usize| match is_by_columns {
-        true => symbols[column * rows + rows - 1 - row],
-        false => symbols[row * columns + column],
-    };
-    let read = |symbol| cell(symbol).or((is_by_columns && is_blank(symbol)).then_some(None));
-    let read_row = |row| (0..columns).map(|column| read(at(row, column))).collect();
-    Some(Cells {
-        rows: (0..rows).map(read_row).collect::<Option<_>>()?,
-        letters: symbols.iter().find_map(|symbol| letters(symbol)),
-    })
-}
-
-/// A list of lists must hold the rows, or a board on its side would pass.
-fn has_rows_of(text: &str, rows: usize) -> bool {
-    let lists = text.matches(['[', '(']).count();
-    lists <= 1 || lists == rows + 1
 }
 
 impl Cells {
-    /// As `BOARD SIDE`. In Connect Four, no `side` means whoever has fewer discs, else X.
-    pub(super) fn write(&self, usual: Grid, side: Option<&str>) -> Result<String> {
-        let grid = Grid {
-            columns: self.rows.first().map_or(0, Vec::len) as u32,
-            rows: self.rows.len() as u32,
-            letters: self.letters.unwrap_or(usual.letters),
-        };
-        let count = |side| {
-            self.rows
-                .iter()
-                .flatten()
-                .filter(|&&cell| cell == Some(side))
-                .count()
-        };
-        let side = match side {
-            Some(side) => grid.side(side)?,
-            None if grid.letters != DISCS => {
-                let [first, second] = grid.letters;
-                return Err(Error::syntax(format!(
-                    "the board needs its side to move; add '{first} to move' or '{second} to move'"
-                )));
+    /// `text` may also be the `BOARD` of `BOARD SIDE`.
+    pub(super) fn parse(text: &str, judge: &Judge) -> Option<Self> {
+        let mut text = (text.len() < 16 << 10).then(|| text.to_lowercase())?;
+        for run in (1..=20 * usize::from(text.contains('/'))).rev() {
+            text = text.replace(&run.to_string(), &".".repeat(run));
+        }
+        let mut lists: Vec<Vec<&str>> = Vec::new();
+        for list in text.split([']', ')', '/', '\n']) {
+            let list = list.trim_start_matches([' ', ',', '[', '(']);
+            match list.contains([',', ';']) {
+                true => lists.push(list.split([',', ';']).map(bare).collect()),
+                false => lists.push(unpacked(list.split_whitespace().map(bare).collect())),
             }
-            None if count(Side::First) > count(Side::Second) => Side::Second,
-            None => Side::First,
+            lists.pop_if(|list| list.is_empty());
+        }
+        if let [rows] = &lists[..]
+            && rows.iter().all(|row| !is_symbol(row))
+        {
+            lists = rows.iter().map(|&row| unpacked(vec![row])).collect();
+            (lists.len() == judge.grid.rows as usize).then_some(())?;
+        }
+        let (symbols, width) = (lists.concat(), lists.first()?.len());
+        let is_whole = lists.len() > 1 || width == judge.cells();
+        (is_whole && lists.iter().all(|list| list.len() == width)).then_some(())?;
+        let mut pieces = Vec::from_iter(std::collections::BTreeSet::from_iter(symbols.clone()));
+        pieces.iter().all(|it| is_symbol(it)).then_some(())?;
+        // Some write -1 for an empty cell, and 0 and 1 for the players.
+        let count = |symbol| symbols.iter().filter(|it| **it == symbol).count();
+        let is_minus = count("0").abs_diff(count("1")) < 2 && count("-1") > count("1") + 1;
+        let mut blanks = ["-1"]
+            .into_iter()
+            .filter(|_| is_minus)
+            .chain(BLANKS.split(' '));
+        let blank = blanks.find(|blank| pieces.contains(blank));
+        pieces.retain(|&symbol| Some(symbol) != blank);
+        let called = |symbol| side_called(symbol).filter(|_| symbol != "1");
+        pieces.sort_by_key(|&symbol| called(symbol).map_or(1, |side| 2 * side as u8));
+        let pieces = match pieces[..] {
+            [] => ["", ""],
+            [one] if side_called(one) == Some(Second) => ["", one],
+            [one] => [one, ""],
+            [one, two] if called(one).is_none() || called(one) != called(two) => [one, two],
+            _ => return None,
         };
-        let piece_at = |square: Square| self.rows[square.row as usize][square.column as usize];
-        Ok(grid.write(piece_at, side))
+        let pieces = pieces.map(str::to_owned);
+        Some(Self {
+            cells: symbols.iter().map(|it| owner(&pieces, it)).collect(),
+            lists: lists.len() as u32,
+            pieces,
+        })
     }
+
+    pub(super) fn counts(&self) -> [usize; 2] {
+        [First, Second].map(|side| self.cells.iter().filter(|it| **it == Some(side)).count())
+    }
+
+    pub(super) fn side_called(&self, name: &str) -> Option<Side> {
+        owner(&self.pieces, name).or(side_called(name))
+    }
+
+    /// Whether the pieces show that the first player need not have begun, or don't say who that is.
+    pub(super) fn hide_who_began(&self) -> bool {
+        let is_unknown = |piece: &String| !piece.is_empty() && side_called(piece).is_none();
+        self.counts()[1] > self.counts()[0] || self.pieces.iter().all(is_unknown)
+    }
+
+    /// As `BOARD SIDE`.
+    pub(super) fn write(&self, order: &str, side: Side, mut grid: Grid) -> Result<String> {
+        let shape = (self.lists, self.cells.len() as u32 / self.lists);
+        if self.lists > 1 && !order.starts_with("columns") {
+            (grid.rows, grid.columns) = shape;
+        } else if self.lists > 1 && shape != (grid.columns, grid.rows) {
+            return Err(Error::illegal("the lists are not the board's columns"));
+        }
+        match self.pieces.each_ref().map(String::as_str) {
+            ["x", _] | [_, "o"] => grid.letters = ["X", "O"],
+            ["h", _] | [_, "c"] => grid.letters = ["H", "C"],
+            _ => {}
+        }
+        let Grid { columns, rows, .. } = grid;
+        let at = |Square { row, column }| match order {
+            "rows-up" => (rows - 1 - row) * columns + column,
+            "columns" => column * rows + rows - 1 - row,
+            "columns-down" => column * rows + row,
+            _ => row * columns + column,
+        };
+        Ok(grid.write(|square| *self.cells.get(at(square) as usize)?, side))
+    }
+}
+
+fn owner(pieces: &[String; 2], symbol: &str) -> Option<Side> {
+    Some([First, Second][pieces.iter().position(|piece| piece == symbol)?])
 }

@@ -1,278 +1,195 @@
 //! From the text of one position to a game that stands there.
 
-use nom::Parser;
-use nom::character::complete::{alpha1, char, digit1, one_of};
+use std::borrow::Cow;
 
-use super::Options;
-use super::cells::{self, Cells};
-use super::fields::{is_separator, unquoted};
-use super::record::{Form, Position, Record};
-use super::spelling::{self, Dialect, Spelling};
-use crate::error::{Error, ErrorKind, Result, quote};
+use super::fields::is_separator;
+use super::names::is_among;
+use super::options::{Format, Options, Place};
+use super::spelling::{self, Spelling};
+use crate::error::{Error, Result};
 use crate::games;
 use crate::play::{Game, Settings};
 use crate::rules::grid::Grid;
-use crate::rules::notated::Notation;
-use crate::text::{whole, word, words};
+use crate::rules::{Move, notated::Notation};
+use crate::text::{signed, whole};
 
-const KEYWORDS: [&str; 4] = ["position", "fen", "startpos", "moves"];
+pub(crate) struct Position {
+    /// The name of the format that it was written in.
+    pub(crate) form: &'static str,
+    /// The `BOARD SIDE` that `moves` begin from, or `startpos`.
+    pub(crate) start: Cow<'static, str>,
+    pub(crate) moves: Vec<Move>,
+    /// The game after `moves`.
+    pub(crate) game: Box<dyn Game>,
+    /// Whether it is legal, and yet not what turns in the usual order lead to.
+    pub(super) is_odd: bool,
+}
+
+impl Position {
+    pub(crate) fn write_moves(&self, notation: Notation, between: &str) -> String {
+        let write = |&mv| self.game.write_move(mv, notation);
+        Vec::from_iter(self.moves.iter().map(write)).join(between)
+    }
+}
 
 pub(crate) struct Judge {
-    start: Box<dyn Game>,
+    pub(super) start: Box<dyn Game>,
     pub(super) grid: Grid,
-    pub(super) dialect: Dialect,
-    /// How the input counts columns.
+    pub(super) has_columns: bool,
+    /// The caller's, whose notation positions are written in.
     pub(super) settings: Settings,
-    /// How the caller counts them.
-    written: Notation,
     pub(super) options: Options,
 }
 
 impl Judge {
     pub(crate) fn new(game: &dyn Game, settings: &Settings, options: &Options) -> Self {
-        let mut start = game.fork();
+        let (mut start, mut options) = (game.fork(), options.clone());
         // The start position is never refused.
         let _ = start.set_position(None, "", settings);
-        let grid = start.grid();
+        if options.format == Format::Pons {
+            options.notation.get_or_insert(Notation::One);
+        }
+        if let (Format::Scored | Format::Pons, Place::Whole) = (options.format, &options.said.place)
+        {
+            options.said.place = Place::BeforeScores;
+        }
         Self {
-            dialect: Dialect {
-                moves_are_columns: start.moves_are_columns(),
-                has_one_row: grid.rows == 1,
-            },
+            grid: start.grid(),
+            has_columns: start.moves_are_columns(),
             start,
-            grid,
-            settings: Settings {
-                notation: options.notation.unwrap_or(settings.notation),
-                ..settings.clone()
-            },
-            written: settings.notation,
-            options: options.clone(),
+            settings: settings.clone(),
+            options,
         }
     }
 
-    /// A judge for a record that says what its game is, and how it counts columns.
-    pub(super) fn of(&self, name: Option<&str>, notation: Option<Notation>) -> Result<Self> {
+    /// A judge of the game `name` or of this one, with some of its parameters changed. `None` if
+    /// that comes to this game.
+    pub(super) fn of(&self, name: Option<&str>, sizes: &[(&str, u32)]) -> Result<Option<Self>> {
         let own = self.start.name();
-        let named = name
-            .filter(|&name| name != own)
-            .map(games::open)
-            .transpose()?;
-        let game = named
-            .as_deref()
-            .filter(|game| game.name() != own)
-            .unwrap_or(&*self.start);
-        let name = game.name();
-        if name != own && !self.options.any_game {
-            return Err(Error::illegal(format!(
-                "its game is {name}, not {own}; give --game '{name}'"
-            )));
+        let named = name.filter(|&name| name != own).map(games::open);
+        let named = named.transpose()?;
+        let game = named.as_deref().unwrap_or(&*self.start);
+        let mut name = game.description().pattern.to_owned();
+        let keys = game.description().parameters.iter().map(|it| it.name);
+        for (key, value) in sizes.iter().copied().chain(keys.zip(game.parameters())) {
+            name = name.replace(&format!("{{{key}}}"), &value.to_string());
         }
-        let settings = Settings {
-            notation: self.written,
-            ..self.settings.clone()
-        };
-        let options = Options {
-            notation: notation.or(self.options.notation),
-            ..self.options.clone()
-        };
-        Ok(Self::new(game, &settings, &options))
+        if name == own {
+            return Ok(None);
+        } else if !self.options.any_game {
+            let cause = format!("its game is {name}, not {own}; give --game '{name}'");
+            return Err(Error::illegal(cause));
+        }
+        let game = games::open(&name)?;
+        Ok(Some(Self::new(&*game, &self.settings, &self.options)))
+    }
+
+    pub(super) fn cells(&self) -> usize {
+        (self.grid.columns * self.grid.rows) as usize
     }
 
     /// Whether each column has a single digit, so that moves need nothing between them.
     pub(super) fn packs(&self, notation: Notation) -> bool {
-        let first = u32::from(notation == Notation::One);
-        self.dialect.moves_are_columns && self.grid.columns + first <= 10
+        self.has_columns && self.grid.columns + u32::from(notation == Notation::One) <= 10
     }
 
-    /// Whether the input's columns mean the same to the caller.
-    pub(super) fn keeps_spelling(&self) -> bool {
-        self.settings.notation == self.written
-    }
-
-    /// Reads all of `text` as one position.
-    pub(crate) fn read(&self, text: &str) -> Record {
-        self.read_with_side(text, None)
-    }
-
-    /// `side` is to move on a board that doesn't say.
-    pub(super) fn read_with_side(&self, text: &str, side: Option<&str>) -> Record {
+    /// Reads all of `text` as moves, or as `BOARD SIDE` and moves.
+    pub(crate) fn read(&self, text: &str, notation: Option<Notation>) -> Result<Position> {
         let text = spelling::alone(text);
-        let side = side.or(self.options.side.as_deref());
-        let attempt = spelling::parse(text, self.dialect).and_then(|found| self.play(&found));
-        let position = match attempt.and_then(|position| self.one_move_an_item(text, position)) {
-            Ok(position)
-                if matches!(position.form, Form::Moves | Form::Board) && self.keeps_spelling() =>
-            {
-                return Record::new(single_spaced(text), Ok(position));
-            }
-            Ok(position) => Ok(position),
-            Err(error) => match (cells::read(text, self.grid), side) {
-                (Some(cells), _) => self.set_up(&cells, side),
-                (None, Some(side)) if text.contains('/') && words(text).count() == 1 => self
-                    .grid
-                    .side(side)
-                    .and_then(|side| self.set(&format!("{text} {}", self.grid.letter(side)), "")),
-                (None, _) => Err(self.explained(text, error)),
-            },
-        };
-        self.respelled(text, position)
-    }
-
-    /// A record whose text is the position as we write it, since `given` would not read back.
-    pub(super) fn respelled(&self, given: &str, position: Result<Position>) -> Record {
-        let Ok(found) = &position else {
-            return Record::new(given, position);
-        };
-        let packs = self.packs(self.written) && found.game.grid().columns == self.grid.columns;
-        let moves = found.write_moves(self.written, if packs { "" } else { " " });
-        let text = match &found.board {
-            _ if moves.is_empty() => found.start().to_owned(),
-            Some(board) => format!("{board} moves {moves}"),
-            None => moves,
-        };
-        Record::new(text, position)
-    }
-
-    pub(super) fn set(&self, board: &str, moves: &str) -> Result<Position> {
-        self.play(&Spelling {
-            form: Form::Board,
-            board: Some(board.to_owned()),
-            moves: moves.into(),
-        })
-    }
-
-    pub(super) fn set_up(&self, cells: &Cells, side: Option<&str>) -> Result<Position> {
-        let position = self.set(&cells.write(self.grid, side)?, "")?;
-        Ok(Position {
-            form: Form::Cells,
-            ..position
-        })
-    }
-
-    pub(super) fn play(&self, spelling: &Spelling) -> Result<Position> {
-        let notation = match spelling.form {
-            Form::Address => Notation::One,
-            Form::Numbered => self.options.notation.unwrap_or(Notation::One),
-            _ => self.settings.notation,
-        };
-        self.play_in(spelling, notation).map_err(|error| {
-            let is_miscounted =
-                |other| error.kind() == ErrorKind::Range && self.play_in(spelling, other).is_ok();
-            match notation {
-                Notation::Zero if is_miscounted(Notation::One) => {
-                    error.advising("if the file counts from 1, give --notation one")
-                }
-                Notation::One
-                    if spelling.form != Form::Address && is_miscounted(Notation::Zero) =>
-                {
-                    error.advising("if the file counts from 0, give --notation zero")
-                }
-                _ => error,
-            }
-        })
-    }
-
-    fn play_in(&self, spelling: &Spelling, notation: Notation) -> Result<Position> {
-        let other;
-        let settings = if notation == self.settings.notation {
-            &self.settings
-        } else {
-            other = Settings {
-                notation,
-                ..self.settings.clone()
-            };
-            &other
-        };
-        let mut game = match spelling
-            .board
-            .as_deref()
-            .and_then(|board| self.game_on(board))
-        {
-            Some(name) => games::open(&name)?,
-            None => self.start.fork(),
-        };
-        let mut board = None;
-        if let Some(text) = &spelling.board {
-            game.set_position(Some(text), "", settings)?;
-            board = Some(game.fen());
-        }
-        let has_numbers = words(&spelling.moves).any(|word| word.as_bytes()[0].is_ascii_digit());
-        Ok(Position {
-            form: spelling.form,
-            counted: (has_numbers && game.moves_are_columns()).then_some(notation),
-            board,
-            moves: game.play(&spelling.moves, settings)?,
-            game,
-            details: None,
-        })
-    }
-
-    /// The other game that `board` belongs to, if the caller takes any.
-    fn game_on(&self, board: &str) -> Option<String> {
-        let (_, (rows, side)) = (word, word)
-            .parse(board)
-            .ok()
-            .filter(|_| self.options.any_game)?;
-        let ((columns, rows), letters) = (Grid::measure(rows), cells::letters(side)?);
-        let (own, grid) = (self.start.name(), self.grid);
-        if (columns, rows, letters) == (grid.columns, grid.rows as usize, grid.letters) {
-            return None;
-        } else if letters == cells::CHECKERS {
-            return Some(format!("checkers {rows}"));
-        }
-        let run = own.find(" connect ").map_or("", |at| &own[at..]);
-        Some(format!("connect4 {columns}x{rows}{run}"))
-    }
-
-    /// `["3344", "2233"]` is no list of moves, but perhaps of positions.
-    fn one_move_an_item(&self, text: &str, position: Position) -> Result<Position> {
-        let items = || {
-            text.split(is_separator)
-                .filter(|item| item.contains(char::is_alphanumeric))
-        };
-        let is_list = text.starts_with(['[', '(']) && position.board.is_none();
-        if is_list && (2..position.moves.len()).contains(&items().count()) {
-            return Err(Error::syntax(format!(
-                "{} has several moves in one item; write one position a line",
-                quote(text)
-            )));
+        let played = spelling::parse(text, &*self.start).and_then(|it| self.play(it, notation));
+        let position = played.map_err(|error| self.explained(text).unwrap_or(error))?;
+        let is_item = |item: &&str| item.contains(char::is_alphanumeric);
+        let items = || text.split(is_separator).filter(is_item).count();
+        if text.starts_with(['[', '(']) && (2..position.moves.len()).contains(&items()) {
+            let cause = "has several moves in one item; write one position a line";
+            return Err(Error::about(text, cause));
         }
         Ok(position)
     }
 
+    pub(super) fn holds(&self, text: &str) -> bool {
+        self.read(text, None).is_ok()
+    }
+
+    pub(super) fn play(&self, spelling: Spelling, notation: Option<Notation>) -> Result<Position> {
+        let ((form, board, moves), mut settings) = (spelling, self.settings.clone());
+        settings.notation = match form {
+            "address" => Notation::One,
+            "numbered" => notation.unwrap_or(Notation::One),
+            _ => notation.unwrap_or(settings.notation),
+        };
+        let (mut game, mut start) = (self.start.fork(), "startpos".into());
+        if let Some(board) = board {
+            game = self.of_board(&board)?.map_or(game, |other| other.start);
+            game.set_position(Some(&board), "", &settings)?;
+            start = game.fen().into();
+        }
+        Ok(Position {
+            form,
+            start,
+            moves: game.play(&moves, &settings)?,
+            game,
+            is_odd: false,
+        })
+    }
+
+    /// A judge of the other game that `board` shows, if the caller takes any.
+    fn of_board(&self, board: &str) -> Result<Option<Self>> {
+        let (rows, side) = board.split_once(char::is_whitespace).unwrap_or_default();
+        let name = match side.trim() {
+            _ if !self.options.any_game => return Ok(None),
+            "H" | "C" | "h" | "c" => Some("checkers"),
+            "X" | "O" | "x" | "o" if !self.has_columns => Some("connect4"),
+            _ => None,
+        };
+        let (columns, rows) = Grid::measure(rows);
+        let rows = rows as u32;
+        self.of(
+            name,
+            &[("columns", columns), ("rows", rows), ("size", rows)],
+        )
+    }
+
+    /// `position` as the caller would write it.
+    pub(super) fn write(&self, position: &Position) -> String {
+        let notation = self.settings.notation;
+        let packs = self.packs(notation) && position.game.grid().columns == self.grid.columns;
+        match position.write_moves(notation, if packs { "" } else { " " }) {
+            moves if moves.is_empty() => position.start.to_string(),
+            moves if position.start == "startpos" => moves,
+            moves => format!("{} moves {moves}", position.start),
+        }
+    }
+
     /// Whether `text` has a word that can't be moves.
     pub(super) fn is_prose(&self, text: &str) -> bool {
-        let columns = self.grid.columns * u32::from(self.dialect.moves_are_columns);
+        let columns = self.grid.columns * u32::from(self.has_columns);
         let is_column = |letter: char| letter.to_digit(36).is_some_and(|n| n < 10 + columns);
-        let is_keyword = |word: &str| KEYWORDS.iter().any(|name| name.eq_ignore_ascii_case(word));
+        let is_keyword = |word: &str| is_among(&word.to_lowercase(), "position fen startpos moves");
         text.split(|letter: char| !letter.is_alphabetic())
             .any(|word| word.len() > 1 && !word.chars().all(is_column) && !is_keyword(word))
     }
 
-    /// Names the likelier cause, where `text` was never meant as moves.
-    fn explained(&self, text: &str, error: Error) -> Error {
-        let rounded = (digit1, one_of(".,"), digit1, alpha1, char('+'), digit1);
-        let shown = quote(text);
-        Error::syntax(if text.contains(['\u{fffd}', '\0']) {
-            "the line is not UTF-8 text; save it as that, or as UTF-16 with a byte order mark"
-                .into()
-        } else if whole(rounded.map(|_| ()), unquoted(text)).is_some() {
-            format!("a spreadsheet has rounded the moves to {shown}; keep their column as text")
-        } else if text.contains('/') {
-            return error;
-        } else if self.grid.columns > 2 && text.contains("..") && !text.starts_with("1.") {
-            format!("{shown} is not a position; for a board drawn in rows, give --format grid")
-        } else if self.is_prose(text) {
-            format!("{shown} is not a position (start a title or a remark with #)")
-        } else {
-            return error;
-        })
+    /// Whether `field` could be a score or a count of moves, which is at most the number of cells.
+    pub(super) fn is_score(&self, field: &str) -> bool {
+        let Some(number) = whole(signed, field.strip_prefix('−').unwrap_or(field)) else {
+            let is_decimal = field.contains('.') || field.starts_with(['-', '0']);
+            return is_decimal && field.replacen(',', ".", 1).parse::<f32>().is_ok();
+        };
+        let is_tidy = field == "0" || !field.trim_start_matches(['-', '+']).starts_with('0');
+        is_tidy && (number <= self.cells() as i64 || !self.has_columns)
     }
-}
 
-fn single_spaced(text: &str) -> String {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !text.contains("  ") {
-        return text.to_owned();
+    /// The likelier cause, where `text` was never meant as moves.
+    fn explained(&self, text: &str) -> Option<Error> {
+        let cause = match text {
+            _ if text.contains(['\u{fffd}', '\0']) => "is not UTF-8 text; save it as that",
+            _ if text.contains("E+") => "is a spreadsheet's rounding; keep the moves as text",
+            _ if text.contains('/') || text.starts_with("1.") => return None,
+            _ if text.contains("..") => "is not a position; a drawing must be all of the input",
+            _ if self.is_prose(text) => "is not a position (start a title or a remark with #)",
+            _ => return None,
+        };
+        Some(Error::about(text, cause))
     }
-    words(text).collect::<Vec<_>>().join(" ")
 }

@@ -45,11 +45,8 @@ impl<'a> Lines<'a> {
 
     /// Whether the next line, or the end, can be had without waiting for the source.
     pub(super) fn has_arrived(&self) -> bool {
-        let unread = &self.text[self.unread..];
-        let unread = unread
-            .strip_prefix('\n')
-            .filter(|_| self.after_cr)
-            .unwrap_or(unread);
+        let has_lf = self.after_cr && self.text[self.unread..].starts_with('\n');
+        let unread = &self.text[self.unread + usize::from(has_lf)..];
         self.source.is_none() || (!self.in_overlong_line && line_end(unread).is_some())
     }
 

@@ -1,229 +1,145 @@
-//! The one reader of positions, as people keep them. protocol.md lists the formats.
+//! The one reader of positions, as people keep them. It never guesses.
 //!
-//! Bytes become [`lines`] and then [`rows`]. A [`survey`] of the first ones finds a header or a
-//! [`layout`], and so the [`plan`] of where each row has its position. The [`judge`] reads that by
-//! the grammar in [`spelling`], and has the game play it.
+//! Bytes become [`lines`], and those [`rows`]. Each [`row`] has [`suggestions`] of how to read the
+//! input, and the [`survey`] keeps those under which the rows are legal and agree with their own
+//! [`statements`].
 
+mod address;
 mod cells;
-mod clue;
-mod columns;
 mod drawing;
 mod fields;
+mod header;
 mod json;
 mod judge;
-mod layout;
 mod lines;
-mod object;
-mod plan;
-mod pons;
-mod record;
-mod replay;
+mod names;
+mod options;
+mod row;
 mod rows;
 mod spelling;
+mod statements;
+mod suggestions;
 mod survey;
-mod table;
 
-use std::collections::VecDeque;
 use std::io::Read;
+use std::ops::Range;
 
-pub(crate) use judge::Judge;
+pub(crate) use judge::{Judge, Position};
 pub(crate) use lines::Lines;
-pub(crate) use record::{Form, Position, Record};
+pub(crate) use options::{Format, Options};
+pub(crate) use survey::{Record, SURVEYED};
 
-use crate::error::{Error, Result};
-use crate::play::{Game, Settings};
-use crate::rules::notated::Notation;
-use layout::Layout;
-use plan::Plan;
-use rows::{Kind, Row, Rows};
-
-/// The bytes at the beginning of a file that decide how all of it is read.
-pub(crate) const SURVEYED: usize = 1 << 20;
-/// Bounds the survey's memory and time where lines are very short.
-const MOST_ROWS_SURVEYED: usize = 50_000;
-
-/// What the caller knows of the input.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Format {
-    #[default]
-    Auto,
-    /// All of a line is the position.
-    Moves,
-    /// Something follows the position on each line.
-    Scored,
-    /// All of the input is one drawn board.
-    Grid,
-    Pons,
-    /// As `Moves`, with one record for each line whatever the others hold.
-    Protocol,
-}
-
-impl Format {
-    /// Whether the input's beginning has a say in how each line is read.
-    pub(crate) fn looks_ahead(self) -> bool {
-        matches!(self, Self::Auto | Self::Moves | Self::Scored)
-    }
-}
-
-pub(crate) const FORMATS: &[(&str, Format)] = &[
-    ("auto", Format::Auto),
-    ("moves", Format::Moves),
-    ("scored", Format::Scored),
-    ("grid", Format::Grid),
-    ("pons", Format::Pons),
-    ("protocol", Format::Protocol),
-];
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Options {
-    pub(crate) format: Format,
-    /// How the input counts columns, if the user has said.
-    pub(crate) notation: Option<Notation>,
-    /// The name of the field that holds the position, or its number from 1.
-    pub(crate) column: Option<String>,
-    /// Who is to move on a board that doesn't say.
-    pub(crate) side: Option<String>,
-    /// Whether a position may be of another game than the caller's.
-    pub(crate) any_game: bool,
-}
+use crate::error::{Error, Result, quote};
+use options::Place;
+use rows::Rows;
+use survey::Survey;
 
 /// The records of an input, in order. An error refuses the rest of it.
 pub(crate) struct Reader<'a> {
     judge: Judge,
-    /// `None` once nothing more can be read.
-    rows: Option<Rows<'a>>,
-    surveyed: VecDeque<Row>,
-    /// What ended the survey early.
-    fault: Option<Error>,
-    ready: VecDeque<Record>,
-    plan: Plan,
+    /// Or what ended them; `None` once that has been told.
+    rows: Option<Result<Rows<'a>>>,
+    survey: Survey,
+    /// The rows of the survey that are yet to be answered.
+    waiting: Range<usize>,
 }
 
 impl<'a> Reader<'a> {
-    /// Reads a file or a pipe. `beginning` is what can be had of it without a long wait, and
-    /// `rest` is `None` if that is all.
+    /// Reads a text, a file or a pipe. `beginning` is what can be had of it without a long wait,
+    /// and `rest` is `None` if that is all.
     pub(crate) fn new(
-        game: &dyn Game,
-        settings: &Settings,
-        options: &Options,
+        judge: Judge,
         beginning: &[u8],
         rest: Option<Box<dyn Read + Send + 'a>>,
     ) -> Result<Self> {
-        let mut options = options.clone();
-        if options.format == Format::Pons {
-            if !game.moves_are_columns() {
-                return Err(Error::syntax("Pons's format is for Connect Four alone"));
+        let (format, mut rows) = (judge.options.format, Rows::new(Lines::new(beginning, rest)));
+        if format == Format::Pons && !judge.has_columns {
+            return Err(Error::syntax("Pons's format is for Connect Four alone"));
+        }
+        let (mut top, mut fault, mut is_drawn) = (Vec::new(), Ok(()), format == Format::Grid);
+        while format != Format::Protocol && Survey::has_room(&top) && fault.is_ok() {
+            match rows.next(&judge, !is_drawn) {
+                Ok(Some(row)) => top.push(row),
+                Ok(None) if !is_drawn && rows.drawing(&judge)?.is_some() => is_drawn = true,
+                Ok(None) => break,
+                Err(error) => fault = Err(error),
             }
-            options.notation = options.notation.or(Some(Notation::One));
         }
-        let mut reader = Self {
-            judge: Judge::new(game, settings, &options),
-            rows: None,
-            surveyed: VecDeque::new(),
-            fault: None,
-            ready: VecDeque::new(),
-            plan: Plan::default(),
-        };
-        let lines = Lines::new(beginning, rest);
-        if options.format == Format::Grid {
-            reader.ready.push_back(read_grid(lines, &reader.judge)?);
+        if let Some(row) = rows.drawing(&judge)?.filter(|_| is_drawn) {
+            (top, rows.text) = (vec![row], None);
+        } else if format == Format::Grid {
+            let cause = "this is no drawn board: up to 64 KiB, of rows of '.' and two letters";
+            return fault.and(Err(Error::syntax(cause)));
         } else {
-            reader.rows = Some(Rows::new(lines));
+            top.drain(..rows.titles.min(top.len()));
         }
-        if options.format.looks_ahead() {
-            reader.survey()?;
+        if let Place::Named(name) = &judge.options.said.place
+            && (top.len() > 1 || top.iter().any(|row| row.form == "table"))
+            && !top.iter().any(|row| row.names.contains(name))
+        {
+            return Err(Error::syntax(format!(
+                "no header has a column {}",
+                quote(name)
+            )));
         }
-        Ok(reader)
+        Ok(Self {
+            waiting: 0..top.len(),
+            rows: Some(fault.map(|()| rows)),
+            survey: Survey::new(top, &judge)?,
+            judge,
+        })
     }
 
-    /// Reads what was typed or pasted, which may also be one drawn board.
-    pub(crate) fn of_text(
-        game: &dyn Game,
-        settings: &Settings,
-        options: &Options,
-        text: &'a str,
-    ) -> Result<Self> {
-        let is_drawn = options.format == Format::Auto
-            && text.trim().contains(['\n', '\r'])
-            && drawing::read(text, &Judge::new(game, settings, options)).is_some();
-        let options = Options {
-            format: if is_drawn {
-                Format::Grid
-            } else {
-                options.format
-            },
-            ..options.clone()
-        };
+    pub(crate) fn of_text(judge: Judge, text: &'a str) -> Result<Self> {
         let (beginning, rest) = text.as_bytes().split_at(text.len().min(SURVEYED));
         let rest = (!rest.is_empty()).then(|| Box::new(rest) as Box<dyn Read + Send>);
-        Self::new(game, settings, &options, beginning, rest)
+        Self::new(judge, beginning, rest)
     }
 
     /// The input's record, if it has exactly one, and that holds a position.
     pub(crate) fn only(mut self) -> Result<Record> {
-        let record = self
-            .next()
-            .ok_or_else(|| Error::syntax("the text holds no position"))??;
+        let nothing = || Error::syntax("the text holds no position");
+        let record = self.next().ok_or_else(nothing)??;
         record.position.as_ref().map_err(Error::clone)?;
-        match self.next().transpose()? {
-            None => Ok(record),
-            Some(second) => Err(Error::syntax(format!(
-                "one position is expected, and line {} has more",
-                second.line
-            ))),
-        }
+        let more = |line| {
+            Error::syntax(format!(
+                "one position is expected, and line {line} has more"
+            ))
+        };
+        self.next().map_or(Ok(record), |next| Err(more(next?.line)))
     }
 
     /// Whether the next record can probably be had without waiting for input.
     pub(crate) fn has_arrived(&self) -> bool {
-        !self.ready.is_empty()
-            || !self.surveyed.is_empty()
-            || self.rows.as_ref().is_none_or(Rows::has_arrived)
+        !self.waiting.is_empty() || self.rows.iter().flatten().all(Rows::has_arrived)
     }
 
-    fn survey(&mut self) -> Result<()> {
-        let mut rows = Vec::new();
-        while rows.len() < MOST_ROWS_SURVEYED && self.rows.as_ref().is_some_and(Rows::has_arrived) {
-            match self.next_row() {
-                Ok(row) => rows.extend(row),
-                Err(error) => self.fault = Some(error),
+    fn read_on(&mut self) -> Result<Option<Record>> {
+        let (judge, survey) = (&self.judge, &mut self.survey);
+        let rows = match (self.waiting.next(), &mut self.rows) {
+            (Some(at), _) => return Ok(Some(survey.record(&survey.rows[at], judge))),
+            (None, None) => return Ok(None),
+            (None, Some(rows)) => rows.as_mut().map_err(|error| error.clone())?,
+        };
+        match rows.next(judge, false)? {
+            // Each line is an input of its own, and a refusal of it only a bad line.
+            Some(row) if judge.options.format == Format::Protocol => {
+                let mut record = survey.record(&row, judge);
+                if record.position.is_err() {
+                    match Survey::new(vec![row], judge) {
+                        Ok(alone) => record = alone.record(&alone.rows[0], judge),
+                        Err(error) => record.position = Err(error),
+                    }
+                }
+                Ok(Some(record))
             }
-            if rows.last().is_some_and(|row| row.offset >= SURVEYED as u64) {
-                break;
+            Some(row) => survey.add(row, judge).map(Some),
+            None if survey.answered > 0 && !matches!(rows.drawing(judge), Ok(None)) => {
+                let error = Error::syntax("the end shows that the answers may be wrong");
+                Err(error.offering("--format grid", drawing::LABEL))
             }
+            None => Ok(None),
         }
-        let judge = &self.judge;
-        self.plan.table = survey::find_top(&mut rows, judge)?;
-        if self.plan.table.is_none() && judge.options.format == Format::Auto {
-            let headless = rows
-                .iter()
-                .take_while(|row| !matches!(row.kind, Kind::Header(_)));
-            let texts = headless.filter(|row| matches!(row.kind, Kind::Text));
-            let lines = texts.map(|row| (row.line, fields::without_comment(&row.text)));
-            self.plan.layout = Layout::of(lines, judge)?;
-        }
-        if rows.len() > 1 {
-            let mut trial = self.plan.clone();
-            let records = rows.iter().flat_map(|row| {
-                let mut records = VecDeque::new();
-                trial.read(row, judge, &mut records);
-                records
-            });
-            survey::check_counts_from_zero(records, judge)?;
-        }
-        self.surveyed = rows.into();
-        Ok(())
-    }
-
-    fn next_row(&mut self) -> Result<Option<Row>> {
-        let row = self
-            .rows
-            .as_mut()
-            .map_or(Ok(None), |rows| rows.next(&self.judge));
-        if !matches!(row, Ok(Some(_))) {
-            self.rows = None;
-        }
-        row
     }
 }
 
@@ -231,40 +147,12 @@ impl Iterator for Reader<'_> {
     type Item = Result<Record>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.is_empty() {
-            let row = match self
-                .surveyed
-                .pop_front()
-                .map_or_else(|| self.next_row(), |row| Ok(Some(row)))
-            {
-                Ok(Some(row)) => row,
-                Ok(None) => return self.fault.take().map(Err),
-                Err(error) => return Some(Err(error)),
-            };
-            self.plan.read(&row, &self.judge, &mut self.ready);
+        let next = self.read_on().transpose();
+        match &next {
+            Some(Ok(record)) if record.position.is_ok() => self.survey.answered = record.line,
+            Some(Ok(_)) => {}
+            _ => self.rows = None,
         }
-        self.ready.pop_front().map(Ok)
+        next
     }
-}
-
-impl Options {
-    /// The place of `column` among the fields, if it is a number.
-    fn place(&self) -> Option<usize> {
-        self.column.as_ref()?.parse::<usize>().ok()?.checked_sub(1)
-    }
-}
-
-fn read_grid(mut lines: Lines, judge: &Judge) -> Result<Record> {
-    let mut text = String::new();
-    while let Some(line) = lines.next()? {
-        text.extend([&line, "\n"]);
-        if text.len() > drawing::LARGEST {
-            return Err(Error::range("a drawing is at most 64 KiB"));
-        }
-    }
-    let mut record = drawing::read(&text, judge).ok_or_else(|| {
-        Error::syntax("this is no drawn board: rows from the top, of '.' and the sides' letters, or of 0, 1 and 2")
-    })?;
-    record.line = 1;
-    Ok(record)
 }

@@ -4,115 +4,74 @@ use std::borrow::Cow;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case, take_till, take_till1, take_while};
-use nom::character::complete::{alphanumeric0, char, digit1, one_of};
+use nom::bytes::complete::{tag, take_till1, take_while};
+use nom::character::complete::{char, digit1, one_of};
 use nom::combinator::{eof, opt, peek, recognize, verify};
 use nom::multi::many0_count;
 use nom::sequence::{preceded, terminated};
 
 use super::fields::{is_separator, unquoted};
-use super::record::Form;
-use crate::error::{Error, Result, quote};
+use crate::error::{Error, Result};
+use crate::play::Game;
 use crate::text::{Parsed, blanks, keyword, unsigned, whole, word, words};
 
-/// What the grammar must know of a game.
-#[derive(Clone, Copy)]
-pub(super) struct Dialect {
-    pub(super) moves_are_columns: bool,
-    pub(super) has_one_row: bool,
-}
-
-pub(super) struct Spelling<'a> {
-    pub(super) form: Form,
-    pub(super) board: Option<String>,
-    /// As the protocol takes them.
-    pub(super) moves: Cow<'a, str>,
-}
-
-impl<'a> Spelling<'a> {
-    pub(super) fn of_moves(form: Form, moves: impl Into<Cow<'a, str>>) -> Self {
-        Self {
-            form,
-            board: None,
-            moves: moves.into(),
-        }
-    }
-}
+/// The name of its format, any `BOARD SIDE`, and the moves as the protocol takes them.
+pub(super) type Spelling<'a> = (&'static str, Option<String>, Cow<'a, str>);
 
 /// `text` without the quotes and separators around it, and without a game's result.
 pub(super) fn alone(text: &str) -> &str {
     let text = unquoted(text.trim_matches(is_separator));
     match text.rsplit_once(is_separator) {
-        Some((game, last)) if whole(result, unquoted(last)).is_some() => {
+        Some((game, last)) if is_result(unquoted(last)) => {
             unquoted(game.trim_end_matches(is_separator))
         }
         _ => text,
     }
 }
 
-pub(super) fn result(input: &str) -> Parsed<'_, &str> {
+pub(super) fn is_result(text: &str) -> bool {
     let points = || alt((tag("1/2"), tag("½"), tag("0.5"), tag("1"), tag("0")));
-    alt((recognize((points(), one_of("-–:"), points())), tag("*"))).parse(input)
+    text == "*" || whole((points(), one_of("-–:"), points()), text).is_some()
 }
 
 /// Reads a position that stands [`alone`].
-pub(super) fn parse(text: &str, dialect: Dialect) -> Result<Spelling<'_>> {
-    if !text.is_empty()
-        && text
-            .bytes()
-            .all(|byte| byte.is_ascii_digit() || byte == b' ')
-    {
-        return Ok(Spelling::of_moves(Form::Moves, text));
+pub(super) fn parse<'a>(text: &'a str, game: &dyn Game) -> Result<Spelling<'a>> {
+    let has_columns = game.moves_are_columns();
+    let refuse = |cause| Err(Error::about(text, cause));
+    if !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit() || it == b' ') {
+        return Ok(("moves", None, text.into()));
+    } else if let Some(columns) = solvers_address(text).filter(|_| has_columns) {
+        return Ok(("address", None, unpacked(columns).into()));
+    } else if let Some((board, moves)) = fairy_fen(text).filter(|_| has_columns) {
+        return Ok(("fairy", Some(board), moves.into()));
     }
-    if let Some(columns) = whole(address, text).filter(|_| dialect.moves_are_columns) {
-        return Ok(Spelling::of_moves(Form::Address, unpacked(columns)));
+    let lists = text.matches(['[', '(']).count();
+    if lists != text.matches([']', ')']).count() || lists > 1 {
+        return refuse("is not one whole list");
     }
-    let count = |brackets: [char; 2]| text.matches(brackets).count();
-    let lists = count(['[', '(']);
-    if lists != count([']', ')']) || lists > 1 {
-        let text = quote(text);
-        return Err(Error::syntax(format!("{text} is not one whole list")));
-    }
-    let is_noise =
-        |letter| "\"'[]();".contains(letter) || (letter == ',' && dialect.moves_are_columns);
+    let is_noise = |letter| "\"'[]();".contains(letter) || (letter == ',' && has_columns);
     let plain = text.replace(is_noise, " ");
-    let (unread, is_start, board) = match start(&plain, dialect) {
-        Ok((unread, board)) => (unread, true, board),
-        Err(_) => (plain.as_str(), false, None),
-    };
-    let unread = preamble(unread).map_or(unread, |(unread, _)| unread);
-    let mut moves: Vec<&str> = words(unread).collect();
+    let begun = start(&plain, game).ok();
+    let (unread, board) = begun.unwrap_or((&plain, None));
+    let mut moves: Vec<&str> = words(preamble(unread).map_or(unread, |found| found.0)).collect();
     moves.retain(|word| !word.eq_ignore_ascii_case("moves"));
-    match moves.first() {
-        Some(first) if board.is_none() && first.contains('/') => {
-            return Err(Error::syntax(format!(
-                "{} needs a board, a blank and then the side to move",
-                quote(text)
-            )));
+    let form = match moves.first() {
+        _ if board.is_some() => "board",
+        Some(first) if first.contains('/') => {
+            return refuse("needs a board, a blank and then the side to move");
         }
-        None if !is_start && lists == 0 => {
-            return Err(Error::syntax(format!("{} is not a position", quote(text))));
+        Some(first) if first.starts_with("1.") => {
+            moves = without_numbers(&moves)?;
+            "numbered"
         }
-        _ => {}
-    }
-
-    let mut form = if board.is_some() {
-        Form::Board
-    } else {
-        Form::Moves
+        None if begun.is_none() && lists == 0 => return refuse("is not a position"),
+        _ => "moves",
     };
-    if board.is_none() && moves.first().is_some_and(|first| first.starts_with("1.")) {
-        (form, moves) = (Form::Numbered, without_numbers(&moves)?);
-    }
-    let moves = match moves.join(" ") {
-        moves if dialect.moves_are_columns => moves,
-        moves => tidy_steps(&moves),
+    let moves = match has_columns {
+        true => moves.join(" "),
+        false => tidy_steps(&moves.join(" ")),
     };
-    Ok(Spelling {
-        form,
-        board: board.map(str::to_owned),
-        moves: moves.into(),
-    })
+    Ok((form, board.map(str::to_owned), moves.into()))
 }
 
 /// Columns of one character each, with blanks between them.
@@ -121,18 +80,20 @@ pub(super) fn unpacked(columns: &str) -> String {
 }
 
 /// The columns in `https://host/?pos=4455`.
-fn address(input: &str) -> Parsed<'_, &str> {
-    let in_word = |letter: char| !letter.is_whitespace();
-    let ends = |letter: char| letter.is_whitespace() || "?&".contains(letter);
-    let other = (take_till(ends), one_of("?&"));
-    let is_other = |(piece, _): &(&str, char)| !piece.to_ascii_lowercase().starts_with("pos=");
-    let before = verify(many0_count(verify(other, is_other)), |&count| count > 0);
-    let after = opt((char('&'), take_while(in_word)));
-    preceded(
-        (before, tag_no_case("pos=")),
-        terminated(alphanumeric0, after),
-    )
-    .parse(input)
+fn solvers_address(text: &str) -> Option<&str> {
+    let mut pairs = text.split(['?', '&']).skip(1);
+    let columns = pairs.find_map(|pair| pair.strip_prefix("pos="))?;
+    (!text.contains(char::is_whitespace)).then_some(columns)
+}
+
+/// Fairy-Stockfish writes `7/7/7/7/7/3P3[PPpp] b - - 0 1`, and a move as `P@d2`.
+fn fairy_fen(text: &str) -> Option<(String, String)> {
+    let (rest, (_, board, side)) = (preamble, word, word).parse(text).ok()?;
+    let side = ["X", "O"][["w", "b"].iter().position(|&known| known == side)?];
+    let (counters, moves) = rest.split_once("moves").unwrap_or((rest, ""));
+    let board = board.split('[').next()?.replace('P', "X").replace('p', "O");
+    let is_whole = board.contains('/') && words(counters).next().is_none_or(|next| next == "-");
+    is_whole.then(|| (format!("{board} {side}"), moves.replace("P@", "")))
 }
 
 fn preamble(input: &str) -> Parsed<'_, &str> {
@@ -140,11 +101,11 @@ fn preamble(input: &str) -> Parsed<'_, &str> {
 }
 
 /// `startpos` or `BOARD SIDE`, also as the protocol's `position` has them.
-pub(super) fn start(input: &str, dialect: Dialect) -> Parsed<'_, Option<&str>> {
+pub(super) fn start<'a>(input: &'a str, game: &dyn Game) -> Parsed<'a, Option<&'a str>> {
     // A board of one row has no slash, so its side must tell it from moves.
-    let is_board = |(rows, side): &(&str, &str)| {
-        rows.contains('/') || (dialect.has_one_row && matches!(*side, "X" | "O" | "x" | "o"))
-    };
+    let grid = game.grid();
+    let is_side = |side: &str| grid.letters.iter().any(|it| it.eq_ignore_ascii_case(side));
+    let is_board = |it: &(&str, &str)| it.0.contains('/') || (grid.rows == 1 && is_side(it.1));
     let side = preceded(blanks, take_till1(is_separator));
     let board = recognize(verify((word, side), is_board)).map(|board: &str| Some(board.trim()));
     preceded(preamble, alt((keyword("startpos").map(|_| None), board))).parse(input)
@@ -161,19 +122,14 @@ fn without_numbers<'a>(words: &[&'a str]) -> Result<Vec<&'a str>> {
                 rest
             }
             Ok(_) => {
-                let (word, due) = (quote(word), last + 1);
-                return Err(Error::syntax(format!(
-                    "{word} stands where move number {due} is due"
-                )));
+                let cause = format!("stands where move number {} is due", last + 1);
+                return Err(Error::about(word, &cause));
             }
             Err(_) => word,
         };
         // This is also what a spreadsheet makes of a long number: 1.23E+15.
-        if rest.len() > 2
-            && rest.starts_with(|first: char| first.is_ascii_digit())
-            && !rest.contains(',')
-        {
-            return Err(Error::syntax(format!("{} is not one move", quote(word))));
+        if rest.len() > 2 && rest.as_bytes()[0].is_ascii_digit() && !rest.contains(',') {
+            return Err(Error::about(word, "is not one move"));
         }
         moves.extend((!rest.is_empty()).then_some(rest));
     }

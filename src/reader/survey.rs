@@ -1,179 +1,244 @@
-//! What the beginning of a file shows about all of it: its title, its header, its numbering.
+//! Which reading an input has. Every reading that a row suggests is tried on all the rows, and
+//! those that fit are kept. If they give different positions, the input is refused.
 
-use super::Format;
-use super::clue;
-use super::fields::{self, SEPARATORS, without_comment};
-use super::judge::Judge;
-use super::record::{Form, Record};
-use super::rows::{Kind, Row};
-use super::table::Table;
-use crate::error::{Error, Result, quote};
-use crate::rules::Move;
-use crate::rules::notated::Notation;
+use super::judge::{Judge, Position};
+use super::names;
+use super::options::{Place, Reading};
+use super::row::Row;
+use super::statements::read;
+use super::suggestions::suggestions;
+use crate::error::{Error, Result};
 
-/// A header is looked for under this many other lines.
-const MOST_TITLES: usize = 20;
+/// The bytes at the beginning of an input whose rows are kept, and decide before any is answered.
+pub(crate) const SURVEYED: usize = 1 << 20;
+/// Bounds the memory where lines are very short.
+const MOST_ROWS: usize = 20_000;
+const MOST_READINGS: usize = 96;
+/// A reading that fails on at most one row in this many may owe that to slips.
+const ROWS_FOR_A_SLIP: usize = 20;
+/// Enough of a refused line to know it again.
+const KEPT_OF_REFUSED: usize = 4096;
 
-/// Passes over the titles in `rows`. Gives the table that `--column N` asks for.
-pub(super) fn find_top(rows: &mut [Row], judge: &Judge) -> Result<Option<Table>> {
-    let is_content = |row: &&mut Row| !matches!(row.kind, Kind::Nothing);
-    let mut top: Vec<&mut Row> = rows
-        .iter_mut()
-        .filter(is_content)
-        .take(MOST_TITLES + 2)
-        .collect();
-    let (mut table, column) = (None, judge.options.column.as_deref());
-    let body = if let Some(place) = judge.options.place() {
-        let with_row = |(index, row): (usize, &&mut Row)| {
-            Some((index, Table::with_row(&row.text, place, judge)?))
-        };
-        let missing = || {
-            Error::syntax(format!(
-                "no row at the top has a position in field {}",
-                place + 1
-            ))
-        };
-        let Some((index, found)) = top.iter().enumerate().find_map(with_row) else {
-            return if top.iter().all(|row| is_wordy(row, judge)) && top.len() < 2 {
-                Ok(None)
-            } else {
-                Err(missing())
-            };
-        };
-        table = Some(found);
-        index
-    } else if let Some(header) = top
-        .iter()
-        .position(|row| matches!(row.kind, Kind::Header(_)))
-    {
-        header
-    } else if let Some(column) =
-        column.filter(|_| top.len() > 1 && !top.iter().any(|row| matches!(row.kind, Kind::Json)))
-    {
-        return Err(Error::syntax(format!(
-            "no header has a column {}",
-            quote(column)
-        )));
-    } else {
-        let Some(first) = top
-            .iter()
-            .position(|row| !is_wordy(row, judge) || holds_position(row, judge))
-        else {
-            return Ok(None);
-        };
-        let Some(header) = first
-            .checked_sub(1)
-            .map(|above| &top[above])
-            .filter(|above| heads(&above.text, &top[first].text))
-        else {
-            return Ok(None);
-        };
-        let holds_cells = judge
-            .read(&top[first].text)
-            .position
-            .is_ok_and(|position| position.form == Form::Cells);
-        if !holds_cells && judge.options.format == Format::Auto {
-            return Err(Error::syntax(format!(
-                "line {} is a header with no column called moves, position, board or fen; name one with --column",
-                header.line
-            )));
+/// One position of the input, or the reason why a line holds none.
+pub(crate) struct Record {
+    /// Where it begins, from 1.
+    pub(crate) line: usize,
+    /// How many bytes of text have been read with it.
+    pub(crate) offset: u64,
+    /// The position alone, which reads back as itself; or what was refused.
+    pub(crate) text: String,
+    pub(crate) position: Result<Position>,
+    /// What else is recorded of a game, as a JSON object.
+    pub(crate) details: Option<String>,
+}
+
+#[derive(Default)]
+struct Candidate {
+    reading: Reading,
+    /// How many rows have suggested it.
+    backers: usize,
+    /// 2 for each row that it reads, and 1 if the position is odd.
+    fit: usize,
+    /// For each other candidate, the first line on which the two have different positions.
+    conflicts: Vec<Option<usize>>,
+}
+
+#[derive(Default)]
+pub(super) struct Survey {
+    /// The first rows. The readings are tried on them only when there is a doubt.
+    pub(super) rows: Vec<Row>,
+    tried: usize,
+    /// The usual reading comes first.
+    candidates: Vec<Candidate>,
+    chosen: usize,
+    /// Whether other readings fit too, and have agreed so far.
+    has_rivals: bool,
+    /// The last line that was given a position.
+    pub(super) answered: usize,
+}
+
+impl Survey {
+    /// Decides by the `rows` that an input begins with.
+    pub(super) fn new(rows: Vec<Row>, judge: &Judge) -> Result<Self> {
+        let mut survey = Self::default();
+        survey.suggest(judge.options.said.clone());
+        for reading in rows.iter().flat_map(|row| suggestions(row, judge)) {
+            survey.suggest(reading);
         }
-        first
-    };
-    for row in &mut top[..body] {
-        if matches!(row.kind, Kind::Text)
-            && (table.is_none() || is_wordy(row, judge))
-            && !holds_position(row, judge)
-        {
-            row.kind = Kind::Nothing;
+        survey.rows = rows;
+        survey.decide(None, judge).map(|()| survey)
+    }
+
+    pub(super) fn has_room(rows: &[Row]) -> bool {
+        rows.len() < MOST_ROWS && rows.last().is_none_or(|row| row.offset < SURVEYED as u64)
+    }
+
+    /// The record of a row that comes after the beginning, unless it casts doubt on the reading.
+    pub(super) fn add(&mut self, row: Row, judge: &Judge) -> Result<Record> {
+        let mut record = self.record(&row, judge);
+        let mut is_in_doubt =
+            self.has_rivals || record.position.as_ref().map_or(true, |it| it.is_odd);
+        for reading in suggestions(&row, judge) {
+            is_in_doubt |= self.suggest(reading);
+        }
+        if is_in_doubt {
+            self.decide(Some(&row), judge)?;
+            record = self.record(&row, judge);
+        }
+        if Self::has_room(&self.rows) {
+            self.rows.push(row);
+            self.tried += usize::from(is_in_doubt);
+        }
+        Ok(record)
+    }
+
+    /// A bad line is told with the other readings under which it is good.
+    pub(super) fn record(&self, row: &Row, judge: &Judge) -> Record {
+        let chosen = &self.candidates[self.chosen].reading;
+        let (mut text, mut position) = read(row, chosen, judge);
+        if let Err(error) = &mut position {
+            text = text.chars().take(KEPT_OF_REFUSED).collect();
+            let mut others = suggestions(row, judge);
+            others.retain(|other| read(row, other, judge).1.is_ok());
+            let offer = |other: &Reading| other.apart_from(&[chosen], judge.options.format);
+            error.readings.extend(others.iter().take(2).map(offer));
+        }
+        Record {
+            line: row.line,
+            offset: row.offset,
+            text,
+            position,
+            details: row.details.clone(),
         }
     }
-    Ok(table)
-}
 
-/// Whether `row` is a position, alone or with something after it.
-fn holds_position(row: &Row, judge: &Judge) -> bool {
-    let holds = |text: &str| judge.read(text).position.is_ok();
-    let line = without_comment(&row.text);
-    holds(line)
-        || clue::find(line, judge).is_some_and(|clue| {
-            matches!(clue.kind, clue::Kind::Verdict | clue::Kind::First) && holds(clue.part)
-        })
-}
-
-/// Whether `row` is made of words, as a title or a header is.
-fn is_wordy(row: &Row, judge: &Judge) -> bool {
-    let is_row_of_data = row
-        .text
-        .trim_start_matches(['"', ' '])
-        .starts_with(|first: char| first.is_ascii_digit());
-    let has_names = judge.is_prose(&row.text)
-        || row.text.to_lowercase().contains("moves")
-        || row.text.to_lowercase().starts_with("a1");
-    matches!(row.kind, Kind::Text) && has_names && !is_row_of_data
-}
-
-fn heads(header: &str, row: &str) -> bool {
-    let count = |line, separator| fields::split(line, separator).count();
-    let divides_both = |&separator: &char| {
-        count(header, separator) > 1 && count(header, separator) == count(row, separator)
-    };
-    SEPARATORS
-        .iter()
-        .filter(|&&separator| separator != fields::BLANK)
-        .any(divides_both)
-}
-
-/// Refuses a file that names the column past the edge and never column 0.
-pub(super) fn check_counts_from_zero(
-    records: impl Iterator<Item = Record>,
-    judge: &Judge,
-) -> Result<()> {
-    if judge.options.notation.is_some()
-        || judge.settings.notation != Notation::Zero
-        || !judge.dialect.moves_are_columns
-    {
-        return Ok(());
-    }
-    let from_one = judge.of(None, Some(Notation::One))?;
-    let (mut counted, mut witness) = (0, None);
-    for record in records {
-        match &record.position {
-            Ok(position) if position.counted != Some(Notation::Zero) => continue,
-            Ok(position) if has_column_zero(&record.text, &position.moves, judge) => return Ok(()),
-            Ok(_) => {}
-            Err(_)
-                if from_one
-                    .read(&record.text)
-                    .position
-                    .is_ok_and(|position| position.counted.is_some())
-                    && names_edge(&record.text, judge) =>
-            {
-                witness = witness.or(Some(record.line));
+    /// Whether this is news.
+    fn suggest(&mut self, reading: Reading) -> bool {
+        let count = self.candidates.len();
+        if let Some(known) = self.candidates.iter_mut().find(|it| it.reading == reading) {
+            known.backers += 1;
+            return known.backers == 2;
+        } else if count < MOST_READINGS {
+            self.candidates.push(Candidate::default());
+            (
+                self.candidates[count].reading,
+                self.candidates[count].backers,
+            ) = (reading, 1);
+            self.tried = 0;
+            for candidate in &mut self.candidates {
+                (candidate.fit, candidate.conflicts) = (0, vec![None; count + 1]);
             }
-            Err(_) => continue,
         }
-        counted += 1;
+        count < MOST_READINGS
     }
-    // A line on its own gets the same advice, and leaves a pipe open.
-    match witness.filter(|_| counted > 1) {
-        None => Ok(()),
-        Some(line) => Err(Error::range(format!(
-            "the input seems to count columns from 1: line {line} has column {}, and none has column 0; give --notation one, or --notation zero if that is a mistake",
-            judge.grid.columns
-        ))),
+
+    /// The candidates that are left, the best first.
+    fn left(&self, rows: usize) -> Vec<usize> {
+        let (all, said) = (&self.candidates, &self.candidates[0].reading);
+        let is_usual = |it: &Reading| {
+            let is_rare =
+                matches!(it.place, Place::Named(_) | Place::BeforeLast) && it.place != said.place;
+            !is_rare && [said.turn, "second"].contains(&it.turn) && !it.from_one
+        };
+        let best = |among: &dyn Fn(&Reading) -> bool| {
+            all.iter()
+                .filter(|it| among(&it.reading))
+                .map(|it| it.fit)
+                .max()
+        };
+        let (usual, from_zero) = (best(&is_usual), best(&|it| !it.from_one));
+        // An unusual reading must read what no usual one does, and owe that to more than a slip.
+        let counts = |&at: &usize| match &all[at] {
+            it if it.reading.from_one => Some(it.fit) > from_zero && rows > 1,
+            it if it.reading.place == Place::BeforeLast => it.backers > 1 || usual == Some(0),
+            it => is_usual(&it.reading) || Some(it.fit) > usual,
+        };
+        let mut left: Vec<usize> = (0..all.len()).filter(counts).collect();
+        left.sort_by_key(|&at| std::cmp::Reverse(all[at].fit));
+        let best = all[left[0]].fit;
+        left.retain(|&at| (best - all[at].fit) * ROWS_FOR_A_SLIP <= best);
+        left
+    }
+
+    fn decide(&mut self, new: Option<&Row>, judge: &Judge) -> Result<()> {
+        let untried = std::mem::replace(&mut self.tried, self.rows.len());
+        if self.candidates.len() == 1 {
+            return Ok(());
+        }
+        for row in self.rows[untried..].iter().chain(new) {
+            try_on(&mut self.candidates, row, judge);
+        }
+        let (all, left) = (
+            &self.candidates,
+            self.left(self.rows.len() + new.iter().len()),
+        );
+        let (best, mut distinct) = (&all[left[0]].reading, Vec::<usize>::new());
+        for &at in &left {
+            let is_new = distinct.iter().all(|&it| all[at].conflicts[it].is_some());
+            distinct.extend(is_new.then_some(at));
+        }
+        let conflict = |of: usize| left.iter().filter_map(|&it| all[of].conflicts[it]).min();
+        let misread = conflict(self.chosen).filter(|&line| line <= self.answered);
+        let is_unnamed =
+            |row: &Row| !row.names.is_empty() && names::positions(&row.names).is_empty();
+        let mut error = if best.from_one {
+            let from_zero = (0..all.len()).rev().filter(|&at| !all[at].reading.from_one);
+            distinct.splice(1.., from_zero.max_by_key(|&at| all[at].fit));
+            Error::range("the input seems to count columns from 1")
+        } else if best.place != all[0].reading.place
+            && self.rows.iter().chain(new).next().is_some_and(is_unnamed)
+        {
+            Error::syntax("no field is called moves, position, board or fen")
+        } else if let Some(line) = conflict(left[0]) {
+            Error::syntax(format!("line {line} can be read in more than one way"))
+        } else if misread.is_some() {
+            Error::syntax("the input is not what its beginning seemed")
+        } else {
+            (self.chosen, self.has_rivals) = (left[0], left.len() > 1);
+            return Ok(());
+        };
+        let mut readings: Vec<_> = distinct
+            .iter()
+            .take(6)
+            .map(|&it| &all[it].reading)
+            .collect();
+        let offered = readings.clone();
+        readings.extend((readings.len() == 1).then_some(&all[self.chosen].reading));
+        let offer = |it: &&Reading| it.apart_from(&readings, judge.options.format);
+        error.readings.extend(offered.iter().map(offer));
+        Err(match (misread, new.map(|row| row.line)) {
+            (Some(old), Some(new)) => error.at(format!(
+                "line {new} shows that the answers from line {old} on may be wrong"
+            )),
+            _ => error,
+        })
     }
 }
 
-/// The 0 of `3344 0` may be a score.
-fn has_column_zero(text: &str, moves: &[Move], judge: &Judge) -> bool {
-    let is_in_doubt = || {
-        clue::find(text, judge)
-            .is_some_and(|clue| clue.kind == clue::Kind::First && !clue.part.contains('0'))
+fn try_on(candidates: &mut [Candidate], row: &Row, judge: &Judge) {
+    let best = candidates.iter().map(|it| it.fit).max().unwrap_or(0);
+    let is_hopeless = |it: &Candidate| best - it.fit > best / 4 + 100;
+    if candidates.iter().filter(|it| !is_hopeless(it)).count() == 1 {
+        return;
+    }
+    let position = |it: &Candidate| {
+        let found = (!is_hopeless(it))
+            .then(|| read(row, &it.reading, judge))?
+            .1
+            .ok()?;
+        Some((found.game.fen(), 2 - usize::from(found.is_odd)))
     };
-    moves.contains(&Move(0)) && !is_in_doubt()
-}
-
-fn names_edge(text: &str, judge: &Judge) -> bool {
-    text.contains(&judge.grid.columns.to_string())
+    let positions: Vec<_> = candidates.iter().map(position).collect();
+    for (candidate, (board, fit)) in candidates
+        .iter_mut()
+        .zip(&positions)
+        .filter_map(|it| Some((it.0, it.1.as_ref()?)))
+    {
+        candidate.fit += fit;
+        for (conflict, other) in candidate.conflicts.iter_mut().zip(&positions) {
+            if other.as_ref().is_some_and(|other| other.0 != *board) {
+                conflict.get_or_insert(row.line);
+            }
+        }
+    }
 }

@@ -58,20 +58,6 @@ impl Grid {
         self.letters[side as usize]
     }
 
-    /// A side by its letter, or as 1 and 2 or -1.
-    pub(crate) fn side(&self, text: &str) -> Result<Side> {
-        let [first, second] = self.letters;
-        let (one, two) = (Side::First, Side::Second);
-        let names = [
-            (first, one),
-            (second, two),
-            ("1", one),
-            ("2", two),
-            ("-1", two),
-        ];
-        choice("the side to move", text, &names)
-    }
-
     /// The columns and rows that `BOARD` has, by its first row.
     pub(crate) fn measure(board: &str) -> (u32, usize) {
         let (mut row, mut columns) = (board.split('/').next().unwrap_or_default(), 0u32);

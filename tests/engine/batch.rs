@@ -31,7 +31,7 @@ pub fn solve(arguments: &[&str], input: impl AsRef<[u8]>) -> (String, String, i3
 
 #[test]
 fn reads_moves_and_boards_as_people_save_them() {
-    let input = "\u{feff}# a title\r\n010101\r\n\r\n0,1,\t0,1,0,1,0 # over\r\n7/7/7/XO5/XO5/XO5 o\r\nA B A B A B";
+    let input = "\u{feff}# a title\r\n010101\r\n\r\n0,1,  0,1,0,1,0 # over\r\n7/7/7/XO5/XO5/XO5 o\r\nA B A B A B";
     let answers =
         "010101\twin 1\n0,1, 0,1,0,1,0\tloss 0\n7/7/7/XO5/XO5/XO5 o\twin 1\nA B A B A B\twin 1\n";
     for ending in ["\r\n", "\n", "\r"] {
@@ -126,14 +126,17 @@ fn pons_format_refuses_what_his_solver_refuses() {
 }
 
 #[test]
-fn pons_format_warns_once_of_moves_after_a_blank() {
-    let (answers, errors, status) = solve(&["--pons"], "4455 1\n4 4 5 5\n4 4\n");
-    assert_eq!((&answers[..], status), ("4455 18\n4 -1\n4 -1\n", 0));
+fn pons_format_refuses_what_may_be_moves_after_a_blank() {
+    let (answers, errors, status) = solve(&["--pons"], "4 4 5 3\n");
+    assert_eq!((&answers[..], status), ("", 1));
     assert!(
-        errors.lines().count() == 1
-            && errors.contains("line 2")
-            && errors.contains("--format moves"),
+        errors.contains("--format moves") && errors.contains("--column 1"),
         "{errors}"
+    );
+    assert_eq!(solve(&["--pons", "--column", "1"], "4 4 5 3").0, "4 -1\n");
+    assert_eq!(
+        solve(&["--pons"], "4455 18\n4 -1\n1 2\n").0,
+        "4455 18\n4 -1\n1 2\n"
     );
     assert_eq!(
         solve(&["--pons", "--format", "moves"], "4 4 5 5").0,
@@ -158,7 +161,7 @@ fn json_keeps_everything_on_stdout() {
     assert!(
         solve(&["--json"], "3344 1")
             .0
-            .starts_with(r#"{"warning":"line 1"#)
+            .starts_with(r#"{"code":"syntax","error":"line 1"#)
     );
     assert!(
         solve(&["--json"], "44\n47")

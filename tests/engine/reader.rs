@@ -65,37 +65,116 @@ fn utf16_is_read_by_its_mark() {
 }
 
 #[test]
-fn a_pipe_never_changes_its_reading() {
+fn a_pipe_stops_where_it_shows_that_it_was_misread() {
+    // Each line is sent when the one before has been answered.
     let converse = |lines: &[&str]| {
-        let mut child = start(&[]);
+        let mut child = start(&["--nodes", "1"]);
         let mut stdin = child.stdin.take().unwrap();
         let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
         let ask = |line: &&str| {
             stdin.write_all(format!("{line}\n").as_bytes()).unwrap();
-            output.next().unwrap().unwrap()
+            let answer = output.next()?.unwrap();
+            Some(answer.split('\t').next().unwrap().to_owned())
         };
-        let answers: Vec<String> = lines.iter().map(ask).collect();
+        let answers: Vec<String> = lines.iter().map_while(ask).collect();
         drop(stdin);
-        exit_of(&mut child);
-        (
-            answers,
-            std::io::read_to_string(child.stderr.take().unwrap()).unwrap(),
-        )
+        let status = exit_of(&mut child).code().unwrap();
+        let messages = std::io::read_to_string(child.stderr.take().unwrap()).unwrap();
+        (answers.join(","), status, messages)
     };
-    let (answers, messages) = converse(&["3344 1", "3344 18", "3344 1"]);
-    assert_eq!(answers, ["3344 1\twin 33", "", "3344 1\twin 33"]);
-    assert_eq!(messages.matches("--format scored").count(), 2, "{messages}");
-    assert_eq!(converse(&["3344 18", "3344 1"]).0, ["3344\twin 3"; 2]);
-    assert_eq!(converse(&["7", "3"]).0, ["", "3\tloss 40"]);
+    for (lines, positions, status, said) in [
+        (&["3344 18", "3344 1"][..], "3344,3344", 0, ""),
+        (&["7", "3", "0"], ",3,0", 1, "line 1: move 1"),
+        (&["33", "3344 1", "33"], "33", 1, "line 2 can be read"),
+        (&["4 1", "4455 18"], "4 1", 1, "from line 1 on may be wrong"),
+        (&["44", "47", "4"], "44", 1, "from line 1 on may be wrong"),
+        (
+            &["0001000"; 6],
+            &["0001000"; 6].join(","),
+            1,
+            "--format grid",
+        ),
+    ] {
+        let (answers, code, messages) = converse(lines);
+        assert_eq!((&*answers, code), (positions, status), "{messages}");
+        assert!(messages.contains(said), "{messages}");
+    }
 }
 
 #[test]
-fn evidence_far_down_a_file_counts() {
-    let input = format!("{}010101 18\n", "010101 1\n".repeat(3000));
+fn one_line_far_down_a_file_neither_settles_a_doubt_nor_spoils_the_rest() {
     let mut engine = Engine::playing("connect4");
+    let input = format!("{}010101 18\n", "010101 1\n".repeat(300));
     let records = read(&mut engine, "", &input).unwrap();
-    assert_eq!(records.len(), 3001);
-    assert!(records.iter().all(|record| record["position"] == "010101"));
+    assert_eq!(records.len(), 1);
+    assert_eq!(records[0]["readings"].as_array().unwrap().len(), 2);
+
+    let input = format!("{}0 1 -1\n0 7\n0 1\n", "0 1 0\n".repeat(20_100));
+    let records = read(&mut engine, "", &input).unwrap();
+    let bad = records.iter().filter(|record| record["error"].is_string());
+    assert!(
+        bad.map(|record| &record["line"])
+            .eq([20_101, 20_102].iter())
+    );
+    assert_eq!(records[20_102]["moves"], "0 1");
+}
+
+#[test]
+fn a_refusal_offers_readings_that_the_protocol_takes_and_names_no_flag() {
+    let mut engine = Engine::playing("connect4");
+    let one_disc = format!("{}1,0,0,0,0,0", "0,".repeat(36));
+    for (text, positions) in [
+        ("3344 1 # a remark", ["3344 1", "3344"]),
+        ("1 3342\n2 3344", ["1 3342", "3342"]),
+        ("44\n47", ["33", "44"]),
+        (&one_disc, ["7/7/7/7/7/1X5 O", "7/7/7/7/7/6X O"]),
+    ] {
+        let refusal = read(&mut engine, "anygame", text).unwrap().remove(0);
+        assert!(refusal["line"].is_null(), "{refusal}");
+        let readings = refusal["readings"].as_array().unwrap();
+        let picked = readings.iter().map(|reading| {
+            assert!(!format!("{}{}", refusal["error"], reading["label"]).contains("--"));
+            let option = reading["option"].as_str().unwrap();
+            read(&mut engine, option, text).unwrap()[0]["position"].clone()
+        });
+        assert_eq!(picked.collect::<Vec<_>>(), positions);
+        assert!(read(&mut engine, "one", text).is_err());
+    }
+}
+
+#[test]
+fn a_file_that_is_no_text_gets_one_message() {
+    let mut engine = Engine::playing("connect4");
+    for (bytes, kind) in [
+        (&b"\x89PNG\r\n\x1a\n\0\n3\n"[..], "a picture"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF\n3\n", "a picture"),
+        (b"PK\x03\x04\x14\0[Content_Types].xml\n3\n", "a workbook"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\n3\n", "a workbook"),
+        (b"PK\x03\x04\x2d\0boards.npy\n3\n", "a NumPy file"),
+        (b"\x93NUMPY\x01\0v\0{'descr': '|i1'}\n3\n", "a NumPy file"),
+    ] {
+        let (output, messages, status) = solve(&[], bytes);
+        assert_eq!((&*output, messages.lines().count(), status), ("", 1, 1));
+        assert!(messages.contains(kind), "{messages}");
+        let records = read(&mut engine, "", &String::from_utf8_lossy(bytes)).unwrap();
+        assert!(records.len() == 1 && records[0]["error"].as_str().unwrap().contains(kind));
+    }
+}
+
+#[test]
+fn the_addresses_of_each_version_give_the_board_that_the_page_shows() {
+    let samples = include_str!("../data/board-addresses.tsv");
+    for sample in samples.lines() {
+        let fields: Vec<&str> = sample.split('\t').collect();
+        let mut engine = Engine::playing("connect4");
+        let address = format!("http://localhost/#{}", fields[0]);
+        let record = read(&mut engine, "one anygame", &address)
+            .unwrap()
+            .remove(0);
+        assert_eq!(record["details"]["address"], fields[0]);
+        engine.send(&format!("newgame {}", record["game"].as_str().unwrap()));
+        assert_eq!(crate::round_trip::fen_of(&mut engine, &record), fields[2]);
+    }
 }
 
 #[test]
@@ -117,26 +196,10 @@ fn the_protocol_takes_squares_and_no_signs() {
 #[test]
 fn read_tells_how_it_read_and_changes_nothing() {
     let mut engine = Engine::playing("connect4");
-    let doubtful = &read(&mut engine, "", "3344 1 # a remark").unwrap()[0];
-    assert_eq!(
-        [&doubtful["moves"], &doubtful["doubt"]["moves"]],
-        ["3 3 4 4 1", "3 3 4 4"]
-    );
-    let option = doubtful["doubt"]["option"].as_str().unwrap();
-    let settled = &read(&mut engine, option, "3344 1").unwrap()[0];
-    assert_eq!(
-        (&settled["moves"], settled.get("doubt")),
-        (&json!("3 3 4 4"), None)
-    );
-
     let from_one = &read(&mut engine, "notation one", "4455").unwrap()[0];
     assert_eq!(
-        [
-            &from_one["notation"],
-            &from_one["moves"],
-            &from_one["position"]
-        ],
-        ["one", "3 3 4 4", "3344"]
+        ["notation", "moves", "position"].map(|field| &from_one[field]),
+        ["zero", "3 3 4 4", "3344"]
     );
     assert_eq!(read(&mut engine, "", "39").unwrap()[0]["code"], "range");
     for text in ["", "moves", "33\n44", "39"] {
@@ -233,7 +296,7 @@ fn drawings() {
     for (second, first, cause) in [
         ("...XX..", ".......", "floating"),
         ("...OO.", "...XX..", "row 5 of the drawing has 6 cells"),
-        ("...00..", "...XX..", "letter O"),
+        ("...OY..", "...XX..", "of three kinds"),
     ] {
         let error = read(&mut engine, "one", &draw("", ".......", second, first, "")).unwrap_err();
         assert!(error.contains(cause), "{error}");

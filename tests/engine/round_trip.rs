@@ -1,6 +1,7 @@
 //! Random games of the naive judge, written in every format, read back as the same positions.
 
 use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
@@ -126,7 +127,7 @@ fn numbers(board: &Board) -> Vec<Vec<usize>> {
     board.cells.iter().map(row).collect()
 }
 
-fn fen_of(engine: &mut Engine, record: &Value) -> String {
+pub fn fen_of(engine: &mut Engine, record: &Value) -> String {
     let [Some(start), Some(moves)] = ["start", "moves"].map(|field| record[field].as_str()) else {
         panic!("{record}");
     };
@@ -187,4 +188,146 @@ fn every_format_reads_back() {
             assert_eq!(records[0]["start"], game.board.fen(), "{drawing}");
         }
     }
+}
+
+/// One way to write boards, drawn by lot.
+#[derive(Debug)]
+struct Layout {
+    symbols: [&'static str; 3],
+    order: usize,
+    /// A table, a table without its header, flat JSON, nested JSON, or a drawing.
+    container: usize,
+    has_index: bool,
+    has_class: bool,
+    /// The field that states the turn, and its values.
+    turn: Option<(&'static str, [&'static str; 2])>,
+}
+
+impl Layout {
+    fn random(rng: &mut StdRng) -> Self {
+        let symbols = *[
+            ["0", "1", "2"],
+            ["0", "1", "-1"],
+            ["b", "x", "o"],
+            [".", "R", "Y"],
+            ["0.0", "1.0", "-1.0"],
+        ]
+        .choose(rng)
+        .unwrap();
+        let name = *[
+            "side",
+            "mark",
+            "player",
+            "current_player",
+            "turn",
+            "nextPlayer",
+        ]
+        .choose(rng)
+        .unwrap();
+        let container = rng.random_range(0..5);
+        Self {
+            symbols,
+            // Kaggle's `mark` and a drawing say that the top row comes first.
+            order: rng.random_range(0..4) * usize::from(container < 4 && name != "mark"),
+            container,
+            has_index: rng.random(),
+            has_class: rng.random(),
+            turn: (container != 1 && rng.random_bool(0.7))
+                .then_some((name, [symbols[1], symbols[2]])),
+        }
+    }
+
+    fn lists(&self, board: &Board) -> Vec<Vec<&str>> {
+        let mut rows = numbers(board);
+        if matches!(self.order, 1 | 2) {
+            rows.reverse();
+        }
+        if self.order >= 2 {
+            rows = (0..rows[0].len())
+                .map(|at| rows.iter().map(|row| row[at]).collect())
+                .collect();
+        }
+        let symbols = |list: &Vec<usize>| list.iter().map(|&cell| self.symbols[cell]).collect();
+        rows.iter().map(symbols).collect()
+    }
+
+    fn write(&self, boards: &[Board], rng: &mut StdRng) -> String {
+        let mut lines = Vec::new();
+        for (index, board) in boards.iter().enumerate() {
+            let (lists, class) = (self.lists(board), rng.random_range(-1..3).to_string());
+            let turn = self
+                .turn
+                .map(|(name, values)| (name.to_owned(), values[board.side].to_owned()));
+            let cells = lists.concat().into_iter().enumerate();
+            let mut fields =
+                Vec::from_iter(self.has_index.then(|| (String::new(), index.to_string())));
+            fields.extend(cells.map(|(at, cell)| (format!("c{at}"), cell.to_owned())));
+            fields.extend(turn.clone());
+            fields.extend(self.has_class.then(|| ("move".to_owned(), class.clone())));
+            let (names, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
+            lines.extend((self.container == 0 && index == 0).then(|| names.join(",")));
+            let mut object = json!({"board": lists, "id": index, "value": class});
+            if self.container == 2 {
+                object["board"] = json!(lists.concat());
+            }
+            if let Some((name, value)) = &turn {
+                object[name] = json!(value);
+            }
+            lines.push(match self.container {
+                0 | 1 => values.join(","),
+                2 | 3 => object.to_string(),
+                _ => {
+                    let caption = turn.map(|_| format!("Player {}'s turn", board.side + 1));
+                    let rows = lists.iter().map(|row| row.join(" "));
+                    rows.chain(caption).collect::<Vec<_>>().join("\n")
+                }
+            });
+        }
+        lines.join("\n")
+    }
+}
+
+#[test]
+fn boards_in_any_layout_are_read_rightly_or_refused() {
+    let mut rng = StdRng::seed_from_u64(28);
+    let (mut engine, mut refused) = (Engine::playing("connect4"), 0);
+    for _ in 0..400 {
+        let layout = Layout::random(&mut rng);
+        let count = if layout.container == 4 {
+            1
+        } else {
+            *[1, 2, 12].choose(&mut rng).unwrap()
+        };
+        let mut boards = Vec::new();
+        while boards.len() < count {
+            let mut start = Board::connect(7, 6, 4);
+            start.side = rng.random_range(0..2);
+            let board = Game::random(&start, rng.random_range(1..30), &mut rng).board;
+            // With no stated turn and equal counts, nothing in a board says that the second began.
+            let discs = board.cells.iter().flatten().flatten().count();
+            if layout.turn.is_some() || start.side == 0 || discs % 2 == 1 {
+                boards.push(board);
+            }
+        }
+        let text = layout.write(&boards, &mut rng);
+        let mut records = read(&mut engine, "", &text).unwrap();
+        let is_right = |records: &[Value]| {
+            let starts = records.iter().map(|record| record["start"].as_str());
+            starts
+                .map(|start| start.map(str::to_owned))
+                .eq(boards.iter().map(|it| Some(it.fen())))
+        };
+        if records[0]["line"].is_null() {
+            refused += 1;
+            let readings = records[0]["readings"].as_array().expect(&text).clone();
+            let mut options = readings.iter().map(|it| it["option"].as_str().unwrap());
+            let settles = |option: &&str| is_right(&read(&mut engine, option, &text).unwrap());
+            let option = options
+                .find(settles)
+                .unwrap_or_else(|| panic!("{text}\n{}", records[0]));
+            records = read(&mut engine, option, &text).unwrap();
+        }
+        assert!(is_right(&records), "{layout:?}\n{text}\n{records:?}");
+    }
+    assert!((1..100).contains(&refused), "{refused}");
 }

@@ -12,7 +12,7 @@ use crate::play::{Game, Goal, Settings};
 use crate::protocol::command::{self, Command, Work};
 use crate::protocol::input::lines;
 use crate::protocol::record;
-use crate::reader::{FORMATS, Format, Judge, Options, Reader};
+use crate::reader::{Judge, Options, Reader};
 use crate::rules::notated::Notation;
 
 /// Panics if the engine mishandles the bytes.
@@ -151,7 +151,8 @@ fn batch(bytes: &[u8]) {
             },
             Options::default(),
         );
-        let Ok(reader) = Reader::of_text(engine.game(), engine.settings(), &options, text) else {
+        let judge = Judge::new(engine.game(), engine.settings(), &options);
+        let Ok(reader) = Reader::of_text(judge, text) else {
             return;
         };
         engine.solve_each(
@@ -180,26 +181,29 @@ fn reader(bytes: &[u8]) {
     let Some((game, settings, _)) = game_and_text(name) else {
         return;
     };
-    for (_, format) in FORMATS {
-        let options = Options {
-            format: *format,
-            column: [None, None, Some("2"), Some("x")][file.len() % 4].map(str::to_owned),
-            any_game: file.len() % 5 == 0,
-            ..Options::default()
-        };
+    for format in ["auto", "moves", "scored", "grid", "pons", "protocol"] {
+        let mut options = Options::default();
+        options.set("format", format).unwrap();
+        options.any_game = file.len() % 5 == 0;
+        if let Some(column) = ["2", "x"].get(file.len() % 4) {
+            options.set("column", column).unwrap();
+        }
         let (beginning, rest) = file.split_at(file.len() * 2 / 3);
-        let reader = Reader::new(&*game, &settings, &options, beginning, Some(Box::new(rest)));
-        for record in reader.into_iter().flatten().flatten() {
+        let judge = Judge::new(&*game, &settings, &options);
+        let reader = Reader::new(judge, beginning, Some(Box::new(rest)));
+        for record in reader.into_iter().flatten() {
             let json = record::write(&record, settings.notation, true).to_string();
             assert!(!json.contains(['\n', '\r']));
             serde_json::from_str::<&serde_json::value::RawValue>(&json).unwrap();
-            match &record.position {
-                Err(error) => assert!(error.to_string().len() < 1000),
-                Ok(found) if *format == Format::Pons => assert!(found.board.is_none()),
-                Ok(found) => {
-                    let again =
-                        Judge::new(&*found.game, &settings, &Options::default()).read(&record.text);
-                    assert_eq!(again.position.unwrap().game.fen(), found.game.fen());
+            match record.and_then(|record| Ok((record.text, record.position?))) {
+                Err(refusal) => assert!(refusal.to_string().len() < 1000),
+                Ok((_, found)) if format == "pons" && found.form == "moves" => {}
+                Ok((text, found)) => {
+                    let again = Judge::new(&*found.game, &settings, &Options::default());
+                    assert_eq!(
+                        again.read(&text, None).unwrap().game.fen(),
+                        found.game.fen()
+                    );
                 }
             }
         }

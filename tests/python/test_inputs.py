@@ -20,7 +20,7 @@ SAVED = {
     "utf-16": CLEAN.encode("utf-16"),
     "no last newline": CLEAN.strip().encode(),
     "comments": b"# caf\xe9\n\n" + CLEAN.replace("\n", "  # note\n \n").encode(),
-    "separators": b"3, 3,4;2\nSTARTPOS\n\t0\t6\n7/7/7/7/7/3x3\to\n",
+    "separators": b"3, 3,4 ,2\nSTARTPOS\n\t0\t6\n7/7/7/7/7/3x3\to\n",
     "letters": b"DDEC\nposition startpos\nstartpos moves a g\nfen 7/7/7/7/7/3X3 O\n",
     "spreadsheet": b'"3342",,\nstartpos,,\n,,\n0,6,\n"7/7/7/7/7/3X3 O",,\n',
 }
@@ -62,7 +62,8 @@ def test_files_as_people_save_them(engine, form):
     ("content", "words"),
     [
         (b"My openings\n33\n", "line 1: 'My openings' is not a position"),
-        (b"33\n3\xff\n", "line 2: the line is not UTF-8"),
+        (b"33\n3\xff\n", "line 2: .* is not UTF-8"),
+        (b"\x89PNG\r\n\x1a\n", "a picture"),
         (CLEAN.encode("utf-16-be"), "byte order mark"),
         (b"44\n47\n17\n", "seems to count columns from 1"),
         (b"7/7/7/7/7/7\n", "the side to move"),
@@ -88,7 +89,7 @@ def test_set_position_takes_any_text_that_holds_one(engine):
     for text in ["3344 18", "1. d1 d2 2. e1 e2 1-0", "a.b/?pos=4455", "id,moves\n1,3344", drawing]:
         engine.set_position(text)
         assert str(engine.board()) == BOARD
-    for text in ["moves", "3 -0 +1", "33\n49", "d2"]:
+    for text in ["moves", "3 -0 +1", "3344 1", "33\n49", "d2"]:
         with pytest.raises(EngineError):
             engine.set_position(text)
     engine.move("c1", "c2, 5")
