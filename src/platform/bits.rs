@@ -1,7 +1,9 @@
-//! Bitboards of three widths behind one trait.
+//! Bitboards of several widths behind one trait.
 
 use std::fmt::Debug;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Shl, Shr};
+
+use ruint::Uint;
 
 /// What one bitboard and a vector of bitboards have in common.
 pub(crate) trait Bits:
@@ -160,15 +162,28 @@ primitive_word!(u64);
 primitive_word!(u128);
 
 /// Room for the largest board: 20 columns of 20 cells and a spare bit.
-pub(crate) type Wide = ruint::Uint<448, 7>;
+pub(crate) type Wide = Uint<448, 7>;
+/// Room for 16 by 16 squares.
+pub(crate) type U256 = Uint<256, 4>;
 
-impl Word for Wide {
-    const BITS: u32 = 448;
-    const ZERO: Self = Wide::ZERO;
+impl<const BITS: usize, const LIMBS: usize> Word for Uint<BITS, LIMBS> {
+    const BITS: u32 = BITS as u32;
+    const ZERO: Self = Uint::ZERO;
 
     #[inline]
     fn from_u64(low: u64) -> Self {
-        Self::from_limbs([low, 0, 0, 0, 0, 0, 0])
+        Self::from_limbs(std::array::from_fn(
+            |index| if index == 0 { low } else { 0 },
+        ))
+    }
+    /// A general shift would be far more code.
+    #[inline]
+    fn bit(index: u32) -> Self {
+        let mut limbs = [0; LIMBS];
+        if let Some(limb) = limbs.get_mut(index as usize / 64) {
+            *limb = 1 << (index % 64);
+        }
+        Self::from_limbs(limbs)
     }
     #[inline]
     fn limb(self, index: usize) -> u64 {
@@ -178,21 +193,21 @@ impl Word for Wide {
     fn count(self) -> u32 {
         self.count_ones() as u32
     }
-    #[inline]
+    #[inline(never)]
     fn trailing_zeros(self) -> u32 {
-        Wide::trailing_zeros(&self) as u32
+        Uint::trailing_zeros(&self) as u32
     }
     #[inline]
     fn wrapping_add(self, other: Self) -> Self {
-        Wide::wrapping_add(self, other)
+        Uint::wrapping_add(self, other)
     }
     #[inline]
     fn wrapping_sub(self, other: Self) -> Self {
-        Wide::wrapping_sub(self, other)
+        Uint::wrapping_sub(self, other)
     }
 }
 
-impl Bits for Wide {
+impl<const BITS: usize, const LIMBS: usize> Bits for Uint<BITS, LIMBS> {
     #[inline]
     fn up(self, step: u32) -> Self {
         let limbs = self.as_limbs();
@@ -238,6 +253,7 @@ mod tests {
     fn every_width_shifts_across_limbs() {
         steps_move_single_bits::<u64>();
         steps_move_single_bits::<u128>();
+        steps_move_single_bits::<U256>();
         steps_move_single_bits::<Wide>();
     }
 }

@@ -174,9 +174,16 @@ pub(crate) trait Rules: Clone + Send + Sync + 'static {
     fn ending(&self, position: &Self::Position) -> Option<Ending>;
     /// The legal moves of an unfinished game, in the order in which they are listed to users.
     fn moves(&self, position: &Self::Position) -> MoveList;
-    fn play(&self, position: &Self::Position, legal: Move) -> Self::Position;
+    /// As [`Rules::play`], for a search to inline.
+    fn play_inlined(&self, position: &Self::Position, legal: Move) -> Self::Position;
     /// A well-mixed hash of the position.
     fn key(&self, position: &Self::Position) -> u64;
+
+    /// The position after `legal`. A copy in every caller would slow the build.
+    #[inline(never)]
+    fn play(&self, position: &Self::Position, legal: Move) -> Self::Position {
+        self.play_inlined(position, legal)
+    }
 
     /// Whether no position before `legal` can stand again after it.
     #[inline(always)]

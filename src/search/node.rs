@@ -166,7 +166,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
 
     #[inline(always)]
     fn step(&self, position: &G::Position, place: Place, mv: Move) -> (G::Position, Place) {
-        let child = self.rules.play(position, mv);
+        let child = self.rules.play_inlined(position, mv);
         let progress = !G::REPEATS || self.rules.makes_progress(position, mv, &child);
         let place = Place {
             ply: place.ply + 1,

@@ -19,7 +19,7 @@ pub(crate) fn perft<G: Rules>(
             mv,
             count(
                 rules,
-                &rules.play(position, mv),
+                &rules.play_inlined(position, mv),
                 rest,
                 &mut visited,
                 monitor,
@@ -50,7 +50,7 @@ fn count<G: Rules>(
     let below = |&mv| {
         count(
             rules,
-            &rules.play(position, mv),
+            &rules.play_inlined(position, mv),
             plies - 1,
             visited,
             monitor,

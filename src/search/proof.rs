@@ -79,7 +79,9 @@ impl<'a, G: Searchable> Prover<'a, G> {
     /// The verdict on a move that has none within fewer plies.
     fn judge(&mut self, mv: Move, plies: u32) -> Option<Verdict> {
         if plies == 1 {
-            let ending = self.rules.ending(&self.rules.play(&self.position, mv));
+            let ending = self
+                .rules
+                .ending(&self.rules.play_inlined(&self.position, mv));
             return ending.map(Ending::verdict).map(Verdict::one_ply_earlier);
         }
         let win = WIN - plies as i32;

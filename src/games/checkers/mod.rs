@@ -28,7 +28,7 @@ use safety::Records;
 use tables::Tables;
 
 use crate::error::{Error, ErrorKind, Result, quote};
-use crate::platform::bits::{Wide, Word};
+use crate::platform::bits::{U256, Word};
 use crate::play::game;
 use crate::play::kind::{Kind, Shared};
 
@@ -110,7 +110,7 @@ pub(super) fn kind() -> Kind {
             Ok(match size * size {
                 squares if squares <= u64::BITS => Checkers::<u64>::start_game(size, &options),
                 squares if squares <= u128::BITS => Checkers::<u128>::start_game(size, &options),
-                _ => Checkers::<Wide>::start_game(size, &options),
+                _ => Checkers::<U256>::start_game(size, &options),
             })
         }),
     }

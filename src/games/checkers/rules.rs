@@ -38,6 +38,7 @@ impl<W: Word> Rules for Checkers<W> {
         Some(Ending { outcome, reason })
     }
 
+    #[inline(never)]
     fn moves(&self, position: &Position<W>) -> MoveList {
         let mut moves = MoveList::new();
         self.each_move(position, self.empty(position), |from, to, _| {
@@ -48,7 +49,7 @@ impl<W: Word> Rules for Checkers<W> {
     }
 
     #[inline(always)]
-    fn play(&self, position: &Position<W>, legal: Move) -> Position<W> {
+    fn play_inlined(&self, position: &Position<W>, legal: Move) -> Position<W> {
         let (from, to) = decode(legal);
         self.after(position, from, to)
     }

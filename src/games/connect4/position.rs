@@ -63,6 +63,7 @@ impl<S: Shape> Connect4<S> {
     }
 
     /// No disc may float, and at most one side may have a line.
+    #[inline(never)]
     pub(super) fn position(&self, mover: S::Word, other: S::Word, side: Side) -> Position<S::Word> {
         let shape = &self.shape;
         let won = shape.has_line(mover).then_some(Outcome::Win);
@@ -124,6 +125,7 @@ impl<S: Shape> Rules for Connect4<S> {
         Some(Ending { outcome, reason })
     }
 
+    #[inline(never)]
     fn moves(&self, position: &Self::Position) -> MoveList {
         self.playable(position)
             .ones()
@@ -132,7 +134,7 @@ impl<S: Shape> Rules for Connect4<S> {
     }
 
     #[inline(always)]
-    fn play(&self, position: &Self::Position, legal: Move) -> Self::Position {
+    fn play_inlined(&self, position: &Self::Position, legal: Move) -> Self::Position {
         let cell = self.playable(position) & self.shape.column(u32::from(legal.0));
         let discs = position.mover | cell;
         Position {

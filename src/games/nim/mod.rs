@@ -76,7 +76,7 @@ impl Rules for Nim {
     fn moves(&self, position: &Self::Position) -> MoveList {
         (1..=position.0.min(3)).map(Move).collect()
     }
-    fn play(&self, position: &Self::Position, legal: Move) -> Self::Position {
+    fn play_inlined(&self, position: &Self::Position, legal: Move) -> Self::Position {
         (position.0 - legal.0, !position.1)
     }
     fn key(&self, position: &Self::Position) -> u64 {

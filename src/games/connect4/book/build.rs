@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::games::connect4::shape::Shape;
 use crate::games::connect4::size::OnShape;
 use crate::games::connect4::solver::{Bounds, Solver};
+use crate::platform::bits::Word;
 use crate::platform::memory::Bucket;
 use crate::platform::threads::Pool;
 
@@ -69,7 +70,7 @@ struct Builder<'a, S: Shape> {
 impl<'a, S: Shape> Builder<'a, S> {
     fn open(shape: S, plan: &'a Plan, path: &Path) -> io::Result<Self> {
         let (journal, mut solved) = Journal::open(shape, path)?;
-        solved.sort_unstable_by_key(|solved| solved.key);
+        sort(&mut solved);
         solved.dedup_by_key(|solved| solved.key);
         Ok(Self {
             shape,
@@ -156,7 +157,11 @@ impl<'a, S: Shape> Builder<'a, S> {
         let (_, fresh) = log.into_inner().unwrap_or_else(PoisonError::into_inner);
         self.done += fresh.len();
         self.solved.extend(&fresh);
-        self.solved.sort_by_key(|solved| solved.key);
+        sort(&mut self.solved);
         Ok(fresh)
     }
+}
+
+fn sort<W: Word>(solved: &mut [Solved<W>]) {
+    solved.sort_by_key(|solved| solved.key);
 }

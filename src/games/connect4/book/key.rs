@@ -1,4 +1,5 @@
-//! Positions as books and journals name them.
+//! Positions as books and journals name them. Inlining this into its many callers would only slow
+//! the build.
 
 use arrayvec::ArrayVec;
 
@@ -19,11 +20,13 @@ pub(super) type Entry<W> = (Key<W>, Bounds);
 pub(super) type Spelling = ArrayVec<u8, { <Wide as Word>::BITS as usize / 8 }>;
 
 impl<W: Word> Key<W> {
+    #[inline(never)]
     pub(super) fn of(shape: &impl Shape<Word = W>, discs: Discs<W>) -> Self {
         let key = discs.mover | (discs.mover | discs.other).wrapping_add(shape.bottom());
         Self(key.min(shape.mirror(key)))
     }
 
+    #[inline(never)]
     pub(super) fn discs(self, shape: &impl Shape<Word = W>) -> Discs<W> {
         let mut occupied = W::ZERO;
         for start in (0..shape.columns()).map(|column| column * shape.stride()) {
@@ -37,6 +40,7 @@ impl<W: Word> Key<W> {
     }
 
     /// The position as `BOARD SIDE`, with X as the mover after an even number of discs.
+    #[inline(never)]
     pub(super) fn board(self, shape: &impl Shape<Word = W>) -> String {
         let discs = self.discs(shape);
         let [mover, other] = [['X', 'O'], ['O', 'X']][discs.count() as usize % 2];
@@ -59,12 +63,14 @@ pub(super) fn width(size: Size) -> usize {
     (size.columns * (size.rows + 1)).div_ceil(8) as usize
 }
 
+#[inline(never)]
 pub(super) fn spell<S: Shape>(shape: &S, word: S::Word) -> Spelling {
     let places = (0..width(Size::of(shape))).rev();
     let byte = |place: usize| (word.limb(place / 8) >> (place % 8 * 8)) as u8;
     places.map(byte).collect()
 }
 
+#[inline(never)]
 pub(super) fn read<W: Word>(spelling: &[u8]) -> W {
     let append = |word: W, &byte: &u8| Bits::up(word, 8) | W::from_u64(byte.into());
     spelling.iter().fold(W::ZERO, append)

@@ -11,6 +11,7 @@ use crate::platform::bits::Word;
 const MOST_BYTES_A_PLY: f64 = (1_u64 << 31) as f64;
 
 /// The positions after each move that does not win.
+#[inline(never)]
 pub(super) fn successors<S: Shape>(
     shape: &S,
     discs: Discs<S::Word>,
@@ -21,6 +22,7 @@ pub(super) fn successors<S: Shape>(
 }
 
 /// The position that must be solved for `discs`: the one after any forced moves.
+#[inline(never)]
 pub(super) fn choice_key<S: Shape>(shape: &S, discs: Discs<S::Word>) -> Option<Key<S::Word>> {
     Some(Key::of(shape, discs.next_choice(shape)?))
 }

@@ -50,9 +50,13 @@ impl<S: Shape> Examiner for Inquiry<'_, '_, S> {
         // The network knows only positions in which there is a choice.
         let (choice, is_swapped) = self.node.discs().settle(&driver.shape).ok()?;
         let (mut evaluator, discs) = (driver.evaluator(), [choice.mover, choice.other]);
-        let mut odds = |target: i32| match is_swapped {
-            false => evaluator.forecast(Portable, driver.network, discs, target)[0],
-            true => -evaluator.forecast(Portable, driver.network, discs, 1 - target)[0],
+        let mut odds = |target: i32| {
+            let (sign, target) = if is_swapped {
+                (-1, 1 - target)
+            } else {
+                (1, target)
+            };
+            sign * evaluator.forecast(Portable, driver.network, discs, target)[0]
         };
         let wins = (1..=bounds.upper).take_while(|&target| odds(target) > LIKELY);
         if let Some(target) = wins.last() {

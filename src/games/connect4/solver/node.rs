@@ -118,6 +118,7 @@ pub(crate) struct Node<W> {
 
 impl<W: Word> Node<W> {
     /// The node, or the score if the game ends within two plies.
+    #[inline(never)]
     pub(crate) fn new<S: Shape<Word = W>>(shape: &S, discs: Discs<W>) -> Result<Self, i32> {
         let Discs { mover, other } = discs;
         let occupied = mover | other;
