@@ -13,8 +13,10 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install stable --profile default && rustup default stable
+      - uses: actions/checkout@v6
+      - uses: ./.github/actions/rust
+      # Ubuntu keeps bubblewrap from making the namespaces that confine submissions.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   other-systems:
@@ -25,11 +27,11 @@ jobs:
     runs-on: ${{ matrix.system }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: rustup default stable
-      - run: cargo test --locked
+      - uses: ./.github/actions/rust
+      - run: cargo test --locked --features nim
       - run: python -m pip install -r tests/python/requirements.txt
-      - run: python -m pytest -q tests/python
+      - run: python -m pytest -q -n logical tests/python

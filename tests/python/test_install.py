@@ -1,9 +1,10 @@
-"""Both ways to install, used outside the checkout and with no environment activated."""
+"""The ways to install, used outside the checkout and with no environment activated."""
 
 import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -50,18 +51,21 @@ def install_and_use(folder, requirement):
         assert extra in subprocess.run(words, capture_output=True, text=True, **bare).stderr
 
 
-def test_from_git_and_from_a_wheel(tmp_path, monkeypatch):
+def test_from_git_and_from_the_wheel_of_an_sdist(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH")
-    # With one target folder, and the fresh clone built first, the engine is compiled once. Packing
-    # it doesn't depend on the optimiser, which would take most of the time.
+    # With one target folder, the dependencies are compiled once. Packing doesn't depend on the
+    # optimiser, which would take most of the time.
     target = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"), "install-test")
     monkeypatch.setenv("CARGO_TARGET_DIR", str(target))
     monkeypatch.setenv("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
-    monkeypatch.setenv("CARGO_PROFILE_RELEASE_LTO", "off")
     source = snapshot(tmp_path / "source")
     install_and_use(tmp_path / "from-git", f"git+{source.as_uri()}#subdirectory=scripts")
 
-    call(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", "dist", source / "scripts")
+    call(sys.executable, "-m", "maturin", "sdist", "--out", tmp_path, cwd=source / "scripts")
+    (sdist,) = tmp_path.glob("plyline-*.tar.gz")
+    with tarfile.open(sdist) as archive:
+        assert not [name for name in archive.getnames() if "src/train" in name]
+    call(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", "dist", sdist)
     (wheel,) = Path("dist").glob("plyline-*.whl")
     package = source / "scripts" / "plyline"
     files = {str(p.relative_to(package.parent)) for p in package.rglob("*") if p.is_file()}
