@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use crate::error::{Error, Result, quote};
-use crate::games::connect4::book::import::{Claim, Claimed};
+use crate::games::connect4::import::{Claim, Claimed};
 use crate::reader::{Judge, Lines};
 
 const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];

@@ -235,7 +235,7 @@ fn a_book_is_used_only_for_its_game() {
     for game in ["connect4 4x5", "connect4 5x4 connect 3"] {
         let (answers, errors, _) = asked(game, &[]);
         assert_eq!(answers, "1\tunknown\n");
-        assert!(errors.contains("it is for connect4 5x4 connect 4"));
+        assert!(errors.contains(&format!("it has none for {game}")));
     }
     // The built-in book stays beside the others.
     assert_eq!(asked("connect4", &[]).0, "1\twin 41\n");
@@ -301,7 +301,7 @@ fn import_takes_claims_as_people_write_them() {
         ("9 win", "line 1: move 1"),
         ("0 win 2", "cannot end like that"),
         ("010101 loss", "cannot end like that"),
-        ("0 win\n4 atmost draw", "line 2 contradicts"),
+        ("0 win\n4 atmost draw", "line 1, line 2: these contradict"),
         ("startpos draw\n2 loss", "but its moves give"),
     ] {
         let refusal = folder.import(game, claims).unwrap_err();

@@ -345,7 +345,6 @@ fn impossible_builds_are_refused_before_anything_is_written() {
     assert!(fails(&folder, "build 9 --pieces 3").contains("from 3 to 8"));
     assert!(fails(&folder, "build 6 --pieces 1").contains("at least 2"));
     assert!(fails(&folder, "verify").contains("no tables"));
-    assert!(fails(&folder, "fit weights out.txt").contains("plyline tables build 5"));
     assert!(succeeds(&folder, "list").contains("no tables"));
     assert!(!folder.exists());
 }

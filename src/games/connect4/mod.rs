@@ -4,6 +4,8 @@ mod attempt;
 pub(crate) mod book;
 mod description;
 mod expert;
+#[cfg(feature = "cli")]
+pub(crate) mod import;
 pub(crate) mod network;
 mod notation;
 pub(crate) mod position;

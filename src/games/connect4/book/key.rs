@@ -11,17 +11,17 @@ use crate::platform::bits::{Bits, Wide, Word};
 /// A position up to mirroring: the mover's discs, and a bit on top of every column. It holds
 /// every disc and knows who is to move, so no two different games share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key<W>(pub(super) W);
+pub(crate) struct Key<W>(pub(crate) W);
 
 /// What a book holds of one position.
-pub(super) type Entry<W> = (Key<W>, Bounds);
+pub(crate) type Entry<W> = (Key<W>, Bounds);
 
 /// A word, big-endian, so that bytes sort as words do.
 pub(super) type Spelling = ArrayVec<u8, { <Wide as Word>::BITS as usize / 8 }>;
 
 impl<W: Word> Key<W> {
     #[inline(never)]
-    pub(super) fn of(shape: &impl Shape<Word = W>, discs: Discs<W>) -> Self {
+    pub(crate) fn of(shape: &impl Shape<Word = W>, discs: Discs<W>) -> Self {
         let key = discs.mover | (discs.mover | discs.other).wrapping_add(shape.bottom());
         Self(key.min(shape.mirror(key)))
     }
@@ -92,7 +92,7 @@ pub(super) fn find(records: &[u8], length: usize, spelling: &[u8]) -> Option<usi
 
 /// One entry for each key, with all that `entries` say of it. The error is a key on which they
 /// contradict each other.
-pub(super) fn merge<W: Word>(mut entries: Vec<Entry<W>>) -> Result<Vec<Entry<W>>, Key<W>> {
+pub(crate) fn merge<W: Word>(mut entries: Vec<Entry<W>>) -> Result<Vec<Entry<W>>, Key<W>> {
     entries.sort_unstable();
     let together = |same: &[Entry<W>]| {
         let key = same[0].0;

@@ -6,9 +6,8 @@
 pub(crate) mod build;
 mod coder;
 mod first;
-pub(crate) mod import;
 mod journal;
-mod key;
+pub(crate) mod key;
 mod listed;
 mod ranked;
 pub(crate) mod shelf;

@@ -33,7 +33,7 @@ pub(crate) struct Examiner<'a> {
 
 impl Examiner<'_> {
     /// One of `entries` that is false, if any is.
-    pub(super) fn refute<S: Shape>(
+    pub(crate) fn refute<S: Shape>(
         self,
         shape: &S,
         entries: &[Entry<S::Word>],
@@ -78,7 +78,7 @@ impl OnShape for Check<'_> {
 
 /// Checks that each position can be found, and agrees with what the book says of its moves.
 /// `on_leaf` gets those that don't follow from that.
-pub(super) fn against_moves<S: Shape>(
+pub(crate) fn against_moves<S: Shape>(
     shape: &S,
     book: &Book,
     mut on_leaf: impl FnMut(Entry<S::Word>),

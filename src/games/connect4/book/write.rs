@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::games::connect4::shape::Shape;
 
 /// The book of `entries`, in which no key comes twice.
-pub(super) fn book<S: Shape>(shape: &S, entries: Vec<Entry<S::Word>>) -> Result<Book> {
+pub(crate) fn book<S: Shape>(shape: &S, entries: Vec<Entry<S::Word>>) -> Result<Book> {
     let positions = entries.len();
     let has_bounds = entries.iter().any(|entry| entry.1.score().is_none());
     let mut levels: Vec<Vec<_>> = Vec::new();
