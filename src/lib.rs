@@ -80,8 +80,6 @@
 //! Without it the library builds for `wasm32-unknown-unknown`, where it imports `now` and `random`
 //! from a module `plyline`: give it `performance.now` and `Math.random`.
 
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 #[cfg(feature = "cli")]
 mod cli;
 mod engine;
@@ -93,7 +91,6 @@ mod games;
 mod learn;
 mod platform;
 mod play;
-#[cfg(any(feature = "cli", all(feature = "worker", target_family = "wasm")))]
 mod protocol;
 mod reader;
 mod rules;
@@ -108,6 +105,8 @@ pub use cli::run;
 pub use engine::{Analysis, Engine, Limit, Limits, Line, Progress, Solved, StopHandle};
 pub use error::{Error, ErrorKind};
 pub use play::Goal;
+#[doc(hidden)]
+pub use protocol::serve;
 pub use rules::{Outcome, Solution, Verdict};
 pub use search::{Score, Stats};
 #[cfg(feature = "train")]

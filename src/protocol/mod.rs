@@ -11,7 +11,7 @@ pub(crate) mod record;
 mod refusals;
 pub(crate) mod reply;
 mod session;
-#[cfg(target_family = "wasm")]
+#[cfg(all(feature = "worker", target_family = "wasm"))]
 mod worker;
 
 use std::sync::Arc;
@@ -23,7 +23,7 @@ use session::Session;
 use crate::error::Result;
 
 /// Speaks the protocol until `quit` or the end of input.
-pub(crate) fn serve() -> Result<(), Box<dyn std::error::Error>> {
+pub fn serve() -> Result<(), Box<dyn std::error::Error>> {
     let queue = Arc::new(Queue::default());
     // Its thread comes first, so that the hash table takes only what memory is left.
     let listener = Listener::start(&queue)?;
@@ -38,6 +38,7 @@ pub(crate) fn serve() -> Result<(), Box<dyn std::error::Error>> {
 }
 
 /// Runs one command line, as if it were the only input.
+#[cfg(feature = "cli")]
 pub(crate) fn run_once(line: &str) -> Result<()> {
     if let Some(command) = command::parse(line) {
         Session::new(&Queue::default())?.obey(command, Arc::default());

@@ -116,7 +116,7 @@ impl Queue {
     }
 
     /// Whether [`Queue::hear`] would block, or come after `quit`.
-    #[cfg(target_family = "wasm")]
+    #[cfg(all(feature = "worker", target_family = "wasm"))]
     pub(super) fn is_full(&self) -> bool {
         let state = self.lock();
         state.bytes > MOST_BYTES || state.closed

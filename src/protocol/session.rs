@@ -38,7 +38,7 @@ impl<'a> Session<'a> {
         })
     }
 
-    #[cfg(target_family = "wasm")]
+    #[cfg(all(feature = "worker", target_family = "wasm"))]
     pub(super) fn engine(&self) -> &Engine {
         &self.engine
     }

@@ -24,7 +24,9 @@ mod survey;
 use std::io::Read;
 use std::ops::Range;
 
-pub(crate) use judge::{Judge, Position};
+pub(crate) use judge::Judge;
+#[cfg(feature = "cli")]
+pub(crate) use judge::Position;
 pub(crate) use lines::Lines;
 pub(crate) use options::{Format, Options};
 pub(crate) use survey::{Record, SURVEYED};
@@ -110,6 +112,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether the next record can probably be had without waiting for input.
+    #[cfg(feature = "cli")]
     pub(crate) fn has_arrived(&self) -> bool {
         !self.waiting.is_empty() || self.rows.iter().flatten().all(Rows::has_arrived)
     }

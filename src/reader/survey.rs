@@ -24,6 +24,7 @@ pub(crate) struct Record {
     /// Where it begins, from 1.
     pub(crate) line: usize,
     /// How many bytes of text have been read with it.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) offset: u64,
     /// The position alone, which reads back as itself; or what was refused.
     pub(crate) text: String,

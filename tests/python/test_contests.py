@@ -127,6 +127,22 @@ def test_a_codingame_bot_is_told_each_turn_and_may_steal():
 
 
 @pytest.mark.parametrize(
+    ("choice", "status"),
+    [("next(x for x in range(9) if all(row[x] == me for row in rows[4:]))", 0), ("last", 2)],
+)
+def test_grade_marks_only_a_codingame_bot_that_reads_the_board(choice, status):
+    Path("bot.py").write_text(
+        "me, turn, rows = input()[0], input(), [input() for _ in range(7)]\n"
+        "actions, last = [input() for _ in range(int(input()))], input()\n"
+        f"print({choice}, flush=True)\n"
+    )
+    Path("test.txt").write_text("404840\n")
+    bot = f"codingame:{shlex.join([sys.executable, '-S', 'bot.py'])}"
+    done = run("grade test.txt --proof-nodes 2000 --player", bot, status=status)
+    assert ("may not read the board" in done.stderr) == bool(status)
+
+
+@pytest.mark.parametrize(
     ("player", "flags", "words"),
     [
         ("kaggle:agent.py Depth=3", "", "Depth can't be passed on"),

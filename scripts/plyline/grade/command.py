@@ -195,6 +195,8 @@ class _Grading:
 
     def _ask(self, oracle: Oracle) -> Record:
         options, executor, candidates = self._options, self._executor, self._candidates()
+        bots = ((oracle, x) for x in candidates if x.player.kind == "codingame")
+        list(executor.map(questions.check_reads_boards, bots))
         if self._given:
             proofs = executor.map(questions.set_question, ((oracle, x) for _, x in self._given))
             found = list(_shown("positions", len(self._given), proofs))

@@ -1,6 +1,5 @@
 """Judges the moves of a position that can't be proved in time, by a deep search."""
 
-
 from plyline.client.engine import Engine
 from plyline.client.values import Limit
 

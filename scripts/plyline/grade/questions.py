@@ -1,5 +1,6 @@
 """The work of grading, done in workers: finding positions, proving them, and asking players."""
 
+import contextlib
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.positions import Board, Game, Setup
 from plyline.client.values import Limit, Verdict, View
+from plyline.client.view import look
 from plyline.grade.estimates import estimate, good_moves
 from plyline.jobs.executor import Executor
 from plyline.jobs.kit import Kit
@@ -186,6 +188,20 @@ def ask_player(kit: Kit, task: tuple[Candidate, int, str, Question]) -> Answer:
         counts["late"] += forfeit.reason == "timeout"
         return Answer(asked.name, question, None, source, str(forfeit), forfeit.last_lines)
     return Answer(asked.name, question, move, source)
+
+
+def check_reads_boards(kit: Kit, task: tuple[Oracle, Candidate]) -> None:
+    """A CodinGame bot may follow a game by its moves alone, and would then be marked at random."""
+    oracle, asked = task
+    for column in "1375":
+        view = look(oracle.engine(kit), Setup(moves=(column, "0", column, "8", column, "0")))
+        with contextlib.suppress(Forfeit):
+            if asked.sit_down(kit, 0).move(view, asked.limit, asked.timeout) == column:
+                continue
+        raise InputError(
+            f"{asked.name} missed a win in one, so it may not read the board that it is shown. "
+            "Record its games with `match --out FILE`, and grade FILE."
+        )
 
 
 def review_game(kit: Kit, task: tuple[Oracle, RecordedGame]) -> list[Answer]:

@@ -18,8 +18,6 @@
 #[cfg_attr(target_feature = "simd128", path = "wasm.rs")]
 mod native;
 
-use std::sync::LazyLock;
-
 #[cfg(target_arch = "x86_64")]
 pub(super) use native::Avx512;
 #[cfg(target_feature = "simd128")]
@@ -66,7 +64,9 @@ impl Cpu for Portable {
 }
 
 /// Whether `PLYLINE_CPU` allows a tier: `portable` stops at 0, and `avx2` at 1, that of [`Simd`].
+#[cfg(not(target_feature = "simd128"))]
 fn allows_tier(tier: u8) -> bool {
+    use std::sync::LazyLock;
     static HIGHEST: LazyLock<u8> =
         LazyLock::new(|| match std::env::var("PLYLINE_CPU").as_deref() {
             Ok("portable") => 0,

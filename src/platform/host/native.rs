@@ -1,7 +1,6 @@
 //! An operating system.
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::sync::{Condvar, MutexGuard};
 use std::time::Duration;
 pub(crate) use std::time::Instant;
@@ -18,7 +17,8 @@ pub(crate) fn can_reserve(bytes: usize) -> bool {
     zeroed_pages(bytes).is_some()
 }
 
-pub(crate) fn free_disk_bytes(folder: &Path) -> Option<u64> {
+#[cfg(feature = "cli")]
+pub(crate) fn free_disk_bytes(folder: &std::path::Path) -> Option<u64> {
     fs4::available_space(folder).ok()
 }
 

@@ -1,6 +1,5 @@
 //! JavaScript, which gives WebAssembly one thread and no files. scripts/web/worker.js is such a host.
 
-use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, MutexGuard};
 use std::time::Duration;
@@ -20,6 +19,7 @@ mod imports {
         /// Hands in the lines that have come, after waiting up to so long for one.
         pub(super) safe fn listen(milliseconds: f64);
         /// Writes the line or file that the host is handing in, whose length it has told.
+        #[cfg(feature = "worker")]
         pub(super) fn copy_input(to: *mut u8);
     }
 }
@@ -65,10 +65,6 @@ pub(crate) fn can_reserve(bytes: usize) -> bool {
         .is_ok()
 }
 
-pub(crate) fn free_disk_bytes(_folder: &Path) -> Option<u64> {
-    None
-}
-
 pub(crate) fn fresh_rng() -> StdRng {
     StdRng::seed_from_u64(imports::random().to_bits())
 }
@@ -81,6 +77,7 @@ pub(crate) fn print(text: &str) -> std::io::Result<()> {
 /// # Safety
 ///
 /// The host must be handing in just `length` bytes.
+#[cfg(feature = "worker")]
 pub(crate) unsafe fn input(length: usize) -> Vec<u8> {
     let mut bytes = vec![0; length];
     // SAFETY: there is room for what the host writes.

@@ -48,6 +48,7 @@ impl Class {
     }
 
     /// The classes that a removal leads to from this class or its twin.
+    #[cfg(feature = "cli")]
     pub(super) fn after_removal(self) -> Vec<Self> {
         let fewer = [
             Self {

@@ -7,6 +7,7 @@ use super::class::{Class, MAX_SIZE};
 use super::value::Value;
 
 #[derive(Debug, thiserror::Error)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) enum TableError {
     #[error("cannot {action} {}: {source}", path.display())]
     Io {

@@ -14,6 +14,7 @@ use super::layout::Layout;
 use super::value::{Tally, Value};
 use super::workspace::Dense;
 use crate::games::checkers::board::Position;
+#[cfg(feature = "cli")]
 use crate::platform::bits::Word;
 use crate::platform::file::PagedFile;
 
@@ -151,6 +152,7 @@ impl Block<'_> {
     }
 
     /// The slots that are not draws, counted from the block's first.
+    #[cfg(feature = "cli")]
     fn decided(&self) -> impl Iterator<Item = usize> {
         u64::from(self.groups)
             .ones()
@@ -198,6 +200,7 @@ impl Bytes {
 pub(super) struct Table {
     bytes: Bytes,
     layout: Layout,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(super) tally: Tally,
 }
 
@@ -239,6 +242,7 @@ impl Table {
         self.layout.class
     }
 
+    #[cfg(feature = "cli")]
     pub(super) fn file_bytes(&self) -> u64 {
         self.bytes.length()
     }
@@ -281,16 +285,19 @@ impl Table {
         self.block(slot / BLOCK_SLOTS, |block| block.value(slot % BLOCK_SLOTS))
     }
 
+    #[cfg(feature = "cli")]
     fn each_block(&self, read: impl Fn(usize, Block) -> Option<()>) -> Result<(), Fault> {
         let mut numbers = 0..self.layout.slots.div_ceil(BLOCK_SLOTS);
         numbers.try_for_each(|number| self.block(number, |block| read(number, block)))
     }
 
+    #[cfg(feature = "cli")]
     pub(super) fn check_blocks(&self) -> Result<(), Fault> {
         self.each_block(|_, _| Some(()))
     }
 
     /// Copies the values into an empty table of the same class.
+    #[cfg(feature = "cli")]
     pub(super) fn unpack(&self, dense: &Dense) -> Result<(), Fault> {
         self.each_block(|number, block| {
             let mut values = block.values.iter();
@@ -305,6 +312,7 @@ impl Table {
 }
 
 /// Reads a class's file whole.
+#[cfg(feature = "cli")]
 pub(super) fn load(folder: &Path, class: Class) -> Result<Dense, TableError> {
     let (table, dense) = (Table::open(folder, class)?, Dense::new(class)?);
     table

@@ -206,6 +206,7 @@ impl Layout {
     }
 
     /// `slots` on the scale of [`Class::estimated_slots`], in which progress is planned.
+    #[cfg(feature = "cli")]
     pub(super) fn as_estimated(&self, slots: usize) -> u64 {
         (slots as f64 / self.slots as f64 * self.class.estimated_slots()).round() as u64
     }

@@ -1,5 +1,6 @@
 //! Exact values for baby checkers, by retrograde analysis: all of 3x3 to 5x5, and endgames to 8x8.
 
+#[cfg(feature = "cli")]
 mod build;
 mod class;
 mod error;
@@ -10,6 +11,7 @@ mod rows;
 #[cfg(test)]
 pub(crate) mod tests;
 mod value;
+#[cfg(feature = "cli")]
 mod verify;
 mod workspace;
 
@@ -17,12 +19,15 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+#[cfg(feature = "cli")]
 pub(crate) use build::{Progress, build};
 pub(crate) use class::{Class, MAX_SIZE};
 use error::Fault;
 pub(crate) use error::TableError;
 use file::Table;
+#[cfg(feature = "cli")]
 pub(crate) use value::Tally;
+#[cfg(feature = "cli")]
 pub(crate) use verify::{classes_in, describe, verify};
 use workspace::{Dense, Workspace};
 

@@ -62,6 +62,7 @@ impl Workspace {
         Ok(())
     }
 
+    #[cfg(feature = "cli")]
     pub(super) fn bytes(&self) -> usize {
         self.0
             .iter()

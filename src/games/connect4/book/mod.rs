@@ -14,6 +14,7 @@ pub(crate) mod shelf;
 #[cfg(test)]
 mod tests;
 mod tree;
+#[cfg(feature = "cli")]
 pub(crate) mod verify;
 pub(crate) mod write;
 
@@ -147,6 +148,7 @@ impl Book {
         })
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn size(&self) -> Size {
         self.size
     }

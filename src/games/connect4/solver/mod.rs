@@ -235,6 +235,7 @@ impl<'a, S: Shape> Solver<'a, S> {
     }
 
     /// Whether the score lies within `bounds`, by a test at each end.
+    #[cfg(feature = "cli")]
     pub(crate) fn lies_within(&mut self, discs: Discs<S::Word>, bounds: Bounds) -> bool {
         let possible = self.booked(discs);
         let mut reaches = |target| match possible.decides(target) {
