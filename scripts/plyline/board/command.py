@@ -26,6 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"0 for any free one (default: {_USUAL_PORT} if it is free)",
     )
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.add_argument("--book", metavar="PATH", help="an opening book, or a folder of them")
+    parser.add_argument("--tables", metavar="DIR", help="the folder of endgame tables")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -33,13 +35,15 @@ def run(options: argparse.Namespace) -> int:
         raise InputError("the board needs a web library: pip install 'plyline[board]'")
     from plyline.board.server import serve
 
-    Engine().close()  # A missing engine is better reported here than in the page.
+    given = {"BookPath": options.book, "TablePath": options.tables}
+    paths = {name: path for name, path in given.items() if path}
+    Engine(options=paths).close()  # What is missing is better reported here than in the page.
     with _listen(options.port) as listener, contextlib.suppress(KeyboardInterrupt):
         address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
         print(f"The board is at {address} (Ctrl-C ends it)", flush=True)
         if not options.no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        asyncio.run(serve(listener))
+        asyncio.run(serve(listener, paths))
     return 0
 
 

@@ -35,9 +35,9 @@ _ALLOWED = re.compile(
 )
 
 
-async def serve(listener: socket.socket) -> None:
-    """Runs until Ctrl-C, or until the system asks it to end."""
-    site = _Site(listener.getsockname()[1])
+async def serve(listener: socket.socket, options: dict[str, str]) -> None:
+    """Runs until Ctrl-C, or until the system asks it to end. Each engine gets `options`."""
+    site = _Site(listener.getsockname()[1], options)
     app = web.Application(middlewares=[site.guard])
     app.add_routes([web.get("/engine", site.relay), web.get("/{name:[^/]*}", site.file)])
     app.on_shutdown.append(site.close_tabs)
@@ -54,7 +54,8 @@ async def serve(listener: socket.socket) -> None:
 
 
 class _Site:
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, options: dict[str, str]) -> None:
+        self._settings = [f"setoption name {name} value {value}" for name, value in options.items()]
         suffix = "" if port == 80 else f":{port}"
         self._hosts = {f"127.0.0.1{suffix}", f"localhost{suffix}"}
         page = resources.files("plyline.board") / "page"
@@ -98,7 +99,7 @@ class _Site:
         self._tabs.add(tab)
         try:
             with contextlib.suppress(EngineNotFound):
-                await _converse(tab)
+                await _converse(tab, self._settings)
             await tab.close(code=WSCloseCode.INTERNAL_ERROR, message=b"The engine has stopped.")
         finally:
             self._tabs.discard(tab)
@@ -110,9 +111,10 @@ class _Site:
         await asyncio.gather(*closing)
 
 
-async def _converse(tab: web.WebSocketResponse) -> None:
+async def _converse(tab: web.WebSocketResponse, settings: list[str]) -> None:
     """Runs an engine until it or the tab ends."""
     engine = Process(Launch().command(), is_async=True, longest_line=LONGEST_RECORD)
+    engine.send(settings)
     directions = [asyncio.create_task(x(tab, engine)) for x in (_pass_commands, _pass_replies)]
     try:
         await asyncio.wait(directions, return_when=asyncio.FIRST_COMPLETED)

@@ -22,19 +22,28 @@ IS_FIREFOX = os.environ.get("PLYLINE_BROWSER") == "firefox"
 
 
 @pytest.fixture(scope="package")
-def browser():
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="package")
+def browser(downloads):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         if IS_FIREFOX:
             path = shutil.which("firefox") or shutil.which("firefox-esr")
             assert path, "install Firefox"
-            launched = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+            launched = playwright.firefox.launch(
+                channel="moz-firefox", executable_path=path, downloads_path=downloads
+            )
         else:
             found = shutil.which("chromium") or shutil.which("google-chrome")
             path = os.environ.get("CHROMIUM") or found
             assert path, "install Chromium, or set CHROMIUM to its path"
-            launched = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+            launched = playwright.chromium.launch(
+                executable_path=path, args=["--disable-gpu"], downloads_path=downloads
+            )
         yield launched
         launched.close()
 
@@ -75,7 +84,10 @@ def expect():
 @pytest.fixture(scope="package")
 def window(browser):
     """A page, and the errors in it. A new window for each test would take most of their time."""
-    page, errors = browser.new_context(reduced_motion="reduce").new_page(), []
+    page, errors = (
+        browser.new_context(reduced_motion="reduce", accept_downloads=True).new_page(),
+        [],
+    )
     page.set_default_timeout(PATIENCE * 1000)
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda line: line.type == "error" and errors.append(line.text))

@@ -52,7 +52,10 @@ def test_a_review_marks_just_the_moves_that_change_the_outcome(user, expect):
         assert values[ply][better][0] == tops[ply]
         assert user["#board .better"].get_attribute("data-to").endswith(f",{better}")
     expect(user["#next-mistake"]).to_be_disabled()
-    user["#mistake button"].last.click()
+    expect(user["#board .value"]).to_have_count(0)
+    user.square(user["#board .better"].get_attribute("data-to")).click()
+    user.sees("#why-title", f"With {better}, ")
+    user.sees_moves(" ".join(game))
     expect(user["#best-line"]).to_be_hidden()
     user["#leave-line"].click()
     user["#previous-mistake"].click()
@@ -64,6 +67,25 @@ def test_a_review_tells_a_likely_mistake_from_a_proven_one(user, expect):
     user.visit(game="connect4 16x16", moves="7 7 8 0", analysis="review")
     expect(user["#moves .mistake"].last).to_have_text("4.0?")
     user.sees("#mistake", re.compile(r"seems to turn about \d+% of the points into a loss"))
+
+
+def test_a_review_finds_the_same_mistakes_each_time_in_a_lost_game_of_checkers(user):
+    game = (
+        "0,3-1,3 4,3-3,3 0,2-0,3 4,2-3,2 1,3-1,2 4,0-3,0 0,1-0,2 3,2-2,2 1,2-1,1 2,2-2,3 0,2-0,1 "
+        "4,4-3,4 0,1-0,2 2,3-1,3 0,4-1,4 4,1-3,1 0,3-1,3 3,3-3,2 1,4-2,4 3,2-3,3 0,0-1,0 3,3-3,2 "
+        "1,0-2,0 3,1-2,1 1,1-2,1 3,2-3,1 0,2-1,2 3,1-3,2 1,3-2,3 3,2-3,3 2,1-3,1 3,3-3,2 1,2-2,2 "
+        "3,4-3,3 2,2-3,2"
+    )
+    found = []
+    for analysis in ("off", "on"):
+        user.visit(game="checkers 5", moves=game, analysis=analysis, at=int(analysis == "on"))
+        user.sees_address(analysis="on" if analysis == "on" else None)
+        user.tab("analysis")
+        user["#start-review"].click()
+        user.sees("#review-progress", "Done")
+        found.append(user["#moves .mistake"].all_text_contents())
+    assert found[0] == found[1]
+    assert user["#moves .mistake .side2"].count() > 0
 
 
 def test_why_shows_the_line_and_the_threats_without_changing_the_game(user, expect):
@@ -128,6 +150,12 @@ def test_the_look_ahead_opens_move_by_move_with_the_scores_of_minimax(
             row = level.locator(f'> ul > li > [data-move="{name}"]')
             expect(row.locator(".value")).to_have_text(str(points))
             expect(user[f'#board [data-move="{name}"]']).to_have_text(str(points))
+        pick = max(scores, key=lambda name: (scores[name], *(-ord(c) for c in name)))
+        picked = level.locator("> ul > li > button").filter(has_text="picked")
+        expect(picked).to_have_attribute("data-move", pick)
+        if plies == 4:
+            expect(level.locator("> p")).to_contain_text(re.compile(f"It picks (column )?{pick}"))
+        assert user["#tree"].evaluate("(tree) => tree.scrollHeight <= tree.clientHeight")
         if move:
             row = level.locator(f'> ul > li > [data-move="{move}"]')
             row.click()
@@ -154,8 +182,8 @@ def test_a_puzzle_has_one_solution_and_a_wrong_try_is_refuted(user, expect, game
     others = position.successors()
     wrong = next(m for m in others if m != solution and others[m].successors())
     user.move(wrong)
-    user.sees("#why-title", f"{wrong} does not win in {moves}")
-    if answer := re.search(r"answers (\S+)", user["#why-title"].text_content()):
+    user.sees("#why-title", re.compile(f"{wrong} (does not win in {moves}|wins, but in)"))
+    if answer := re.search(r"answers ([\d,-]+)", user["#why-title"].text_content()):
         assert others[wrong].scores(2 * moves - 1)[answer[1]] > 0
     user["#close-line"].click()
     user.sees_moves("")
@@ -168,6 +196,15 @@ def test_a_puzzle_has_one_solution_and_a_wrong_try_is_refuted(user, expect, game
             assert len(winning) == 1 or left == 1
             user.move(winning[0])
     user.sees("#status", f"Solved! {position.side} wins")
+
+
+def test_a_slower_win_is_called_one(user):
+    fen = "7/7/7/7/2OOO2/2XXX2 X"
+    assert Position.read(fen).winning_moves(2) == ["1", "5"]
+    assert "0" in Position.read(fen).winning_moves(4)
+    user.visit(start=fen, puzzle=1)
+    user.move("0")
+    user.sees("#why-title", "0 wins, but in 2:")
 
 
 def test_a_puzzle_gives_its_solution_and_a_false_one_is_found_out(user, expect):

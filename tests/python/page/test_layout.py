@@ -78,3 +78,53 @@ def test_a_refutation_can_be_read_and_left_beside_the_board_of_a_phone(user, exp
         expect(user[name]).to_be_in_viewport(ratio=1)
     user["#leave-line"].click()
     user.sees("#status", "to move and win in 2")
+
+
+def test_on_a_phone_what_was_asked_for_and_whose_turn_it_is_are_in_view(user, expect):
+    user.page.set_viewport_size({"width": 390, "height": 660})
+    user.visit()
+    user["#how-to-play"].click()
+    expect(user["#rules details[open] p"].first).to_be_in_viewport(ratio=1)
+    expect(user["#status"]).to_be_in_viewport(ratio=1)
+    for tab, start, status in [
+        ("new", "#new-game", "X to move"),
+        ("puzzles", "#new-puzzle", "win in"),
+    ]:
+        user.page.evaluate("scrollTo(0, 0)")
+        user.tab(tab)
+        expect(user[start]).to_be_in_viewport(ratio=1)
+        user[start].click()
+        user.sees("#status", status)
+        for name in ("#status", "#board"):
+            expect(user[name]).to_be_in_viewport(ratio=1)
+
+    user.visit(game="connect4 20x20", moves="19 0 19 1", p2=5)
+    user.sees("#played", "O played 1")
+    user.type("1", "9")
+    user.sees("#played", "O played 19")
+    for name in ("#status", "#board .last"):
+        expect(user[name]).to_be_in_viewport(ratio=0.9)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(user, expect, scheme):
+    from axe_playwright_python.sync_playwright import Axe
+
+    axe = Axe()
+
+    def check():
+        found = axe.run(user.page).response["violations"]
+        serious = [one for one in found if one["impact"] in ("serious", "critical")]
+        assert [(one["id"], one["nodes"][0]["html"]) for one in serious] == []
+
+    user.page.emulate_media(color_scheme=scheme)
+    user.visit(game="connect4 5x4", moves="0 1 0 1 0 (2) 3", at=7, analysis="review", end=7)
+    user.sees("#review-progress", "Done")
+    for tab in TABS if scheme == "light" else ["analysis"]:
+        user.tab(tab)
+        check()
+    user.visit(game="checkers 3", start="2H/HC1/3 H", analysis="on")
+    user['[data-why="0,2-0,1"]'].click()
+    user.sees("#why-steps", "wins")
+    check()
+    user.page.emulate_media(color_scheme="light")

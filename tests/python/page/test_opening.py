@@ -44,6 +44,20 @@ def test_the_editor_says_why_a_position_is_illegal_and_starts_from_a_legal_one(u
     user.sees_position("HHH/3/CCC H")
 
 
+def test_in_the_editor_the_side_follows_the_counts(user, expect):
+    user.visit(moves="0 6 0 6 0 6")
+    user.tab("editor")
+    user.square("5,3").click()
+    user.sees("#status", "O to move")
+    expect(user["#mover"].get_by_label("X to move")).to_be_disabled()
+    user.square("5,4").click()
+    user.sees("#legality", "No game reaches 5 X and 3 O")
+    user.square("5,4").click()
+    user.sees("#legality", "is legal")
+    user["#use-position"].click()
+    user.sees_position("7/7/7/X5O/X5O/X2X2O O")
+
+
 def test_open_takes_what_the_reader_takes_and_says_how_it_was_read(user):
     grid = "\n".join([*["......."] * 4, "...O...", "X..X..."])
     user.visit()

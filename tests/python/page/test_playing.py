@@ -1,11 +1,12 @@
 """Making moves, by people and by the engine."""
 
 import re
+import subprocess
 
 import pytest
 
 import naive
-from support import ROOT, own_engines, wait_until
+from support import ROOT, command, own_engines, run, running, wait_until
 
 from .visitor import STATIC_SITE
 
@@ -33,7 +34,7 @@ def test_a_whole_game_of_checkers_shows_and_names_its_captures(user, expect):
     user.visit()
     user.tab("new")
     user["#kind"].select_option("checkers")
-    user["#setup"].get_by_label("Size").fill("3")
+    user.enter("Size", 3)
     user["#next-p2"].select_option("human")
     user["#new-game"].click()
     expect(user["#board .cell"]).to_have_count(9)
@@ -81,7 +82,7 @@ def test_a_game_that_the_page_has_never_heard_of_is_played_from_its_description(
     if STATIC_SITE and not user['#kind [value="nim"]'].count():
         pytest.skip("the site was built without the feature `nim`")
     user["#kind"].select_option(label="Nim")
-    user["#setup"].get_by_label("Stones").fill("6")
+    user.enter("Stones", 6)
     user["#next-p2"].select_option("10")
     user["#new-game"].click()
     user.sees("#game-name", "Nim with 6 stones")
@@ -185,15 +186,52 @@ def test_the_players_of_the_next_game_leave_this_one_alone(user):
     assert len(user.moves()) == 1
 
 
-def test_an_engine_waits_in_a_position_that_it_did_not_play_into(user, expect):
+def test_the_engine_moves_after_a_reload_on_its_turn(user):
     user.visit(moves="0 6 0 6 0", p2=3)
-    user.sees_engine_wait()
+    user.sees_moves("0 6 0 6 0 0")
+
+
+def test_an_engine_that_takes_over_waits(user):
+    user.visit(moves="0 6 0 6 0")
     user["#p2"].select_option("4")
     user.sees_address(p2="4")
     user.sees_engine_wait()
     assert not user.sent("go")
     user["#resume"].click()
     user.sees_moves("0 6 0 6 0 0")
+
+
+def test_a_rematch_and_the_form_keep_the_players(user, expect):
+    user.visit(game="connect4 5x4", moves="0 1 0 1 0 2", p2=1)
+    expect(user["#again"]).to_be_hidden()
+    user.move("0")
+    user["#again"].click()
+    user.sees_position("5/5/5/5 X")
+    user.sees_address(p1="human", p2="1", moves=None)
+    user.visit(start="7/7/7/7/3OO2/3XX2 X", puzzle=2)
+    user.sees("#status", "win in 2")
+    user.page.reload()
+    user.tab("new")
+    expect(user["#next-p2"]).to_have_value("1")
+
+
+def test_each_press_of_step_counts_and_nothing_restarts_a_turn(user, expect):
+    user.visit(game="connect4 20x20 connect 20", p1=10, p2=10)
+    user["#speed"].select_option(label="Fast")
+    for tab in ("analysis", "lookahead", "open", "new", "rules", "play"):
+        user["#step"].click()
+        user.tab(tab)
+    expect(user["#moves b"]).to_have_count(6)
+    user.sees("#status", "to move")
+    assert len(user.sent("go ")) == 6
+
+
+def test_a_piece_can_be_dragged(user, expect):
+    user.visit(game="checkers 4")
+    user.square("0,1").drag_to(user.square("2,1"))
+    expect(user["#board .selected"]).to_have_attribute("data-square", "0,1")
+    user.square("0,2").drag_to(user.square("1,2"))
+    user.sees_moves("0,2-1,2")
 
 
 def test_a_game_between_engines_steps_plays_at_a_speed_and_pauses(user, expect):
@@ -225,3 +263,19 @@ def test_a_dead_engine_is_restarted_with_the_game_kept(user, board):
     user.sees_position("7/7/7/7/3O3/2XX3 O")
     user.page.goto("about:blank")
     wait_until(lambda: not own_engines())
+
+
+def test_the_served_board_has_the_books_that_it_is_given(user):
+    solve = """async () => {
+        const { state } = await import("./state.js");
+        return (await state.engine.solve({ game: "connect4 5x4", nodes: 1 })).verdict.outcome;
+    }"""
+    user.visit()
+    assert user.page.evaluate(solve) == "unknown"
+    words = command("board --port 0 --no-browser --book", ROOT / "tests/data/v2.book")
+    with running(words, stdout=subprocess.PIPE) as server:
+        user.site = re.search(r"http://\S+", server.stdout.readline())[0]
+        user.visit()
+        assert user.page.evaluate(solve) == "draw"
+        user.page.goto("about:blank")
+    assert "missing.book" in run("board --no-browser --book missing.book", status=2).stderr

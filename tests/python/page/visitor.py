@@ -68,6 +68,11 @@ class Visitor:
         self[f'#board .playable[data-square="{origin}"]'].click()
         self.square(target).click()
 
+    def enter(self, label, number):
+        """Overwrites a field of the form for a new game. In Firefox `fill` would add to it."""
+        self["#setup"].get_by_label(label).press("ControlOrMeta+a")
+        self.type(*str(number))
+
     def paste(self, text):
         self.tab("open")
         self["#pasted"].fill(text)

@@ -1,9 +1,9 @@
 // Moving in the game: making a move, and going to another position.
 
-import { describe, effectOf } from "./frames.js";
+import { describe } from "./frames.js";
 import { forgetReplaced } from "./history.js";
 import { attempt, refresh } from "./loop.js";
-import { HUMAN, isEnginesTurn, isWatching, shownNode, state } from "./state.js";
+import { goesOnAt, HUMAN, isEnginesTurn, isWatching, shownNode, state } from "./state.js";
 
 let earlierMoves = Promise.resolve();
 
@@ -21,7 +21,7 @@ export function play(move) {
   const inTurn = async () => {
     const node = shownNode();
     await describe(node);
-    if (game !== state.game || node !== shownNode() || !canMove() || !effectOf(node, move)) return;
+    if (game !== state.game || node !== shownNode() || !canMove() || !node.after(move).effect) return;
     if (game.puzzle) game.tried = node.after(move);
     else advance(node.after(move));
     state.isLive = !isWatching();
@@ -30,15 +30,17 @@ export function play(move) {
   earlierMoves = earlierMoves.then(() => attempt(inTurn));
 }
 
-/** Adds a move to the game, and goes there. */
+/** Makes a move. In a game that is being played, any line that it replaces becomes a side line. */
 export function advance(node) {
+  const { isInPlay } = node.game;
   node.attach();
+  if (isInPlay) node.promote();
   Object.assign(state, { node, arrived: node, preview: null });
   forgetReplaced();
 }
 
 export function goTo(node) {
-  Object.assign(state, { node, isLive: false, arrived: null, preview: null });
+  Object.assign(state, { node, isLive: goesOnAt(node), arrived: null, preview: null });
   refresh();
 }
 

@@ -2,7 +2,6 @@
 
 import { checkMoves, createGame } from "./frames.js";
 import { usualName } from "./names.js";
-import { movesOf } from "./readings.js";
 import { HUMAN, state } from "./state.js";
 import { Refusal } from "./task.js";
 import { nodesOf, score } from "./tree.js";
@@ -12,33 +11,36 @@ const MOST_CHARACTERS = 100_000;
 const DEEPEST_LINE = 500;
 export const LONGEST_PUZZLE = 7;
 
-export function writeAddress({ game, node, players: [p1, p2], analysis }) {
-  const write = (items) => items.map((item) => (Array.isArray(item) ? `(${write(item)})` : item.move)).join(" ");
-  const { start, root, names, forfeit, puzzle } = game;
+const write = (items) => items.map((item) => (Array.isArray(item) ? `(${write(item)})` : item.move)).join(" ");
+
+export const writeMoves = (game) => write(score(game.root));
+
+export function writeAddress({ game, node, players, analysis, numbering }) {
+  const { start, root, names, forfeit, puzzle, posed, final } = game;
   const nodes = nodesOf(game);
   const fields = {
     v: VERSION,
     game: game.name,
-    p1,
-    p2,
+    p1: players[0],
+    p2: players[1],
     start: start !== "startpos" && start,
-    moves: write(score(root)),
-    at: node !== root.end && String(nodes.indexOf(node)),
+    moves: writeMoves(game),
+    at: (node !== root.end || node.children.length > 0) && String(nodes.indexOf(node)),
     analysis: analysis !== "off" && analysis,
+    numbering: game.hasDrops && numbering,
     puzzle,
+    solved: !puzzle && posed,
     name1: names?.[0],
     name2: names?.[1],
-    ...(nodes.includes(forfeit?.node) && {
-      end: String(nodes.indexOf(forfeit.node)),
-      result: forfeit.result,
-      why: forfeit.why,
-    }),
+    end: final && String(nodes.indexOf(final)),
+    result: forfeit?.result,
+    why: forfeit?.why,
   };
   const text = new URLSearchParams(Object.entries(fields).filter(([, value]) => value)).toString();
   return text.replace(/%2[89CF]/g, decodeURIComponent);
 }
 
-/** Resolves to `{game, node, players, analysis}`, once the engine has accepted all of it. */
+/** Resolves to `{game, node, players, analysis, numbering}`, once the engine has accepted all of it. */
 export async function readAddress(address) {
   if (address.length > MOST_CHARACTERS) throw new Refusal(`it has over ${MOST_CHARACTERS} characters`);
   const fields = Object.fromEntries(new URLSearchParams(address));
@@ -53,19 +55,31 @@ export async function readAddress(address) {
   const nodes = nodesOf(game);
   const nodeAt = (text) => (/^\d+$/.test(text) ? nodes[Number(text)] : undefined);
   const among = (text, pattern, usual) => (pattern.test(text) ? text : usual);
-  if (fields.name1 || fields.name2) game.names = [fields.name1 ?? "", fields.name2 ?? ""];
-  if (nodeAt(fields.end) && /^p[12]win$/.test(fields.result)) {
-    game.forfeit = { node: nodeAt(fields.end), result: fields.result, why: fields.why ?? "" };
+  const node = nodeAt(fields.at ?? fields.ply) ?? game.root.end;
+  const length = (text) => Math.min(LONGEST_PUZZLE, Number(among(text, /^\d+$/, 0)));
+  game.puzzle = length(fields.puzzle);
+  game.posed = game.puzzle || length(fields.solved);
+  game.final = nodeAt(fields.end) ?? null;
+  game.final?.promote();
+  if (game.final && /^p[12]win$/.test(fields.result)) game.forfeit = { result: fields.result, why: fields.why ?? "" };
+  if (fields.name1 || fields.name2) {
+    game.names = [fields.name1 ?? "", fields.name2 ?? ""];
+    game.close();
   }
-  game.puzzle = Math.min(LONGEST_PUZZLE, Number(among(fields.puzzle, /^\d+$/, 0)));
-  const player = /^(human|[1-9]|10)$/;
   return {
     game,
-    node: nodeAt(fields.at ?? fields.ply) ?? game.root.end,
-    players: game.puzzle ? [HUMAN, HUMAN] : [among(fields.p1, player, HUMAN), among(fields.p2, player, "5")],
+    node,
+    players: game.puzzle ? [HUMAN, HUMAN] : playersAmong([fields.p1, fields.p2]),
     analysis: among(fields.analysis, /^(on|review)$/, "off"),
+    numbering: among(fields.numbering, /^(zero|one|letter)$/, state.numbering),
   };
 }
+
+/** The two players, with the usual one for each that is missing or unknown. */
+export const playersAmong = (given) =>
+  [HUMAN, "5"].map((usual, side) => (/^(human|[1-9]|10)$/.test(given[side]) ? given[side] : usual));
+
+export const movesOf = (record) => record.moves.split(" ").filter(Boolean);
 
 async function readMoves(game, text) {
   if (!text.trim()) return [];

@@ -4,8 +4,8 @@ import { badge, button, byId, html, show } from "./dom.js";
 import { describe } from "./frames.js";
 import { drawGraph } from "./graph.js";
 import { draw as drawPage, drawSoon, on, refresh } from "./loop.js";
+import { review } from "./mistakes.js";
 import { moveName } from "./names.js";
-import { review } from "./review.js";
 import { findBest, solveMoves, valueMoves } from "./search.js";
 import { state } from "./state.js";
 import { nodesOf } from "./tree.js";
@@ -72,7 +72,7 @@ export async function work(task) {
   if (!isSettled(node) && !game.traits.repeats) await solveMoves(task, node, FIRST_LOOK_MS);
   drawPage();
 
-  if (state.analysis === "review") await review(task);
+  if (state.analysis === "review") await review(task, node.end.path, drawSoon);
   // Backwards, so that each search finds the later positions in the hash table.
   for (const other of node.end.path.reverse()) {
     const { result } = await task.wait(describe(other));
@@ -90,7 +90,7 @@ export function lookAgain() {
   if (!state.game) return;
   for (const node of nodesOf(state.game)) {
     if (!node.best?.proven) node.best = null;
-    node.effort = 0;
+    node.review = {};
   }
   refresh();
 }

@@ -7,7 +7,7 @@
 //   choices        the moves that a click can make; `selected` is the piece in hand
 //   chips          `{move, kind, short, long, isBest}`: a value, drawn where its move goes
 //   ghosts         `{move, side, label}`: the moves of a line to come
-//   better         a move that was better than the last one
+//   better         a move that was better than the last one; `onBetter` takes a click on its star
 //   threats        `{side, square}`
 //   flagged        squares that make the position illegal; `goal`, those of a line to come
 //   onSquare       takes clicks, and so makes the squares buttons; `cursor` is the one that Tab finds
@@ -35,7 +35,7 @@ export function drawBoard(scene) {
   const marks = [
     ghosts.filter(isPlaced).map(drawGhost),
     chips.filter(isPlaced).map((chip) => drawChip(game, chip)),
-    better?.to && drawBetter(better),
+    better?.to && drawBetter(better, 1 - side),
   ];
   const frame = html(
     "div",
@@ -61,6 +61,7 @@ function drawCell(scene, row, column) {
   const wasCleared = last?.removes.includes(square);
   const move = moveAt(scene, square);
   const isTarget = move?.to === square;
+  const isMovable = choices.some(({ from }) => from === square);
   const threatened = threats.filter((threat) => threat.square === square);
   const is = {
     cell: true,
@@ -70,7 +71,8 @@ function drawCell(scene, row, column) {
     goal: goal.includes(square),
     flagged: flagged.includes(square),
     selected: square === scene.selected,
-    playable: move || choices.some(({ from }) => from === square),
+    playable: move || isMovable,
+    movable: isMovable,
     target: isTarget,
     aimed: isTarget && game.hasDrops && String(column) === scene.aim,
     doomed: isTarget && move.removes.includes(square),
@@ -83,6 +85,7 @@ function drawCell(scene, row, column) {
     wasCleared && "a piece was removed here",
     is.winning && "in the winning line",
     isTarget && "legal move",
+    square === scene.better?.to && "the better move",
     is.doomed && "the piece would be lost here",
     is.takes && `removes the piece on ${move.removes.join(" and ")}`,
     ...threatened.map((threat) => `${game.sides[threat.side]} threatens to ${game.traits.threat}`),
@@ -135,9 +138,13 @@ function drawGhost({ move: { from, to }, side, label }) {
   return html("span", { class: `ghost side${side + 1}`, "data-to": to, variables }, label);
 }
 
-function drawBetter({ from, to }) {
-  const variables = midpoint(from ?? to, to);
-  return html("span", { class: "better", role: "img", "aria-label": "the better move", "data-to": to, variables }, "★");
+/** A star where the move would have ended, and for a step an arrow to it. */
+function drawBetter(move, side) {
+  const attributes = { role: "img", "aria-label": "the better move", "data-to": move.to };
+  return [
+    move.from && drawGhost({ move, side }),
+    html("span", { class: "better", ...attributes, variables: midpoint(move.to, move.to) }, "★"),
+  ];
 }
 
 function midpoint(first, second) {

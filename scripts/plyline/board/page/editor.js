@@ -1,16 +1,17 @@
 // Sets up a position piece by piece. The engine says whether it is legal, and if not, why.
 
 import { badge, button, byId, show } from "./dom.js";
-import { coordinates, createGame, EMPTY } from "./frames.js";
+import { coordinates, createGame, EMPTY, rowsOf } from "./frames.js";
 import { replaceGame } from "./history.js";
 import { draw as drawPage, on, refresh } from "./loop.js";
 import { squareName } from "./names.js";
 import { state } from "./state.js";
+import { recall, remember } from "./storage.js";
 import { isRefusal } from "./task.js";
 
 const SQUARE = /\b\d+,\d+\b/g;
 
-/** `{from, rows, side, verdict}`. It lasts for as long as the game stays on the node `from`. */
+/** `{from, rows, side, verdict}`. Until it is changed, it is the position of the node `from`. */
 let draft = {};
 /** The side whose pieces a click places, or -1 to remove them. */
 let tool = 0;
@@ -18,8 +19,28 @@ let tool = 0;
 const isOn = () => state.tab === "editor";
 const fen = () => `${draft.rows.join("/")} ${state.game.sides[draft.side]}`;
 
+/** A changed draft is kept, one for each game, as `BOARD SIDE`. */
+const draftKey = () => `draft-v1 ${state.game.name}`;
+
+const counts = (rows) => state.game.sides.map((letter) => rows.join("").split(letter).length - 1);
+
+/** Where each move adds a piece, the side with fewer is to move. With equal counts either may have begun. */
+function sideByCounts(rows) {
+  const [first, second] = counts(rows);
+  return state.game.traits.counted && first !== second ? Number(first > second) : null;
+}
+
+const isOutOfReach = (rows) => state.game.traits.counted && Math.abs(counts(rows).reduce((a, b) => a - b)) > 1;
+
+function forgetDraft() {
+  remember(draftKey(), "");
+  draft = {};
+}
+
 function change(changes) {
   draft = { ...draft, ...changes, verdict: null };
+  if (changes.rows && state.game.traits.counted) draft.side = sideByCounts(draft.rows) ?? 0;
+  remember(draftKey(), fen());
   drawPage();
   refresh();
 }
@@ -35,7 +56,10 @@ function place(square) {
 export function decorate(scene) {
   if (!isOn()) return;
   const { game, node } = state;
-  if (draft.from !== node) draft = { from: node, rows: node.frame.rows, side: node.side, verdict: null };
+  if (draft.from !== node) {
+    const start = recall(draftKey()) || node.frame.fen;
+    draft = { from: node, rows: rowsOf(start), side: game.sides.indexOf(start.at(-1)), verdict: null };
+  }
   const { rows, side, verdict } = draft;
   const { cursor } = scene;
   for (const key of Object.keys(scene)) delete scene[key];
@@ -48,8 +72,9 @@ export function draw() {
   byId("steps").hidden = isOn();
   if (!isOn()) return;
   const { game } = state;
-  const choice = (label, name, isChosen, choose) =>
-    button(label, choose, { "aria-pressed": String(isChosen), "aria-label": name });
+  const choice = (label, name, isChosen, choose, disabled = false) =>
+    button(label, choose, { "aria-pressed": String(isChosen), "aria-label": name, disabled });
+  const isRuledOut = (side) => sideByCounts(draft.rows) === 1 - side && !isOutOfReach(draft.rows);
   const pick = (index) => () => {
     tool = index;
     drawPage();
@@ -61,14 +86,15 @@ export function draw() {
   show(
     "mover",
     game.sides.map((letter, side) =>
-      choice(badge(game, side), `${letter} to move`, draft.side === side, () => change({ side })),
+      choice(badge(game, side), `${letter} to move`, draft.side === side, () => change({ side }), isRuledOut(side)),
     ),
   );
   if (draft.verdict) {
     show("legality", draft.verdict.text);
-    byId("legality").className = draft.verdict.isLegal ? "soft" : "message";
+    byId("legality").className = draft.verdict.isLegal && !draft.verdict.isOdd ? "soft" : "message";
   }
   byId("use-position").disabled = !draft.verdict?.isLegal;
+  byId("drop-draft").hidden = !recall(draftKey());
 }
 
 export async function work(task) {
@@ -77,10 +103,12 @@ export async function work(task) {
   const checked = draft;
   try {
     const { result } = (await task.wait(createGame(game.name, fen()))).root.frame;
-    checked.verdict = {
-      isLegal: true,
-      text: `The position is legal${result ? ", and the game is over" : ""}.`,
-    };
+    const [first, second] = counts(checked.rows).map((number, side) => `${number} ${game.sides[side]}`);
+    const isOdd = isOutOfReach(checked.rows) || sideByCounts(checked.rows) === 1 - checked.side;
+    const text = isOdd
+      ? `No game reaches ${first} and ${second} with ${game.sides[checked.side]} to move. You can use it all the same.`
+      : `The position is legal${result ? ", and the game is over" : ""}.`;
+    checked.verdict = { isLegal: true, isOdd, text };
   } catch (error) {
     if (!isRefusal(error)) throw error;
     const cause = error.message.replace(SQUARE, (square) => squareName(game, square));
@@ -96,5 +124,14 @@ on("start-board", "click", async () => {
 });
 on("use-position", "click", () => {
   const start = fen();
-  return replaceGame(async () => ({ game: await createGame(state.game.name, start) }));
+  return replaceGame(async () => {
+    const game = await createGame(state.game.name, start);
+    forgetDraft();
+    return { game, isLive: false };
+  });
+});
+on("drop-draft", "click", () => {
+  forgetDraft();
+  byId("board").focus({ preventScroll: true });
+  refresh();
 });

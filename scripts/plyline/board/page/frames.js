@@ -1,7 +1,7 @@
 // @ts-check
 // Asks the engine all that follows from the rules. A square is `row,col`, from the top left.
 
-/** @import { Description, View } from "./answers.js" */
+/** @import { View } from "./answers.js" */
 /** @import { Node } from "./tree.js" */
 
 import { state } from "./state.js";
@@ -9,7 +9,6 @@ import { Refusal } from "./task.js";
 import { Game, nodesOf } from "./tree.js";
 
 /** @typedef {View & {rows: string[]}} Frame The engine's view of a position, and a string for each row. */
-/** @typedef {View["moves"][number]} Move */
 
 export const EMPTY = ".";
 
@@ -60,10 +59,3 @@ export async function describe(node) {
   node.frame ??= { ...view, rows: rowsOf(view.fen) };
   return node.frame;
 }
-
-/**
- * The entry for a move in a node's frame.
- * @param {Node | null} node
- * @param {string} move
- */
-export const effectOf = (node, move) => node?.frame?.moves.find(({ name }) => name === move);

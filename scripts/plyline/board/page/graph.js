@@ -3,7 +3,7 @@
 import { goTo } from "./actions.js";
 import { byId, classes, show, svg } from "./dom.js";
 import { on } from "./loop.js";
-import { judge } from "./review.js";
+import { reviewed } from "./mistakes.js";
 import { state } from "./state.js";
 import { percent, standing } from "./values.js";
 
@@ -17,7 +17,7 @@ export function drawGraph(current) {
   const line = current.end.path;
   const xOf = ({ ply }) => left + (width * ply) / pliesAcross(line);
   const points = line.flatMap((node) => {
-    const value = standing(node, 0);
+    const value = (state.analysis === "review" && reviewed(node, 0)) || standing(node, 0);
     return value ? [{ node, ...value, x: xOf(node), y: top + height * (1 - value.share) }] : [];
   });
   const segments = points.slice(1).map((to, index) => {
@@ -28,7 +28,7 @@ export function drawGraph(current) {
     });
   });
   const dots = points.map(({ node, share, proven, x, y }) => {
-    const mistake = state.analysis === "review" && judge(node);
+    const mistake = state.analysis === "review" && node.review.mistake;
     const r = mistake ? 4 : Math.min(2.5, width / pliesAcross(line) / 2);
     const title = `After ply ${node.ply}, ${sides[0]} has ${percent(share)} (${proven ? "proved" : "an estimate"})`;
     return svg("circle", { class: classes({ proven, mistake }), cx: x, cy: y, r }, svg("title", {}, title));

@@ -63,6 +63,8 @@ function drawBranches(node) {
   const isRoot = node === tree.root;
   if (!isRoot && !pliesAt(node)) return note("No plies are left and nobody has won, so it scores 50.");
   const top = Math.max(...sheet.values());
+  // As the engine's look-ahead player does, unless it is told otherwise.
+  const [pick] = [...sheet].find(([, points]) => points === top);
   const items = [...sheet].map(([move, points]) => {
     const child = node.after(move);
     const isOpen = tree.open.has(child);
@@ -70,6 +72,7 @@ function drawBranches(node) {
       badge(game, side),
       html("b", {}, moveName(game, move)),
       html("span", { class: `value ${KINDS[points]}` }, String(points)),
+      move === pick && html("span", { class: "soft" }, "picked"),
     ];
     const attributes = { "aria-expanded": String(isOpen), "data-move": move, disabled: !pliesAt(node) };
     return html(
@@ -80,7 +83,10 @@ function drawBranches(node) {
     );
   });
   const summary = `With ${count(pliesAt(node), "ply", "plies")}, the best for ${game.sides[side]} is ${top}`;
-  return [note(summary, isRoot ? "." : `, which leaves ${game.sides[1 - side]} ${100 - top}.`), html("ul", {}, items)];
+  const isTied = [...sheet.values()].filter((points) => points === top).length > 1;
+  const choice = `${game.hasDrops ? "column " : ""}${moveName(game, pick)}${isTied ? ", the first with that score" : ""}`;
+  const upshot = isRoot ? `. It picks ${choice}.` : `, which leaves ${game.sides[1 - side]} ${100 - top}.`;
+  return [note(summary, upshot), html("ul", {}, items)];
 }
 
 /** Opens or closes a move's replies, and puts the position that they start from on the board. */

@@ -12,7 +12,8 @@ const NEWS_MS = 100;
  * - `save()`, called at once after a change;
  * - `decorate(scene)`, which adds to what board.js will draw;
  * - `draw(scene)`;
- * - `work(task)`, its use of the engine. Parts take turns, and the next change interrupts them.
+ * - `work(task)`, its use of the engine. Parts take turns, and the next change interrupts them,
+ *   unless `task.isStillWanted` says otherwise.
  */
 export const parts = [];
 let loading = Promise.resolve();
@@ -20,6 +21,12 @@ let newsTimer = null;
 let current = new Task();
 
 export function refresh() {
+  if (!current.isStillWanted()) return begin();
+  for (const part of parts) part.save?.();
+  draw();
+}
+
+function begin() {
   current.end();
   const task = (current = new Task());
   attempt(async () => {
@@ -36,7 +43,7 @@ export function refresh() {
 export function exclusively(load) {
   const loaded = loading.then(load);
   loading = loaded.catch(() => {});
-  refresh();
+  begin();
   return loaded;
 }
 

@@ -15,6 +15,7 @@ import * as puzzles from "./puzzles.js";
 import * as review from "./review.js";
 import * as rules from "./rules.js";
 import * as setup from "./setup.js";
+import * as sharing from "./sharing.js";
 import { state } from "./state.js";
 import * as status from "./status.js";
 import * as table from "./table.js";
@@ -39,7 +40,7 @@ function startEngine() {
 
 // A later part draws over an earlier one, and gets the engine after it.
 parts.push(history, table, status, players, puzzles, why, review, lookahead, editor, rules, analysis);
-parts.push(moves, setup, opener, tabs);
+parts.push(moves, setup, opener, sharing, tabs);
 on("restart", "click", startEngine);
 on("dismiss", "click", () => showAlert(""));
 attempt(startEngine);

@@ -1,13 +1,12 @@
 // Games, moves and squares as people read them. The engine always counts columns from 0.
 
 import { coordinates } from "./frames.js";
-import { recall } from "./storage.js";
+import { state } from "./state.js";
 
+/** @type {Record<string, string>} */
 export const NUMBERINGS = { zero: "from 0", one: "from 1", letter: "by letter" };
 
-export const numbering = () => Object.keys(NUMBERINGS).find((name) => name === recall("numbering")) ?? "zero";
-
-export function columnName(game, column, counting = numbering()) {
+export function columnName(game, column, counting = state.numbering) {
   if (!game.hasDrops || counting === "zero") return String(column);
   return counting === "one" ? String(Number(column) + 1) : (Number(column) + 10).toString(36);
 }
@@ -33,5 +32,6 @@ export function captureName({ game, effect }) {
   if (!effect?.removes.length) return "";
   const { to, removes } = effect;
   if (removes.includes(to)) return "is lost";
-  return `takes ${to ? removes.map((square) => squareName(game, square)).join(" and ") : count(removes.length, game.traits.piece)}`;
+  if (!to) return `takes ${count(removes.length, game.traits.piece)}`;
+  return `takes ${removes.map((square) => squareName(game, square)).join(" and ")}`;
 }

@@ -7,7 +7,7 @@ import { isRefusal, Refusal } from "./task.js";
 import { describe } from "./frames.js";
 import { replaceGame } from "./history.js";
 import { attempt, draw as drawPage, exclusively, on } from "./loop.js";
-import { count, NUMBERINGS, numbering } from "./names.js";
+import { count, NUMBERINGS } from "./names.js";
 import { findReadings, gameOf, goodRecords } from "./readings.js";
 import { HUMAN, state } from "./state.js";
 import { setNumbering } from "./tabs.js";
@@ -44,7 +44,7 @@ async function open(text) {
 
   const { game } = state;
   const readings = await exclusively(async () => {
-    const found = await findReadings(game.name, text, numbering());
+    const found = await findReadings(game.name, text, state.numbering);
     for (const reading of found) {
       reading.sample = (await gameOf(goodRecords(reading)[0])).root.end;
       await describe(reading.sample);

@@ -5,7 +5,7 @@ import { LONGEST_PUZZLE } from "./address.js";
 import { bestDefence, compose, savingMoves, winningMoves } from "./composer.js";
 import { badge, byId, html, show } from "./dom.js";
 import { createGame, describe } from "./frames.js";
-import { replaceGame } from "./history.js";
+import { bringBack, replaceGame, unfinishedPuzzle } from "./history.js";
 import { draw as drawPage, on, refresh } from "./loop.js";
 import { count, moveName, usualName } from "./names.js";
 import { go } from "./search.js";
@@ -61,6 +61,8 @@ export function draw() {
   }
   show("puzzle-remark", occupation(game) ?? (remark.game === game && remark.text));
   byId("give-up").hidden = !game.puzzle;
+  byId("retry-puzzle").hidden = !game.posed || game.puzzle > 0;
+  byId("resume-puzzle").hidden = state.tab !== "puzzles" || game.posed > 0 || !unfinishedPuzzle();
 }
 
 export async function work(task) {
@@ -75,8 +77,9 @@ export async function work(task) {
   if (givenUp === game) return showSolution(task, end);
   if (end.side !== game.root.side) return defend(task, end);
   // An address can claim anything.
-  if (!(await winningMoves(task, end, Math.max(0, movesLeft(end)))).length)
-    finish(`There is no win in ${game.puzzle} here.`);
+  if ((await winningMoves(task, end, Math.max(0, movesLeft(end)))).length) return;
+  game.posed = 0;
+  finish(`There is no win in ${game.puzzle} here.`);
 }
 
 function finish(text) {
@@ -103,9 +106,13 @@ async function findPuzzle(task) {
     clearTimeout(timer);
   }
   wanted = null;
-  await replaceGame(async () => {
-    const game = await createGame(name, (await describe(found)).fen);
-    game.puzzle = moves;
+  await pose(name, (await describe(found)).fen, moves);
+}
+
+function pose(name, start, moves) {
+  return replaceGame(async () => {
+    const game = await createGame(name, start);
+    game.puzzle = game.posed = moves;
     remark = { game, text: `Find the one move that wins in ${moves}, whatever the reply.` };
     return { game, players: [HUMAN, HUMAN], analysis: "off" };
   });
@@ -138,15 +145,17 @@ async function refute(task, tried, allowed) {
     return { line: [], text: `${wrong}: it ends the game without a win.` };
   const escapes = await savingMoves(task, tried, allowed - 1);
   let value = null;
-  const reply = await go(task, tried, { movetime: REFUTATION_MS, searchmoves: escapes }, {
-    onValue: (found) => (value = found),
-  });
+  const onValue = (found) => (value = found);
+  const reply = await go(task, tried, { movetime: REFUTATION_MS, searchmoves: escapes }, { onValue });
   const { mate, proven, line } = value?.line[0] === reply ? value : { line: [reply] };
-  let outcome = "is safe for now";
-  if (mate > 0) outcome = `wins in ${mate}`;
-  else if (mate < 0) outcome = `holds out for longer, though it loses within ${count(-mate, "move")}`;
-  else if (proven) outcome = "holds the draw";
-  const text = `${wrong}: ${game.sides[tried.side]} answers ${moveName(game, reply)} and ${outcome}.`;
+  const answers = `${game.sides[tried.side]} answers ${moveName(game, reply)}`;
+  // The search proves a win within so many moves, which is exact only if one fewer won't do.
+  const slower = `wins, but in ${1 - mate}${-mate > allowed ? " at most" : ""}`;
+  const outcome = mate > 0 ? `wins in ${mate}` : proven ? "holds the draw" : "is safe for now";
+  const text =
+    mate < 0
+      ? `${moveName(game, move)} ${slower}: ${answers}. Find the win in ${allowed}.`
+      : `${wrong}: ${answers} and ${outcome}.`;
   return { line: line.slice(0, 2 * Math.max(allowed, mate ?? 0)), text };
 }
 
@@ -188,3 +197,5 @@ on("give-up", "click", () => {
   byId("board").focus();
   refresh();
 });
+on("retry-puzzle", "click", () => pose(state.game.name, state.game.start, state.game.posed));
+on("resume-puzzle", "click", () => bringBack(unfinishedPuzzle()));

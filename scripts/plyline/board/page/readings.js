@@ -61,11 +61,12 @@ export async function gameOf(record) {
   if (p1 || p2) game.names = [p1, p2].map((name) => String(name ?? "").slice(0, 200));
   if (forfeit && (result === "p1win" || result === "p2win")) {
     const cause = Object.hasOwn(FORFEITS, reason) ? FORFEITS[reason] : reason;
+    game.final = game.root.end;
     game.forfeit = {
-      node: game.root.end,
       result,
       why: `${cause}${forfeit.detail ? ` (${forfeit.detail})` : ""}`.slice(0, 500),
     };
   }
+  game.close();
   return game;
 }

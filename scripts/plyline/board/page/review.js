@@ -1,60 +1,37 @@
-// Goes through the line that the position is on, ever deeper, and finds the mistakes in it.
+// Shows what a review has found, and leads from one mistake to the next.
 
 import { goTo } from "./actions.js";
 import { badge, button, byId, html, show } from "./dom.js";
-import { describe, effectOf } from "./frames.js";
-import { drawSoon, on, refresh } from "./loop.js";
+import { on, refresh } from "./loop.js";
+import { PASSES } from "./mistakes.js";
 import { count, moveName } from "./names.js";
-import { findBest } from "./search.js";
 import { state } from "./state.js";
-import { percent, share, spell, standing } from "./values.js";
+import { spell } from "./values.js";
 import { explain } from "./why.js";
 
-/** The time for each position that is still unproved, pass by pass. */
-const PASSES_MS = [50, 250, 1000];
-/** The share of the points that a move must give away to be marked without a proof. */
-const CLEAR_LOSS = 0.15;
-const OUTCOMES = { 0: "a loss", 0.5: "a draw", 1: "a win" };
+/** How many passes the review has made over the whole of a line. */
+export const passesOver = (line) => Math.min(...line.map(({ review }) => review.passes ?? 0));
 
-/** What is wrong with the move to `node`: `{mark, better, text}`, or null. */
-export function judge(node) {
-  const { game, parent, move } = node;
-  const best = parent?.best;
-  if (!best || best.line[0] === move) return null;
-  const [before, after] = [share(game, best), standing(node, parent.side)];
-  if (!after || before - after.share < CLEAR_LOSS) return null;
-  const [better] = best.line;
-  if (best.proven && after.proven)
-    return { mark: "??", better, text: `turns ${OUTCOMES[before]} into ${OUTCOMES[after.share]}` };
-  const words = (fraction, proven) => (proven ? OUTCOMES[fraction] : `about ${percent(fraction)} of the points`);
-  return {
-    mark: "?",
-    better,
-    text: `seems to turn ${words(before, best.proven)} into ${words(after.share, after.proven)}`,
-  };
+/** What is wrong with a move, and what is better. */
+export function verdictOn(game, { text, better }) {
+  const outcome = better.proven ? `, which ${spell(game, better).long}` : "";
+  return `${text}. Better is ${moveName(game, better.line[0])}${outcome}.`;
 }
 
-const needs = (node, milliseconds) => node.effort < milliseconds && !standing(node, 0)?.proven;
-
-export async function review(task) {
-  for (const milliseconds of PASSES_MS) {
-    // Backwards, so that each search finds the later positions in the hash table.
-    for (const node of state.node.end.path.reverse()) {
-      await task.wait(describe(node));
-      if (needs(node, milliseconds)) await findBest(task, node, milliseconds);
-      drawSoon();
-    }
-  }
-}
-
-const mistakes = () => state.node.end.path.filter(judge);
+const mistakes = () => state.node.end.path.filter(({ review }) => review.mistake);
 const previous = () => mistakes().findLast(({ ply }) => ply < state.node.ply);
 const next = () => mistakes().find(({ ply }) => ply > state.node.ply);
 
 export function decorate(scene) {
   const { node, analysis, preview } = state;
-  const mistake = analysis === "review" && !preview && judge(node);
-  if (mistake) scene.better = effectOf(node.parent, mistake.better);
+  const mistake = analysis === "review" && !preview && node.review.mistake;
+  if (!mistake) return;
+  const [better] = mistake.better.line;
+  scene.better = node.parent.after(better).effect;
+  scene.onBetter = () => explain(node.parent, better);
+  // The values are of the replies, and would be taken for the better move's.
+  scene.chips = [];
+  scene.hint = `★ ${moveName(node.game, better)} was better.${scene.better.to ? " Click the star to see why." : ""}`;
 }
 
 export function draw() {
@@ -62,11 +39,11 @@ export function draw() {
   byId("review").hidden = analysis !== "review";
   byId("start-review").hidden = analysis === "review";
   byId("start-review").disabled = !game.root.children.length;
-  if (analysis !== "review" || tab !== "analysis") return;
+  if (analysis !== "review" || tab !== "analysis") return show("review-progress");
 
   const line = node.end.path;
-  const pass = PASSES_MS.findIndex((milliseconds) => line.some((other) => needs(other, milliseconds)));
-  const proved = line.filter((other) => standing(other, 0)?.proven).length;
+  const pass = passesOver(line);
+  const proved = line.filter(({ review }) => review.standing?.proven).length;
   const tally = (side) => count(mistakes().filter(({ parent }) => parent.side === side).length, "mistake");
   show(
     "tally",
@@ -74,7 +51,7 @@ export function draw() {
   );
   show(
     "review-progress",
-    pass < 0 ? "Done" : `Pass ${pass + 1} of ${PASSES_MS.length}`,
+    pass === PASSES.length ? "Done" : `Pass ${pass + 1} of ${PASSES.length}`,
     `: ${proved} of ${line.length} positions proved.`,
   );
   byId("previous-mistake").disabled = !previous();
@@ -83,19 +60,18 @@ export function draw() {
 }
 
 function drawMistake(node) {
-  const mistake = judge(node);
-  if (!mistake) return null;
   const { game, parent, move, ply } = node;
-  const [played, better] = [move, mistake.better].map((name) => moveName(game, name));
-  const outcome = parent.best.proven ? `, which ${spell(game, parent.best).long}` : "";
-  const words = `${mistake.text}. Better is ${better}${outcome}.`;
+  const { mistake } = node.review;
+  if (!mistake) return null;
+  const [played, better] = [move, mistake.better.line[0]].map((name) => moveName(game, name));
+  const heading = html("strong", {}, ` ${ply}. ${played}${mistake.mark} `);
   return [
-    html("p", {}, badge(game, parent.side), html("strong", {}, ` ${ply}. ${played}${mistake.mark} `), words),
+    html("p", {}, badge(game, parent.side), heading, verdictOn(game, mistake)),
     html(
       "div",
       { class: "row" },
       button(`Why not ${played}?`, () => explain(parent, move)),
-      button(`Why ${better}?`, () => explain(parent, mistake.better)),
+      button(`Why ${better}?`, () => explain(parent, mistake.better.line[0])),
     ),
   ];
 }

@@ -61,6 +61,5 @@ export function draw() {
 
 on("how-to-play", "click", () => {
   openTab("rules");
-  byId("tab-rules").focus();
-  byId("tabs").scrollIntoView({ block: "nearest" });
+  byId("tab-rules").focus({ preventScroll: true });
 });

@@ -1,9 +1,4 @@
-// @ts-check
 // The kinds of thinking that the page asks for. Each takes the task that it is part of.
-
-/** @import { Info, Limit } from "./answers.js" */
-/** @import { Task } from "./task.js" */
-/** @import { Node } from "./tree.js" */
 
 import { state } from "./state.js";
 import { betterFounded, isSettled, standing, worth } from "./values.js";
@@ -19,18 +14,10 @@ import { betterFounded, isSettled, standing, worth } from "./values.js";
 
 const FULL_STRENGTH = 10;
 
-/** @type {(task: Task, node: Node) => Node["place"] & {signal: AbortSignal}} */
 const at = ({ signal }, node) => ({ ...node.place, signal });
 
-/**
- * Resolves to the engine's move, or to null in a finished game.
- * @param {Task} task
- * @param {Node} node
- * @param {Limit} limit
- * @param {{level?: number, lines?: number, onValue?: (value: Value, rank: number) => void}} how
- */
+/** Resolves to the engine's move, or to null in a finished game. */
 export async function go(task, node, limit, { level = FULL_STRENGTH, lines = 1, onValue } = {}) {
-  /** @param {Info} info */
   const onInfo = ({ score, pv, depth, multipv }) => {
     if (!score || !pv.length) return;
     const amount = score.mate === null ? { cp: score.cp ?? 0 } : { mate: score.mate };
@@ -40,29 +27,26 @@ export async function go(task, node, limit, { level = FULL_STRENGTH, lines = 1, 
   return (await task.wait(state.engine.play(limit, { options, onInfo, ...at(task, node) }))).move;
 }
 
-/**
- * Whether the solver shows, within a limit, that no move wins and not every move loses.
- * @type {(task: Task, node: Node, limit: Limit) => Promise<boolean>}
- */
+/** Whether the solver shows, within a limit, that no move wins and not every move loses. */
 export const provesDraw = async (task, node, limit) =>
   (await task.wait(state.engine.solve({ ...limit, weak: true, ...at(task, node) }))).verdict.outcome === "draw";
 
-/**
- * Finds the `best` of an unfinished position.
- * @type {(task: Task, node: Node, movetime: number) => Promise<void>}
- */
+/** @returns {Promise<Value | null>} The best move's value, by a search that owes nothing to earlier ones. */
+export async function searchAfresh(task, node, limit) {
+  await task.wait(state.engine.newGame(node.game.name));
+  let last = null;
+  await go(task, node, limit, { onValue: (value) => (last = value) });
+  return last;
+}
+
+/** Finds the `best` of an unfinished position. */
 export async function findBest(task, node, movetime) {
   await go(task, node, { movetime }, { onValue: (value) => noteBest(node, value) });
   if (node.best?.proven && !standing(node, 0)?.proven) node.isDrawn = await provesDraw(task, node, { movetime });
-  node.effort = Math.max(node.effort, movetime);
 }
 
-/**
- * Finds the `values` of all moves, and calls `onNews` as they come.
- * @type {(task: Task, node: Node, movetime: number, onNews: () => void) => Promise<unknown>}
- */
+/** Finds the `values` of all moves, and calls `onNews` as they come. */
 export function valueMoves(task, node, movetime, onNews) {
-  /** @type {(value: Value, rank: number) => void} */
   const onValue = (value, rank) => {
     if (rank === 1) noteBest(node, value);
     noteMove(node, value);
@@ -71,10 +55,7 @@ export function valueMoves(task, node, movetime, onNews) {
   return go(task, node, { movetime }, { lines: node.frame?.moves.length, onValue });
 }
 
-/**
- * Adds to `values` what the solver proves in the time. It goes by the board, without the history.
- * @type {(task: Task, node: Node, movetime: number) => Promise<void>}
- */
+/** Adds to `values` what the solver proves in the time. It goes by the board, without the history. */
 export async function solveMoves(task, node, movetime) {
   const { moves } = await task.wait(state.engine.solve({ movetime, allMoves: true, ...at(task, node) }));
   for (const [move, { outcome, plies }] of Object.entries(moves)) {
@@ -84,23 +65,18 @@ export async function solveMoves(task, node, movetime) {
   }
 }
 
-/**
- * The classroom score of each legal move, by name.
- * @type {(task: Task, node: Node, plies: number) => Promise<Map<string, number>>}
- */
+/** The classroom score of each legal move, by name. */
 export async function scores(task, node, plies) {
   const sheet = await task.wait(state.engine.scores(plies, at(task, node)));
   return new Map(Object.entries(sheet).filter(([, points]) => points >= 0));
 }
 
-/** @type {(node: Node, value: Value) => void} */
-function noteBest(node, value) {
+export function noteBest(node, value) {
   // A draw that is proved for one move may still be beaten by a deeper look at another.
   const isOutdone = node.best?.proven && !standing(node, 0)?.proven && value.depth >= node.best.depth;
   node.best = isOutdone ? value : betterFounded(node.best, value);
 }
 
-/** @type {(node: Node, value: Value) => void} */
 function noteMove(node, value) {
   const [move] = value.line;
   node.values.set(move, betterFounded(node.values.get(move), value));

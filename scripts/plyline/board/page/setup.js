@@ -1,22 +1,34 @@
 // @ts-check
-// The form for the next game. Nothing in it touches the game on the board before Start.
+// The next game: the same again, or one from the form. Nothing in the form touches this game before Start.
 
 import { byId, html, show } from "./dom.js";
 import { createGame } from "./frames.js";
-import { replaceGame } from "./history.js";
+import { lastPlayers, replaceGame } from "./history.js";
 import { on } from "./loop.js";
 import { filled } from "./names.js";
 import { fillSeat } from "./players.js";
-import { HUMAN, state } from "./state.js";
+import { state } from "./state.js";
+import { remember } from "./storage.js";
 
 const SEATS = ["next-p1", "next-p2"];
 let shownName = "";
+let shownPlayers = "";
 
 const chosenKind = () => state.kinds[byId("kind").selectedIndex];
 
 /** The form starts from the game on the board. */
 export function draw() {
-  const { name, kind, parameters } = state.game.traits;
+  const { game, node, players, preview, tab } = state;
+  const isPlayedHere = !game.final && !game.posed;
+  byId("again").hidden = !isPlayedHere || game.isInPlay || Boolean(preview) || tab === "editor";
+  byId("again").classList.toggle("primary", node === game.root.end);
+  if (isPlayedHere && players.join(" ") !== shownPlayers) {
+    shownPlayers = players.join(" ");
+    remember("players", shownPlayers);
+    showPlayers();
+  }
+
+  const { name, kind, parameters } = game.traits;
   if (name === shownName) return;
   shownName = name;
   show(
@@ -40,15 +52,22 @@ function showFields(values = {}) {
   byId("parameters").replaceChildren(...fields);
 }
 
-function start() {
+function showPlayers() {
+  for (const [side, player] of lastPlayers().entries()) byId(SEATS[side]).value = player;
+}
+
+/** @type {(name: string, start: string, players: string[]) => Promise<void>} */
+const begin = (name, start, players) =>
+  replaceGame(async () => ({ game: await createGame(name, start), players, isLive: true, tab: "play" }));
+
+function submit() {
   const values = [...new FormData(byId("setup"))].map(([name, text]) => [name, Number(text)]);
-  const name = filled(chosenKind().pattern, Object.fromEntries(values));
   const players = SEATS.map((id) => byId(id).value);
-  return replaceGame(async () => ({ game: await createGame(name), players, isLive: true, tab: "play" }));
+  return begin(filled(chosenKind().pattern, Object.fromEntries(values)), "startpos", players);
 }
 
 SEATS.forEach(fillSeat);
-byId("next-p1").value = HUMAN;
-byId("next-p2").value = state.players[1];
+showPlayers();
 on("kind", "change", () => showFields());
-on("setup", "submit", start, "setup-message");
+on("setup", "submit", submit, "setup-message");
+on("again", "click", () => begin(state.game.name, state.game.start, state.players));

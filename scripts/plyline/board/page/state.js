@@ -19,6 +19,7 @@ export const HUMAN = "human";
  * @property {{nodes: Node[], at: number} | null} preview A line that is on the board but not in the game; see why.js.
  * @property {Node | null} arrived The node whose move was just made, which is animated.
  * @property {string} tab
+ * @property {string} numbering How columns are named: a key of `NUMBERINGS`.
  */
 
 export const state = /** @type {State} */ ({
@@ -28,6 +29,7 @@ export const state = /** @type {State} */ ({
   preview: null,
   arrived: null,
   tab: "play",
+  numbering: "zero",
 });
 
 /** The position on the board. */
@@ -36,3 +38,9 @@ export const shownNode = () => state.preview?.nodes[state.preview.at] ?? state.n
 export const isEnginesTurn = () => state.players[state.node.side] !== HUMAN && !state.node.frame?.result;
 
 export const isWatching = () => !state.players.includes(HUMAN);
+
+/**
+ * Whether the engine answers unasked on coming to a node: a person's game against it has got that far.
+ * @param {Node} node
+ */
+export const goesOnAt = (node) => node.game.isInPlay && node === node.game.root.end && !isWatching();

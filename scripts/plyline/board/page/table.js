@@ -3,10 +3,11 @@
 import { canMove, goTo, play, step, stepTurn } from "./actions.js";
 import { drawBoard, moveAt, sceneOf } from "./board.js";
 import { button, byId, html, show } from "./dom.js";
+import { allowDragging } from "./dragging.js";
 import { coordinates } from "./frames.js";
 import { draw as drawPage, on } from "./loop.js";
 import { moveName } from "./names.js";
-import { shownNode, state } from "./state.js";
+import { isWatching, shownNode, state } from "./state.js";
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
@@ -21,6 +22,7 @@ let digit = "";
 let cursor = "0,0";
 let aim = null;
 let lastClick = {};
+let revealed = null;
 
 export function decorate(scene) {
   const node = shownNode();
@@ -38,7 +40,17 @@ export function draw(scene) {
   drawn = scene;
   show("board", drawBoard({ ...scene, onSquare: click }));
   show("named-moves", scene.game.traits.entry === "name" && scene.choices?.map(drawNamed));
-  byId("typing").textContent = digit && `${scene.game.hasDrops ? "Column" : "Move"} ${digit}…  Type its second digit, or press Enter for ${digit}.`;
+  const noun = scene.game.hasDrops ? "Column" : "Move";
+  byId("typing").textContent = digit && `${noun} ${digit}…  Type its second digit, or press Enter for ${digit}.`;
+  if (revealed !== shownNode() && scene.last?.to) reveal(root.querySelector(`[data-square="${scene.last.to}"]`));
+  revealed = shownNode();
+}
+
+/** Scrolls a large board to a cell. The page itself only moves for someone who is at the board. */
+function reveal(cell) {
+  const [x, y] = [scrollX, scrollY];
+  cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (!state.arrived || !root.contains(document.activeElement) || isWatching()) scrollTo(x, y);
 }
 
 function drawNamed({ name }) {
@@ -57,6 +69,7 @@ function click(square, { detail, pointerType, timeStamp }) {
 }
 
 function choose(square) {
+  if (square === drawn.better?.to && !held.square) return drawn.onBetter();
   if (state.game.hasDrops) return play(square.split(",")[1]);
   const move = moveAt(drawn, square);
   if (move) return play(move.name);
@@ -90,7 +103,7 @@ function press({ key, target, repeat }) {
     const next = coordinates(square).map((at, axis) => at + ARROWS[key][axis]);
     root.querySelector(`[data-square="${next}"]`)?.focus();
   } else if (drawn.choose !== choose)
-    return repeat && key === "Enter"; // In the editor, a step would lose the draft.
+    return repeat && key === "Enter"; // The editor has no moves to step through.
   else if (key in STEP_KEYS) step(STEP_KEYS[key]);
   else if (key === "Escape") {
     [held, digit] = [{}, ""];
@@ -135,6 +148,17 @@ on("board", "focusin", ({ target }) => {
   aim = cursor.split(",")[1];
   drawPage();
 });
+allowDragging(
+  root,
+  (square) => {
+    held.square = square;
+    drawPage();
+  },
+  (square) => {
+    const move = moveAt(drawn, square);
+    if (move) play(move.name);
+  },
+);
 on("first", "click", () => step(-Infinity));
 on("undo", "click", () => stepTurn(-1));
 on("redo", "click", () => stepTurn(1));

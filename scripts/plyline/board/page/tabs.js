@@ -2,7 +2,7 @@
 
 import { byId } from "./dom.js";
 import { draw as drawPage, on, refresh } from "./loop.js";
-import { NUMBERINGS, numbering } from "./names.js";
+import { NUMBERINGS } from "./names.js";
 import { state } from "./state.js";
 import { recall, remember } from "./storage.js";
 
@@ -12,8 +12,10 @@ const page = document.documentElement;
 
 export function openTab(name) {
   Object.assign(state, { tab: name, preview: null });
-  if (name === "editor") state.isLive = false;
   drawPage();
+  // On a phone the panels are under the board, of which the editor needs as much as can be shown.
+  const block = name === "editor" ? "end" : "nearest";
+  if (matchMedia("(max-width: 50rem)").matches) byId(`${name}-panel`).scrollIntoView({ block });
   refresh();
 }
 
@@ -25,6 +27,7 @@ export function draw() {
     byId(`${nameOf(tab)}-panel`).hidden = !isOpen;
   }
   byId("numbering").parentElement.hidden = !state.game.hasDrops;
+  byId("numbering").value = state.numbering;
   const board = byId("board");
   const isFitted = recall("fit") === "true";
   board.classList.toggle("fitted", isFitted);
@@ -45,13 +48,13 @@ tabs.forEach((tab, index) => {
 });
 
 for (const [name, words] of Object.entries(NUMBERINGS)) byId("numbering").add(new Option(`Columns ${words}`, name));
-byId("numbering").value = numbering();
+state.numbering = Object.keys(NUMBERINGS).find((name) => name === recall("numbering")) ?? state.numbering;
 on("numbering", "change", ({ target }) => setNumbering(target.value));
 
 export function setNumbering(name) {
   remember("numbering", name);
-  byId("numbering").value = name;
-  drawPage();
+  state.numbering = name;
+  refresh();
 }
 
 on("fit", "click", () => {

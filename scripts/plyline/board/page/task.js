@@ -27,6 +27,8 @@ export const isRefusal = (error) =>
 export class Task {
   #controller = new AbortController();
   signal = this.#controller.signal;
+  /** Work that a change need not interrupt replaces this, and refreshes the page when it is done. */
+  isStillWanted = () => false;
 
   end() {
     this.#controller.abort(new Interruption());

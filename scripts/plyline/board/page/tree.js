@@ -1,25 +1,24 @@
-// @ts-check
 // A game is a tree of positions. It knows no rules: what follows from them is asked of the engine
 // and kept on the nodes.
 
-/** @import { Description } from "./answers.js" */
 /** @import { Frame } from "./frames.js" */
 /** @import { Value } from "./search.js" */
 
 export class Game {
   /** @type {string[] | null} The players' names, in a recorded game. */
   names = null;
-  /** @type {{node: Node, result: string, why: string} | null} Set if a recorded game ended off the board. */
+  /** @type {{result: string, why: string} | null} Set if a recorded game ended off the board, at `final`. */
   forfeit = null;
   /** The N of "win in N", while the game is a puzzle that is not yet solved. */
   puzzle = 0;
+  /** The same N, which stays when the puzzle is over. */
+  posed = 0;
+  /** @type {Node | null} The last position of a game that was opened. What follows it are side lines. */
+  final = null;
   /** @type {Node | null} A try at the puzzle that waits for its answer. */
   tried = null;
 
-  /**
-   * @param {Description} traits
-   * @param {string} start `BOARD SIDE` or `startpos`
-   */
+  /** `traits` is the engine's description, and `start` is `BOARD SIDE` or `startpos`. */
   constructor(traits, start = "startpos") {
     this.traits = traits;
     this.name = traits.name;
@@ -30,6 +29,16 @@ export class Game {
     this.hasDrops = traits.entry === "column";
     this.start = start;
     this.root = new Node(this, null, "");
+  }
+
+  /** Whether a move made now belongs to the game. In one that was opened or is over, it is only a try. */
+  get isInPlay() {
+    return !this.final && !this.root.end.frame?.result;
+  }
+
+  /** Keeps later moves out of the game that stands so far. A bare position has none to keep. */
+  close() {
+    if (!this.puzzle && (this.root.next || this.names)) this.final ??= this.root.end;
   }
 
   /** Whether there is nothing in it to lose. */
@@ -50,16 +59,11 @@ export class Node {
   values = new Map();
   /** Whether the solver has shown that no move wins, where the best one draws. */
   isDrawn = false;
-  /** The longest search of it that was not cut short, in milliseconds. */
-  effort = 0;
+  /** @type {import("./mistakes.js").Findings} What a review has found. */
+  review = {};
   /** @type {Map<string, Node>} */
   #successors = new Map();
 
-  /**
-   * @param {Game} game
-   * @param {Node | null} parent
-   * @param {string} move
-   */
   constructor(game, parent, move) {
     this.game = game;
     this.parent = parent;
@@ -67,37 +71,26 @@ export class Node {
     if (parent) this.ply = parent.ply + 1;
   }
 
-  /**
-   * The position after a move, which is not part of the game before its `attach`.
-   * @param {string} move
-   */
+  /** The position after a move, which is not part of the game before its `attach`. */
   after(move) {
     const node = this.#successors.get(move) ?? new Node(this.game, this, move);
     this.#successors.set(move, node);
     return node;
   }
 
-  /**
-   * The positions after each of `moves` in turn.
-   * @param {string[]} moves
-   */
+  /** The positions after each of `moves` in turn. */
   along(moves) {
-    /** @type {Node[]} */
-    const nodes = [];
-    for (const move of moves) nodes.push((nodes.at(-1) ?? this).after(move));
-    return nodes;
+    let node = this;
+    return moves.map((move) => (node = node.after(move)));
   }
 
   attach() {
-    /** @type {Node} */
-    let node = this;
-    for (; node.parent && !node.parent.children.includes(node); node = node.parent) node.parent.children.push(node);
+    for (const node of this.path.slice(1)) if (!node.parent.children.includes(node)) node.parent.children.push(node);
     return this;
   }
 
   /** Takes it out of the game, with all that follows. */
   detach() {
-    if (!this.parent) return;
     this.parent.children = this.parent.children.filter((child) => child !== this);
     this.parent.#successors.delete(this.move);
   }
@@ -111,7 +104,6 @@ export class Node {
 
   /** The nodes from the root to here. */
   get path() {
-    /** @type {Node[]} */
     const nodes = [this];
     for (let node = this.parent; node; node = node.parent) nodes.push(node);
     return nodes.reverse();
@@ -119,12 +111,11 @@ export class Node {
 
   /** @returns {Node | undefined} The next node of its line. */
   get next() {
-    return this.children[0];
+    return this === this.game.final ? undefined : this.children[0];
   }
 
   /** The last node of its line. */
   get end() {
-    /** @type {Node} */
     let node = this;
     while (node.next) node = node.next;
     return node;
@@ -152,26 +143,15 @@ export class Node {
   }
 }
 
-/** @typedef {Array<Node | Score>} Score Moves in the order of a game's score, with an array for each side line. */
-
-/**
- * The moves after `node`.
- * @param {Node} node
- * @returns {Score}
- */
-export function score(node) {
+/** The moves after `node` in the order of a score, with an array for each side line, as are all after `final`. */
+export function score(node, final = null) {
+  const sideLine = (first) => [first, ...score(first)];
   const items = [];
-  for (; node.next; node = node.next) {
-    items.push(node.next, ...node.children.slice(1).map((other) => [other, ...score(other)]));
+  for (; node.children.length && node !== final; [node] = node.children) {
+    items.push(node.children[0], ...node.children.slice(1).map(sideLine));
   }
-  return items;
+  return [...items, ...node.children.map(sideLine)];
 }
 
-/** @type {(items: Score) => Node[]} */
-const flatten = (items) => items.flatMap((item) => (Array.isArray(item) ? flatten(item) : item));
-
-/**
- * Every node of a game, the root first, in the order of its score.
- * @param {Game} game
- */
-export const nodesOf = (game) => [game.root, ...flatten(score(game.root))];
+/** Every node of a game, the root first, in the order of its score. */
+export const nodesOf = (game) => [game.root, ...score(game.root).flat(Infinity)];

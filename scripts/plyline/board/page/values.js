@@ -3,7 +3,7 @@
 /** @type {(value: any) => number} Orders values: quick wins, slow wins, estimates, slow losses, quick losses. */
 export const worth = ({ mate, cp }) => (mate === undefined ? cp : Math.sign(mate) * 1e6 - mate);
 
-/** The expected share of the points, from 0 to 1. strategy.md gives each game's scale. */
+/** @type {(game: any, value: any) => number} The expected share of the points, from 0 to 1. strategy.md gives each game's scale. */
 export function share(game, { mate, cp }) {
   if (mate !== undefined) return mate > 0 ? 1 : 0;
   const chance = (logOdds) => 1 / (1 + Math.exp(-logOdds));
