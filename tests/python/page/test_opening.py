@@ -2,11 +2,12 @@
 
 import json
 import re
+import zipfile
 from pathlib import Path
 
 import pytest
 
-from support import HERE, records
+from support import HERE, ROOT, records
 
 pytestmark = pytest.mark.slow
 
@@ -63,9 +64,9 @@ def test_open_takes_what_the_reader_takes_and_says_how_it_was_read(user):
     user.visit()
     for text, words, fen in [
         ("d1 d2", "Read as moves", "7/7/7/7/3O3/3X3 X"),
-        ("https://solver.invalid/?pos=45", "address, columns from 1", "7/7/7/7/7/3XO2 X"),
+        ("https://solver.invalid/?pos=45", "an address", "7/7/7/7/7/3XO2 X"),
         (grid, "a drawn board", "7/7/7/7/3O3/X2X3 O"),
-        ("id;moves\n7;0 6", "a table, columns from 0", "7/7/7/7/7/X5O X"),
+        ("id;moves\n7;0 6", "a table", "7/7/7/7/7/X5O X"),
         ("h2/3/2c c", "a board: Baby checkers", "H2/3/2C C"),
     ]:
         user.paste(text)
@@ -80,17 +81,51 @@ def test_open_asks_how_columns_count_and_the_board_then_counts_so_too(user, expe
     user.paste("445366")
     user.sees("#readings", "Which is meant?")
     user.sees_moves("0")
-    user["#readings"].get_by_text("columns from 1").click()
+    user["#readings"].get_by_text("count from 1").click()
     user.sees_position("7/7/7/7/3O1O1/2OXXX1 X")
     user.sees_moves("4 4 5 3 6 6")
     expect(user["#board .coordinate"]).to_have_text(list("1234567"))
-    user["#readings"].get_by_text("Open as moves, columns from 0").click()
+    user["#readings"].get_by_text("Open as moves (columns count from 0)").click()
     user.sees_position("7/7/7/7/4O1O/3OXXX X")
     expect(user["#numbering"]).to_have_value("zero")
 
     user.paste("4447")
-    user.sees("#readings", "Read as moves, columns from 1")
+    user.sees("#readings", "Read as moves (columns count from 1)")
     user.sees_position("7/7/7/3X3/3O3/3X2O X")
+
+
+def test_a_text_with_several_readings_opens_nothing_until_one_is_picked(user, expect):
+    user.visit(moves="0")
+    user.paste("3302 1\n3303 0")
+    user.sees("#readings", "Which is meant?")
+    user.sees_moves("0")
+    assert "--" not in user["#open-panel"].text_content()
+    user["#readings button"].filter(has_text="score").click()
+    user.sees_moves("3 3 0 2")
+    user["#readings button"].filter(has_text="all of a line").click()
+    user.sees_moves("3 3 0 2 1")
+
+    user["#recorded"].select_option(index=1)
+    user.sees_moves("3 3 0 3 0")
+    user.page.evaluate("history.back()")
+    user.sees_moves("3 3 0 2 1")
+    expect(user["#recorded"]).to_have_value("")
+    user["#recorded"].select_option(index=1)
+    user.sees_moves("3 3 0 3 0")
+
+
+def test_a_picture_or_a_workbook_gets_one_message(user, expect):
+    with zipfile.ZipFile("games.xlsx", "w") as workbook:
+        workbook.writestr("[Content_Types].xml", "<Types/>")
+        workbook.writestr("xl/workbook.xml", "<workbook/>\n3\n")
+    user.visit(moves="3 4")
+    user.tab("open")
+    for path, name in [(ROOT / "scripts/board.png", "picture"), (Path("games.xlsx"), "workbook")]:
+        user["#file"].set_input_files(path.resolve())
+        user.sees("#open-message", name)
+        assert "--" not in user["#open-message"].text_content()
+        expect(user["#readings"]).to_be_empty()
+        user.sees_moves("3 4")
 
 
 def test_an_opened_position_stays_until_the_engine_is_asked(user):

@@ -1,16 +1,15 @@
 // Opens pasted text and files. It says how they were read, and asks first when that is in doubt.
 
-import { readAddress } from "./address.js";
 import { drawSmall } from "./board.js";
 import { button, byId, html, show } from "./dom.js";
-import { isRefusal, Refusal } from "./task.js";
 import { describe } from "./frames.js";
 import { replaceGame } from "./history.js";
 import { attempt, draw as drawPage, exclusively, on } from "./loop.js";
-import { count, NUMBERINGS } from "./names.js";
-import { findReadings, gameOf, goodRecords } from "./readings.js";
-import { HUMAN, state } from "./state.js";
+import { count } from "./names.js";
+import { faults, findReadings, goodRecords, loadRecord } from "./readings.js";
+import { state } from "./state.js";
 import { setNumbering } from "./tabs.js";
+import { isRefusal, Refusal } from "./task.js";
 
 const MOST_BYTES = 64 << 20;
 const RESULTS = new Map([
@@ -22,7 +21,7 @@ const FORMATS = new Map([
   ["moves", "moves"],
   ["board", "a board"],
   ["numbered", "numbered moves"],
-  ["address", "a solver's address"],
+  ["address", "an address"],
   ["scored", "moves and a score"],
   ["table", "a table"],
   ["cells", "a list of cells"],
@@ -33,20 +32,19 @@ const FORMATS = new Map([
   ["replay", "a Kaggle replay"],
 ]);
 
-/** `{readings, question, chosen, game}` for the last text. Each reading has a `sample`, its first position. */
+/**
+ * `{readings, question, chosen, game}` for the last text. Each reading has a `sample`, its first position.
+ * `game` is what was last opened from it.
+ */
 let offer = null;
 
 async function open(text) {
   offer = null;
-  byId("recorded").hidden = true;
-  const own = text.match(/^\s*(?:https?:\S*)?#((?:v|game)=\S*)\s*$/);
-  if (own) return replaceGame(() => readAddress(own[1]));
-
   const { game } = state;
   const readings = await exclusively(async () => {
-    const found = await findReadings(game.name, text, state.numbering);
+    const found = await findReadings(game.name, text);
     for (const reading of found) {
-      reading.sample = (await gameOf(goodRecords(reading)[0])).root.end;
+      reading.sample = (await loadRecord(goodRecords(reading)[0])).game.root.end;
       await describe(reading.sample);
     }
     return found;
@@ -62,7 +60,8 @@ function questionAbout(readings, current) {
   const [first] = readings;
   const { game } = first.sample;
   if (readings.length > 1) return `That can be read in ${readings.length} ways. Which is meant?`;
-  const isResized = game.traits.kind === current.traits.kind && game.name !== current.name && !goodRecords(first)[0].details;
+  const isAlike = game.traits.kind === current.traits.kind && !goodRecords(first)[0].details;
+  const isResized = isAlike && (game.columns !== current.columns || game.rows !== current.rows);
   return isResized
     ? `That board is ${game.columns}×${game.rows}, and this one is ${current.columns}×${current.rows}. Change the size?`
     : null;
@@ -73,57 +72,55 @@ async function choose(reading) {
   const list = byId("recorded");
   list.replaceChildren();
   for (const record of records) list.add(new Option(titleOf(record)));
-  list.hidden = records.length < 2;
   offer.chosen = reading;
   if (reading.notation) setNumbering(reading.notation);
   await openRecord(records[0]);
 }
 
-/** A recorded game is there to be looked at, so no engine plays on in it. */
 function openRecord(record) {
   return replaceGame(async () => {
-    offer.game = await gameOf(record);
-    return { game: offer.game, ...(record.details && { players: [HUMAN, HUMAN] }) };
+    const loaded = await loadRecord(record);
+    Object.assign(offer, { game: loaded.game, index: goodRecords(offer.chosen).indexOf(record) });
+    return loaded;
   });
 }
 
 function titleOf({ line, position, details }) {
-  if (!details) return `Line ${line}: ${position}`.slice(0, 200);
+  if (!details || details.address) return `Line ${line}: ${position}`.slice(0, 200);
   const { number = line, p1, p2, result, reason, forfeit } = details;
   return `${number}. ${p1} – ${p2}: ${RESULTS.get(result) ?? "?"} (${forfeit ? "forfeit, " : ""}${reason})`;
 }
 
 function wordsFor(reading) {
-  const [{ format, notation }] = goodRecords(reading);
-  const counting = reading.sample.game.hasDrops && NUMBERINGS[notation];
-  return `${FORMATS.get(format) ?? format}${counting ? `, columns ${counting}` : ""}`;
+  const [{ format }] = goodRecords(reading);
+  const { labels } = reading;
+  return `${FORMATS.get(format) ?? format}${labels.length ? ` (${labels.join("; ")})` : ""}`;
 }
 
+/** After Back, or any other change of game, the text can still be chosen from, but is no longer on the board. */
 export function draw() {
   if (state.tab !== "open") return;
-  if (offer?.game && offer.game !== state.game && byId("recorded").hidden) offer = null;
+  const list = byId("recorded");
+  list.hidden = !offer?.chosen || list.length < 2;
+  if (offer?.game && offer.game !== state.game && list.hidden) offer = null;
   if (!offer) return show("readings");
-  const { readings, question, chosen, game } = offer;
+  const { readings, question, chosen, game, index } = offer;
+  const isOnBoard = game === state.game;
+  if (!isOnBoard) list.selectedIndex = -1;
+  else if (document.activeElement !== list) list.selectedIndex = index;
   const option = (reading) => {
     const { sample } = reading;
-    const label = [drawSmall(sample, reading.notation ?? undefined), html("span", {}, `Open as ${wordsFor(reading)}`)];
+    const label = [drawSmall(sample, reading.notation), html("span", {}, `Open as ${wordsFor(reading)}`)];
     const pick = ({ detail }) => detail < 2 && attempt(() => choose(reading));
-    return button(label, pick, { "aria-pressed": String(reading === chosen) });
+    return button(label, pick, { "aria-pressed": String(isOnBoard && reading === chosen) });
   };
-  const faults = chosen?.records.filter(({ error }) => error) ?? [];
+  const bad = chosen ? faults(chosen) : [];
+  const opened = isOnBoard ? `${game.traits.title}, ${count(game.root.end.ply, "move")}` : "choose from the list";
+  const leftOut = ({ line, error }) => (line ? `Line ${line} is left out: ${error}` : `The rest is left out: ${error}`);
   show(
     "readings",
-    html(
-      "p",
-      { role: "status" },
-      game ? `Read as ${wordsFor(chosen)}: ${game.traits.title}, ${count(game.root.end.ply, "move")}.` : question,
-    ),
-    faults.length > 0 &&
-      html(
-        "p",
-        { class: "message" },
-        `${count(faults.length, "line")} left out. Line ${faults[0].line}: ${faults[0].error}`,
-      ),
+    html("p", { role: "status" }, game ? `Read as ${wordsFor(chosen)}: ${opened}.` : question),
+    bad.length > 0 && html("p", { class: "message" }, leftOut(bad[0]), bad.length > 1 && ` (and ${bad.length - 1} more)`),
     (readings.length > 1 || !chosen) && html("div", { class: "options" }, readings.map(option)),
   );
 }
@@ -132,7 +129,7 @@ async function openOrExplain(getText) {
   try {
     await open(await getText());
   } catch (error) {
-    throw isRefusal(error) ? new Refusal(`That can't be opened: ${error.message}.`) : error;
+    throw isRefusal(error) ? new Refusal(`That can't be opened: ${error.message.replace(/\.$/, "")}.`) : error;
   }
 }
 

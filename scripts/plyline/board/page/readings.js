@@ -1,11 +1,12 @@
 // The ways in which a text can be read, and the game that each record of a reading stands for.
 
-import { isRefusal, Refusal } from "./task.js";
+import { movesOf, readAddress } from "./address.js";
 import { checkMoves, createGame } from "./frames.js";
-import { state } from "./state.js";
+import { HUMAN, state } from "./state.js";
+import { Refusal } from "./task.js";
 
-/** Formats that say for themselves how their columns count. */
-const SELF_COUNTING = ["match", "replay", "label", "address", "cells", "grid"];
+/** Formats in which people count columns from 0 or from 1, as they please. */
+const EITHER_COUNT = ["moves", "board", "scored", "table", "json"];
 const FORFEITS = {
   timeout: "it ran out of time",
   crash: "it crashed",
@@ -13,47 +14,54 @@ const FORFEITS = {
   flood: "it printed too much",
 };
 
-export const movesOf = (record) => record.moves.split(" ").filter(Boolean);
-
 export const goodRecords = ({ records }) => records.filter(({ error }) => !error);
 
 /**
- * Resolves to the readings `{records, notation}` that fit the text best, the likeliest first.
+ * Resolves to each reading `{records, labels, notation}` that finds a position in the text.
  * `notation` is set if the count of columns made a difference.
  */
-export async function findReadings(name, text, preferred) {
-  const read = async (notation, option = "") => {
-    try {
-      return { records: await state.engine.read(text, { game: name, anygame: true, notation, format: option.split(" ")[1] }) };
-    } catch (error) {
-      if (!isRefusal(error)) throw error;
-      return { records: [{ error: error.message }] };
+export async function findReadings(game, text) {
+  let cause = null;
+
+  /** A refusal names the readings to choose from, and each of those may be refused on another question. */
+  async function follow(options, labels) {
+    const reading = { records: await state.engine.read(text, { game, anygame: true, ...options }), labels };
+    const [first] = goodRecords(reading);
+    const refusal = first ? reading.records.find(({ line }) => !line) : reading.records[0];
+    cause ??= refusal?.error;
+    const found = [];
+    for (const { option, label } of refusal?.readings ?? []) {
+      const words = [...option.matchAll(/(\S+) (\S+)/g)].map(([, word, value]) => [word, value]);
+      const more = { ...options, ...Object.fromEntries(words) };
+      if (words.some(([word]) => !(word in options))) found.push(...(await follow(more, [...labels, label])));
     }
-  };
-  const notations = preferred === "one" ? ["one", "zero"] : ["zero", "one"];
-  const readings = [];
-  for (const notation of notations) {
-    const reading = { ...(await read(notation)), notation };
-    const { doubt } = reading.records.find((record) => record.doubt) ?? {};
-    if (SELF_COUNTING.includes(goodRecords(reading)[0]?.format)) return [{ ...reading, notation: null }];
-    readings.push(reading);
-    if (doubt && !doubt.option.startsWith("notation"))
-      readings.push({ ...(await read(notation, doubt.option)), notation });
+    if (found.length || !first) return found;
+    if (options.notation || !EITHER_COUNT.includes(first.format)) return [{ ...reading, notation: options.notation }];
+    const others = await follow({ ...options, notation: "one" }, [...labels, "columns count from 1"]);
+    const rivals = others.filter((other) => faults(other).length <= faults(reading).length && gist(other) !== gist(reading));
+    if (!rivals.length) return [reading];
+    return [{ ...reading, labels: [...labels, "columns count from 0"], notation: "zero" }, ...rivals];
   }
 
-  const most = Math.max(...readings.map((reading) => goodRecords(reading).length));
-  if (!most) throw new Refusal(readings[0].records[0]?.error ?? "there is no position in it");
-  const distinct = new Map();
-  for (const reading of readings.filter((one) => goodRecords(one).length === most)) {
-    const gist = JSON.stringify(goodRecords(reading).map(({ game, start, moves }) => [game, start, moves]));
-    const same = distinct.get(gist);
-    if (!same) distinct.set(gist, reading);
-    else if (same.notation !== reading.notation) same.notation = null;
-  }
-  return [...distinct.values()];
+  const found = await follow({}, []);
+  if (!found.length) throw new Refusal(cause ?? "there is no position in it");
+  const gists = found.map(gist);
+  return found.filter((_, index) => gists.indexOf(gists[index]) === index);
 }
 
-export async function gameOf(record) {
+export const faults = ({ records }) => records.filter(({ error }) => error);
+
+const gist = (reading) => JSON.stringify(goodRecords(reading).map(({ game, start, moves }) => [game, start, moves]));
+
+/** Resolves to what `replaceGame` takes. A recorded game is there to be looked at, so no engine plays on in it. */
+export async function loadRecord(record) {
+  const { details } = record;
+  const loaded = details?.address ? await readAddress(details.address) : { game: await gameOf(record) };
+  loaded.game.close();
+  return { ...(details && { players: [HUMAN, HUMAN] }), ...loaded, isLive: false };
+}
+
+async function gameOf(record) {
   const game = await createGame(record.game, record.start);
   game.root.along(movesOf(record)).forEach((node) => node.attach());
   await checkMoves(game);
@@ -67,6 +75,5 @@ export async function gameOf(record) {
       why: `${cause}${forfeit.detail ? ` (${forfeit.detail})` : ""}`.slice(0, 500),
     };
   }
-  game.close();
   return game;
 }
