@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::cells::bare;
 use super::fields::{self, SEPARATORS, without_comment};
 use super::judge::Judge;
-use super::names::{self, plain};
+use super::names::{self, Meaning, Name};
 use super::options::{Format, Place};
 use super::row::Row;
 use crate::error::Error;
@@ -20,7 +20,7 @@ pub(super) struct Header {
     /// `None` if there is one column, so that moves may hold any separator.
     pub(super) separator: Option<char>,
     /// Those of the fields, and then `board` if there are `cells`.
-    names: Arc<Vec<String>>,
+    names: Arc<[Name]>,
     /// The fields that hold a cell each.
     cells: Option<Range<usize>>,
 }
@@ -28,63 +28,64 @@ pub(super) struct Header {
 impl Header {
     /// Below the top, only the header of a file that was joined on. A bad row must not pass for one.
     pub(super) fn of(line: &str, judge: &Judge, at_top: bool) -> Option<Self> {
-        let wanted = match &judge.options.said.place {
-            Place::Named(name) => Some(name),
-            _ => None,
-        };
-        let is_known = |name: &String| names::is_known(name) || wanted == Some(name);
-        let holds_position = |name: &String| {
-            wanted == Some(name) || !names::positions(std::slice::from_ref(name)).is_empty()
-        };
-        // A row may hold a name too, as `3344,opening` and `startpos moves 9` do.
-        let is_data = |field: &str| {
-            let is_number = field.starts_with(|it: char| it.is_ascii_digit() || it == '-');
-            is_number
-                || field.contains(['[', '?'])
-                || field.eq_ignore_ascii_case("startpos")
-                || (field.contains(char::is_numeric) && judge.holds(field))
-        };
-        let with = |separator: Option<char>| {
-            let whole = || vec![without_comment(line).trim()].into();
-            let fields = separator.map_or_else(whole, |it| fields::split(line, it).0);
-            let mut names: Vec<String> = fields.iter().map(plain).collect();
-            let is_game = |cells: &Range<usize>| judge.holds(&names[cells.clone()].join(" "));
-            let cells = at_top
-                .then(|| cells_among(&names, judge))
-                .flatten()
-                .filter(|it| !is_game(it));
-            let (known, positions) = (
-                names.iter().filter(|it| is_known(it)).count(),
-                names.iter().filter(|it| holds_position(it)).count(),
-            );
-            let is_header = match separator {
-                _ if cells.is_some() => true,
-                _ if fields.iter().any(is_data) => false,
-                None => positions == 1,
-                // A title such as `Opening moves` is no header of two columns.
-                Some(' ') => known == names.len() && (1..known).contains(&positions),
-                _ if names.len() < 2 => false,
-                _ if !at_top => positions > 0 && (known > 1 || names.contains(&"moves".into())),
-                _ => {
-                    positions > 0
-                        || (judge.options.format == Format::Auto
-                            && judge.is_prose(line)
-                            && !fields.iter().any(|it| judge.holds(it)))
-                }
-            };
-            // On the widest boards, `id,moves,score` is a legal game too.
-            (is_header && (known > 1 || !judge.holds(without_comment(line)))).then_some(())?;
-            names.extend(cells.as_ref().map(|_| "board".to_owned()));
-            Some(Self {
-                line: line.to_owned(),
-                separator,
-                names: Arc::new(names),
-                cells,
-            })
-        };
-        let may_be = line.len() < LONGEST && (at_top || line.contains(char::is_alphabetic));
+        if line.len() > LONGEST || !(at_top || line.contains(char::is_alphabetic)) {
+            return None;
+        }
         let separators = SEPARATORS.into_iter().filter(|&it| line.contains(it));
-        may_be.then(|| separators.map(Some).chain([None]).find_map(with))?
+        let mut separators = separators.map(Some).chain([None]);
+        separators.find_map(|separator| Self::parted_by(separator, line, judge, at_top))
+    }
+
+    fn parted_by(separator: Option<char>, line: &str, judge: &Judge, at_top: bool) -> Option<Self> {
+        let whole = || vec![without_comment(line).trim()].into();
+        let fields = separator.map_or_else(whole, |it| fields::split(line, it).0);
+        let mut names: Vec<Name> = fields.iter().map(Name::new).collect();
+        let cells = at_top.then(|| cells_among(&names, judge)).flatten();
+
+        let (mut known, mut positions, mut is_sure) = (0, 0, false);
+        for name in &names {
+            let is_wanted =
+                matches!(&judge.options.said.place, Place::Named(it) if *it == name.text);
+            let is_position = !names::positions(std::slice::from_ref(name)).is_empty();
+            known += usize::from(is_wanted || name.meaning != Meaning::Unknown);
+            positions += usize::from(is_wanted || is_position);
+            is_sure |= is_wanted || matches!(name.meaning, Meaning::Moves | Meaning::Board);
+        }
+        // A row may hold a name too, as `3344,opening` does.
+        let is_number =
+            |field: &str| field.starts_with(char::is_numeric) && (field.len() > 1 || !at_top);
+        let has_position = || {
+            fields
+                .iter()
+                .any(|it| !is_sure && it.len() > 2 && judge.holds(it))
+        };
+        let is_header = match separator {
+            _ if cells.is_some() => true,
+            _ if (positions == 0 && !at_top) || fields.iter().any(is_number) || has_position() => {
+                false
+            }
+            None => positions == 1,
+            // A title such as `Opening moves` is no header of two columns.
+            Some(' ') => known == names.len() && (1..known).contains(&positions),
+            _ if names.len() < 2 => false,
+            _ if !at_top => is_sure || known == names.len(),
+            _ if positions > 0 => true,
+            _ => {
+                let is_words = fields
+                    .iter()
+                    .all(|it| !it.contains(['/', '[']) && !judge.holds(it));
+                judge.options.format == Format::Auto && is_words && judge.is_prose(line)
+            }
+        };
+        // On the widest boards, `id,moves,score` is a legal game too.
+        (is_header && (known > 1 || !judge.holds(without_comment(line)))).then_some(())?;
+        names.extend(cells.is_some().then(|| Name::new("board")));
+        Some(Self {
+            line: line.to_owned(),
+            separator,
+            names: names.into(),
+            cells,
+        })
     }
 
     /// Whether `line` is a remark, where a row could begin with `#1` too.
@@ -102,10 +103,8 @@ impl Header {
             Some(separator) => fields::split(line, separator).0,
             None => vec![line.trim()].into(),
         };
-        let (count, width) = (
-            fields.len(),
-            self.names.len() - usize::from(self.cells.is_some()),
-        );
+        let count = fields.len();
+        let width = self.names.len() - usize::from(self.cells.is_some());
         if count > width {
             let advice = "put quotes around a field that holds the separator";
             let cause = format!("the row has {count} fields and the header {width}; {advice}");
@@ -122,22 +121,19 @@ impl Header {
 }
 
 /// A run of different names such as `a1`, `cell_7` or `41`, enough for a board.
-fn cells_among(names: &[String], judge: &Judge) -> Option<Range<usize>> {
-    let is_enough = |names: &[String]| BTreeSet::from_iter(names).len() >= judge.cells().max(4);
-    let stem = |name: &String| match name.replace(char::is_numeric, "") {
-        _ if name.is_empty() || names::is_known(name) => None,
-        stem if stem == *name => Some("?".to_owned()),
+fn cells_among(names: &[Name], judge: &Judge) -> Option<Range<usize>> {
+    let stem = |name: &Name| match name.text.replace(char::is_numeric, "") {
+        _ if name.text.is_empty() || name.meaning != Meaning::Unknown => None,
+        stem if stem == name.text => Some("?".to_owned()),
         stem => Some(if stem.len() == 1 { "a".into() } else { stem }),
     };
-    is_enough(names).then_some(())?;
-    let (stems, mut end) = (Vec::from_iter(names.iter().map(stem)), 0);
-    stems.chunk_by(|one, other| one == other).find_map(|run| {
-        let cells = end..end + run.len();
-        end = cells.end;
-        let numbers = names[cells.clone()]
-            .iter()
-            .filter_map(|name| name.parse::<u32>().ok());
-        (run[0].is_some() && is_enough(&names[cells.clone()]) && numbers.is_sorted())
-            .then_some(cells)
+    let mut end = 0;
+    names.chunk_by(|a, b| stem(a) == stem(b)).find_map(|run| {
+        end += run.len();
+        let texts = Vec::from_iter(run.iter().map(|name| &*name.text));
+        let numbers = texts.iter().filter_map(|text| text.parse::<u32>().ok());
+        let is_enough = BTreeSet::from_iter(&texts).len() >= judge.cells().max(4);
+        let is_run = is_enough && stem(&run[0]).is_some() && numbers.is_sorted();
+        (is_run && !judge.holds(&texts.join(" "))).then(|| end - run.len()..end)
     })
 }

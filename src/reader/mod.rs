@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
         }
         if let Place::Named(name) = &judge.options.said.place
             && (top.len() > 1 || top.iter().any(|row| row.form == "table"))
-            && !top.iter().any(|row| row.names.contains(name))
+            && !top.iter().any(|row| row.place_of(name).is_some())
         {
             return Err(Error::syntax(format!(
                 "no header has a column {}",
@@ -128,7 +128,7 @@ impl<'a> Reader<'a> {
             // Each line is an input of its own, and a refusal of it only a bad line.
             Some(row) if judge.options.format == Format::Protocol => {
                 let mut record = survey.record(&row, judge);
-                if record.position.is_err() {
+                if !record.position.as_ref().is_ok_and(|it| it.form != "cells") {
                     match Survey::new(vec![row], judge) {
                         Ok(alone) => record = alone.record(&alone.rows[0], judge),
                         Err(error) => record.position = Err(error),

@@ -9,7 +9,7 @@ use csv::StringRecord;
 use super::cells::{Cells, bare};
 use super::fields::{self, SEPARATORS};
 use super::judge::Judge;
-use super::names::{self, is_among};
+use super::names::{self, Meaning, Name, is_among};
 use super::options::{Format, Place};
 use super::spelling;
 use crate::error::{Error, Result};
@@ -25,7 +25,7 @@ pub(super) struct Row {
     pub(super) offset: u64,
     pub(super) text: String,
     /// Empty for a line under no header, whose fields are found when they are needed.
-    pub(super) names: Arc<Vec<String>>,
+    pub(super) names: Arc<[Name]>,
     pub(super) fields: OnceCell<StringRecord>,
     /// The name of the format, if the row has names.
     pub(super) form: &'static str,
@@ -40,13 +40,13 @@ impl Row {
         row
     }
 
-    pub(super) fn with<N: Into<String>, V: AsRef<str>>(
+    pub(super) fn with<N: AsRef<str>, V: AsRef<str>>(
         mut self,
         form: &'static str,
         fields: impl IntoIterator<Item = (N, V)>,
     ) -> Self {
         let (names, values): (Vec<N>, Vec<V>) = fields.into_iter().unzip();
-        self.names = Arc::new(names.into_iter().map(N::into).collect());
+        self.names = names.iter().map(|it| Name::new(it.as_ref())).collect();
         (self.fields, self.form) = (StringRecord::from(values).into(), form);
         self
     }
@@ -55,9 +55,19 @@ impl Row {
         self.fields.get()?.get(place).filter(|it| !it.is_empty())
     }
 
-    /// The values of the fields that have one of the `wanted` names.
-    pub(super) fn values(&self, wanted: &str) -> impl Iterator<Item = &str> {
-        names::places(&self.names, wanted).filter_map(|place| self.value(place))
+    pub(super) fn place_of(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|it| it.text == name)
+    }
+
+    /// The fields that aren't empty.
+    pub(super) fn named(&self) -> impl Iterator<Item = (&Name, &str)> {
+        let values = self.fields.get().into_iter().flatten();
+        self.names.iter().zip(values).filter(|it| !it.1.is_empty())
+    }
+
+    pub(super) fn values(&self, meaning: Meaning) -> impl Iterator<Item = &str> {
+        self.named()
+            .filter_map(move |it| (it.0.meaning == meaning).then_some(it.1))
     }
 
     /// What parts the fields of a line. After the word `moves`, blanks and commas only part moves.
@@ -89,13 +99,10 @@ impl Row {
 
     /// The places of a position that the looks of this row suggest.
     pub(super) fn places(&self, judge: &Judge) -> Vec<Place> {
-        let (fields, format) = (self.split(judge), judge.options.format);
         if !self.names.is_empty() {
-            return self
-                .rivals(judge)
-                .map(|at| Place::Named(self.names[at].clone()))
-                .collect();
+            return self.rivals(judge);
         }
+        let (fields, format) = (self.split(judge), judge.options.format);
         let holds_cells = |&at: &usize| cells_from(&fields[at..], judge).is_some();
         let cells = (0..fields.len().min(MOST_BESIDE)).filter(holds_cells);
         let mut places: Vec<_> = cells.map(Place::Field).collect();
@@ -127,34 +134,34 @@ impl Row {
 
     /// Where named fields disagree, each may be the position. Moves go on from a `fen`, unless they
     /// are the number of its discs. Where no name tells, any field may be it.
-    fn rivals(&self, judge: &Judge) -> impl Iterator<Item = usize> {
-        let (named, value) = (names::positions(&self.names), |at| {
-            self.value(at).unwrap_or("?")
-        });
-        let count = named.first().and_then(|&at| value(at).parse().ok());
-        (0..self.names.len()).filter(move |&at| match &*self.names[at] {
-            _ if named.is_empty() => is_packed(value(at), judge),
-            _ if named.len() < 2 || !named.contains(&at) => false,
-            "fen" => Cells::parse(words(value(at)).next().unwrap_or_default(), judge)
-                .is_some_and(|cells| Some(cells.counts().iter().sum::<usize>()) == count),
-            _ => true,
-        })
+    fn rivals(&self, judge: &Judge) -> Vec<Place> {
+        let named = names::positions(&self.names);
+        let count = named.first().and_then(|&at| self.value(at)?.parse().ok());
+        let discs = |fen| Some(words(fen).next()?.matches(char::is_alphabetic).count());
+        let is_rival = |&(name, value): &(&Name, _)| match named.len() {
+            0 => is_packed(value, judge),
+            _ if name.text == "fen" => count.is_some() && count == discs(value),
+            count => count > 1 && matches!(name.meaning, Meaning::Moves | Meaning::Board),
+        };
+        let rivals = self.named().filter(is_rival);
+        rivals.map(|it| Place::Named(it.0.text.clone())).collect()
     }
 
     /// The position in a line without a header, or `None` if that is all of it.
     pub(super) fn cut(&self, place: &Place, judge: &Judge) -> Result<Option<Cow<'_, str>>> {
         let (text, is_auto) = (&*self.text, judge.options.format == Format::Auto);
-        if judge.options.format == Format::Pons && *place != Place::Whole {
-            return Ok(Some(words(text).next().unwrap_or_default().into()));
-        } else if *place == Place::Whole
-            && !(is_auto && text.bytes().any(|it| it > b'9' || it == b'"' || it == b'('))
-        {
+        let is_bare = !is_auto
+            || text
+                .bytes()
+                .all(|it| it <= b'9' && it != b'"' && it != b'(');
+        if *place == Place::Whole && is_bare {
             return Ok(None);
+        } else if judge.options.format == Format::Pons {
+            return Ok(Some(words(text).next().unwrap_or_default().into()));
         }
         let (fields, refuse) = (self.split(judge), |cause| Err(Error::about(text, cause)));
-        let (before, separator) = (before_verdict(&fields), || {
-            self.separator(judge).unwrap_or(' ')
-        });
+        let before = before_verdict(&fields);
+        let separator = || self.separator(judge).unwrap_or(' ');
         let join = |fields: &[&str]| Some(fields.join(&separator().to_string()).into());
         let is_spread = |fields: &[&str]| !fields.iter().any(|field| is_packed(field, judge));
         let has_verdict = before.len() < fields.len();
@@ -205,14 +212,10 @@ impl Row {
 
 /// A cell from each of the first `fields`, as a list.
 fn cells_from(fields: &[&str], judge: &Judge) -> Option<Cow<'static, str>> {
-    let cells: Vec<_> = fields
-        .get(..judge.cells())?
-        .iter()
-        .map(|it| bare(it))
-        .collect();
+    let beside = fields.len().checked_sub(judge.cells())?;
+    let cells = Vec::from_iter(fields[..judge.cells()].iter().map(|it| bare(it)));
     let list = format!("[{}]", cells.join(","));
-    (fields.len() <= judge.cells() + MOST_BESIDE && Cells::parse(&list, judge).is_some())
-        .then_some(list.into())
+    (beside <= MOST_BESIDE && Cells::parse(&list, judge).is_some()).then_some(list.into())
 }
 
 /// No move can be mistaken for a verdict, so the position ends there, unless moves follow it.
@@ -236,12 +239,7 @@ fn is_packed(field: &str, judge: &Judge) -> bool {
         _ if !judge.has_columns => field.matches('-').count() > 1,
         // A square, a decimal or a word is one thing.
         [_, rest @ ..] if rest.len() < 3 && rest.iter().all(u8::is_ascii_digit) => false,
-        _ if spelling::is_result(field)
-            || judge.is_score(field)
-            || field.starts_with(['s', 'S']) =>
-        {
-            false
-        }
+        _ if spelling::is_result(field) || judge.is_score(field) || field == "startpos" => false,
         _ => !judge.is_prose(field) && (!field.contains('.') || field.contains(' ')),
     }
 }

@@ -8,6 +8,7 @@ use super::judge::Judge;
 use super::lines::{LONGEST, Lines};
 use super::options::{Format, Place};
 use super::row::Row;
+use super::spelling::is_tidy_digits;
 use super::{address, drawing, json};
 use crate::error::{Error, Result};
 
@@ -123,7 +124,8 @@ impl<'a> Rows<'a> {
 
     /// Adds the rows that begin with the line `text`.
     fn add(&mut self, mut text: String, judge: &Judge) -> Result<()> {
-        if text.len() < 2 * judge.cells() && self.header.is_none() && is_digits(&text) {
+        // A short cut for most lines of most files.
+        if text.len() < 2 * judge.cells() && self.header.is_none() && is_tidy_digits(&text) {
             self.ready.push_back(Row::new(text, None));
             return Ok(());
         }
@@ -231,12 +233,6 @@ impl<'a> Rows<'a> {
         }
         Ok(())
     }
-}
-
-/// A short cut for most lines of most files.
-fn is_digits(line: &str) -> bool {
-    let is_plain = |byte: u8| byte.is_ascii_digit() || byte == b' ';
-    line.bytes().all(is_plain) && !line.trim_start().is_empty()
 }
 
 /// Whether JSON that is `depth` deep before `line` goes on after it.

@@ -29,6 +29,12 @@ pub(super) fn alone(text: &str) -> &str {
     }
 }
 
+/// Whether `text` is like `3344` or `3 3 4 4`.
+pub(super) fn is_tidy_digits(text: &str) -> bool {
+    let is_number = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_digit);
+    text.as_bytes().split(|&byte| byte == b' ').all(is_number)
+}
+
 pub(super) fn is_result(text: &str) -> bool {
     let points = || alt((tag("1/2"), tag("½"), tag("0.5"), tag("1"), tag("0")));
     text == "*" || whole((points(), one_of("-–:"), points()), text).is_some()
@@ -38,7 +44,7 @@ pub(super) fn is_result(text: &str) -> bool {
 pub(super) fn parse<'a>(text: &'a str, game: &dyn Game) -> Result<Spelling<'a>> {
     let has_columns = game.moves_are_columns();
     let refuse = |cause| Err(Error::about(text, cause));
-    if !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit() || it == b' ') {
+    if is_tidy_digits(text) {
         return Ok(("moves", None, text.into()));
     } else if let Some(columns) = solvers_address(text).filter(|_| has_columns) {
         return Ok(("address", None, unpacked(columns).into()));

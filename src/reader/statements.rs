@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use super::cells::{self, Cells, bare};
 use super::fields::without_comment;
 use super::judge::{Judge, Position};
-use super::names::{self, BOARDS, GAMES, NUMBERINGS, PAST, SIZES, STARTS, is_among, plain};
+use super::names::{self, Meaning, Name, is_among, plain};
 use super::options::{Format, Place, Reading};
 use super::row::Row;
 use super::spelling;
 use crate::error::{Error, Result, quote};
+use crate::games;
 use crate::rules::Side::{self, First, Second};
 use crate::rules::notated::Notation;
 
@@ -23,6 +24,18 @@ struct Trial<'a> {
 
 /// The position, and its text: as given if that reads back, and as refused if there is none.
 pub(super) fn read(row: &Row, reading: &Reading, judge: &Judge) -> (String, Result<Position>) {
+    // A short cut for most lines of most files.
+    let is_bare = row.names.is_empty() && row.fault.is_none() && *reading == Reading::default();
+    if is_bare
+        && judge
+            .options
+            .notation
+            .is_none_or(|it| it == judge.settings.notation)
+        && spelling::is_tidy_digits(&row.text)
+        && let Ok(position) = judge.play(("moves", None, row.text.as_str().into()), None)
+    {
+        return (row.text.clone(), Ok(position));
+    }
     let mut given = Cow::from(&row.text);
     let mut attempt = || {
         row.fault.clone().map_or(Ok(()), Err)?;
@@ -67,18 +80,18 @@ pub(super) fn part<'a>(
     place: &Place,
     judge: &Judge,
 ) -> Result<(Option<Cow<'a, str>>, usize)> {
-    let named = names::positions(&row.names);
     let at = match place {
         _ if row.names.is_empty() => return Ok((row.cut(place, judge)?, 0)),
         Place::Field(at) => Some(*at).filter(|&at| at < row.names.len()),
-        Place::Named(name) => row.names.iter().position(|it| it == name),
-        _ => named.first().copied(),
+        Place::Named(name) => row.place_of(name),
+        _ => names::positions(&row.names).first().copied(),
     };
     let at = at.ok_or_else(|| Error::syntax("the record has no field with the position"))?;
-    let mut boards = row.values(STARTS).chain(row.values(BOARDS));
-    let no_moves = boards.any(|it| is_board(it, judge)).then_some("[]");
-    let empty = || Error::about(&row.names[at], "is empty; the start position is 'startpos'");
-    let text = row.value(at).or(no_moves).ok_or_else(empty)?;
+    let mut boards = row.values(Meaning::Start).chain(row.values(Meaning::Board));
+    let no_moves = || boards.any(|it| is_board(it, judge)).then_some("[]");
+    let name = &row.names[at].text;
+    let empty = || Error::about(name, "is empty; the start position is 'startpos'");
+    let text = row.value(at).or_else(no_moves).ok_or_else(empty)?;
     Ok((Some(without_comment(text).into()), at))
 }
 
@@ -89,15 +102,10 @@ fn is_board(text: &str, judge: &Judge) -> bool {
     text.starts_with('[') || ((has_side || text.contains('/')) && !is_date)
 }
 
-/// The name and the value of the field that tells the turn, the vaguest last.
-pub(super) fn stated_turn(row: &Row) -> Option<(&str, &str)> {
-    let names = row
-        .names
-        .iter()
-        .enumerate()
-        .filter(|it| names::tells_turn(it.1));
-    let stated = names.filter_map(|(at, name)| Some((&**name, row.value(at)?)));
-    stated.min_by_key(|it| (is_among(it.0, "player turn"), is_among(it.0, PAST)))
+pub(super) fn stated_turn(row: &Row) -> Option<(&Name, &str)> {
+    let turns = [Meaning::ToMove, Meaning::HasMoved, Meaning::Began];
+    let stated = row.named().filter(|it| turns.contains(&it.0.meaning));
+    stated.min_by_key(|it| it.0.rank)
 }
 
 fn stated_notation(row: &Row) -> Result<Option<Notation>> {
@@ -107,7 +115,7 @@ fn stated_notation(row: &Row) -> Result<Option<Notation>> {
         "letter" | "letters" => Ok(Notation::Letter),
         _ => Err(unlike("notation", value, "zero, one or letter")),
     };
-    row.values(NUMBERINGS).next().map(read).transpose()
+    row.values(Meaning::Numbering).next().map(read).transpose()
 }
 
 fn unlike(name: &str, value: &str, wanted: &str) -> Error {
@@ -117,17 +125,15 @@ fn unlike(name: &str, value: &str, wanted: &str) -> Error {
 /// The judge of another game, if `row` names one or gives other sizes.
 pub(super) fn stated_game(row: &Row, judge: &Judge) -> Result<Option<Judge>> {
     let (mut name, mut sizes) = (None, Vec::new());
-    for (key, names) in SIZES.iter().filter(|_| !row.names.is_empty()) {
-        let values = row.values(names).map(|it| it.trim_end_matches(".0"));
-        sizes.extend(values.filter_map(|it| Some((*key, it.parse().ok()?))));
-    }
-    for value in row
-        .values(GAMES)
-        .filter(|&it| it != judge.start.description().kind)
-    {
-        match value.starts_with(char::is_alphabetic) && crate::games::open(value).is_ok() {
-            true => name = Some(value),
-            false => sizes.extend(sizes_in(value, judge)),
+    for (field, value) in row.named() {
+        let is_name = || value.starts_with(char::is_alphabetic) && games::open(value).is_ok();
+        match (field.meaning, value.trim_end_matches(".0").parse()) {
+            (Meaning::Size(key), Ok(size)) => sizes.push((key, size)),
+            (Meaning::Game, Ok(size)) if field.text != "game" => sizes.push(("size", size)),
+            (Meaning::Game, _) if value == judge.start.description().kind => {}
+            (Meaning::Game, _) if is_name() => name = Some(value),
+            (Meaning::Game, _) => sizes.extend(sizes_in(value, judge)),
+            _ => {}
         }
     }
     if !judge.has_columns && sizes.iter().any(|size| size.0 == "connect") {
@@ -173,51 +179,60 @@ impl Trial<'_> {
             return self.board(text, "");
         };
         let is_picked = matches!(self.reading.place, Place::Named(_) | Place::Field(_));
-        let boards = row
-            .values(STARTS)
-            .chain(row.values(BOARDS).filter(|_| is_picked));
-        let goes_on = !is_among(name, BOARDS) && !is_among(name, STARTS);
-        let start = boards.filter(|_| goes_on).find(|it| is_board(it, judge));
-        let placement = |it: &Position| it.game.fen().split(' ').next().map(str::to_owned);
-        let leads_to = |it: &Position, board| {
-            self.board(board, "board")
-                .is_ok_and(|to| placement(&to) == placement(it))
-        };
-        let position = match start {
-            None => self.board(text, name)?,
-            Some(start) => {
-                // Picked by the user, moves may also be those that led to the board.
-                let may_lead = self.reading.place == judge.options.said.place
-                    && row.values(STARTS).next().is_none();
-                let led = self
-                    .board(text, name)
-                    .ok()
-                    .filter(|it| may_lead && leads_to(it, start));
-                let begun = self.board(start, "board")?;
-                let joined = format!("{} moves {text}", begun.game.fen());
-                let mut position = led.map_or_else(|| judge.read(&joined, self.notation), Ok)?;
-                (position.form, position.is_odd) = ("joined", begun.is_odd);
-                position
+        let is_start = |it: &&str| is_board(it, judge);
+        let (start, board) = (
+            row.values(Meaning::Start).next(),
+            row.values(Meaning::Board).find(is_start),
+        );
+        let mut position = match (start.filter(is_start), board.filter(|_| is_picked)) {
+            _ if matches!(name.meaning, Meaning::Board | Meaning::Start) => {
+                self.board(text, &name.text)?
             }
+            (Some(start), _) => self.joined(start, text)?,
+            (None, Some(board)) => match self.board(text, &name.text) {
+                // Picked by the user, moves may also be those that led to the board.
+                Ok(led) if *self.reading == judge.options.said && self.shows(board, &led) => led,
+                _ => self.joined(board, text)?,
+            },
+            (None, None) => self.board(text, &name.text)?,
         };
-        for other in names::positions(&row.names)
-            .into_iter()
-            .filter(|&it| it != at && !is_picked)
+        let is_unclear = |it: &&str| {
+            judge
+                .read(it, None)
+                .is_ok_and(|it| it.form == "moves" && !it.moves.is_empty())
+        };
+        if let Some(start) =
+            start.filter(|it| !is_picked && name.meaning == Meaning::Moves && is_unclear(it))
         {
-            let value = row.value(other).unwrap_or("?");
-            if (is_board(value, judge) || judge.holds(value))
-                && !self
-                    .board(value, &row.names[other])
-                    .is_ok_and(|it| placement(&it) == placement(&position))
-            {
-                return Err(unlike(
-                    &row.names[other],
-                    value,
-                    &format!("what '{name}' gives"),
-                ));
+            return Err(unlike("start", start, "a board"));
+        }
+        for other in names::positions(&row.names) {
+            let value = row.value(other).filter(|_| other != at && !is_picked);
+            let value = value.filter(|it| is_start(it) || judge.holds(it));
+            if let Some(value) = value.filter(|it| !self.shows(it, &position)) {
+                let wanted = format!("what '{}' gives", name.text);
+                return Err(unlike(&row.names[other].text, value, &wanted));
             }
         }
-        self.with_stated_turn(position)
+        if position.form != "cells" {
+            position = self.with_stated_turn(position)?;
+        }
+        Ok(position)
+    }
+
+    fn joined(&self, board: &str, moves: &str) -> Result<Position> {
+        let begun = self.board(board, "board")?;
+        let text = format!("{} moves {moves}", begun.game.fen());
+        let mut position = self.judge.read(&text, self.notation)?;
+        (position.form, position.is_odd) = ("joined", begun.is_odd);
+        Ok(position)
+    }
+
+    /// Whether `text` has the pieces of `position`.
+    fn shows(&self, text: &str, position: &Position) -> bool {
+        let pieces = |it: &Position| it.game.fen().split(' ').next().map(str::to_owned);
+        self.board(text, "position")
+            .is_ok_and(|it| pieces(&it) == pieces(position))
     }
 
     /// Reads `text` by the grammar, or else as cells. `name` is its field's.
@@ -238,7 +253,8 @@ impl Trial<'_> {
         let Some(cells) = may_be_cells.then(|| Cells::parse(text, judge)).flatten() else {
             return spelled;
         };
-        let stated = stated_turn(self.row).or(said.map(|side| ("side", side)));
+        let option = Name::new("side");
+        let stated = stated_turn(self.row).or(said.map(|side| (&option, side)));
         let [first, second] = cells.counts();
         let side = self.to_move(stated, first + second, |it| cells.side_called(it))?;
         let is_second = first > second || (first == second && self.reading.turn == "second");
@@ -246,16 +262,12 @@ impl Trial<'_> {
         let order = if is_fen { "rows" } else { self.reading.order };
         let board = Some(cells.write(order, side, judge.grid)?);
         let mut position = judge.play(("cells", board, "".into()), None)?;
-        let (is_counted, [own, other]) = (
-            position.game.description().counted,
-            [side, !side].map(|it| [first, second][it as usize]),
-        );
+        let is_counted = position.game.description().counted;
+        let [own, other] = [side, !side].map(|it| [first, second][it as usize]);
         if stated.is_none() && !is_counted {
             let [first, second] = position.game.grid().letters;
-            let advice = format!("add '{first} to move' or '{second} to move'");
-            return Err(Error::syntax(format!(
-                "the board needs its side to move; {advice}"
-            )));
+            let cause = format!("the board needs '{first} to move' or '{second} to move'");
+            return Err(Error::syntax(cause));
         }
         position.is_odd = is_counted && own != other && own + 1 != other;
         Ok(position)
@@ -264,21 +276,16 @@ impl Trial<'_> {
     /// The side to move after `plies`, if the `stated` field tells it.
     fn to_move(
         &self,
-        stated: Option<(&str, &str)>,
+        stated: Option<(&Name, &str)>,
         plies: usize,
         side_called: impl Fn(&str) -> Option<Side>,
     ) -> Result<Option<Side>> {
         let Some((name, given)) = stated else {
             return Ok(None);
         };
-        let (turn, value) = (
-            self.reading.turn,
-            bare(given).to_lowercase().replace(' ', ""),
-        );
-        let is_count = name.contains("turn")
-            && value
-                .parse()
-                .is_ok_and(|it| (plies..plies + 2).contains(&it));
+        let (turn, value) = (self.reading.turn, bare(given).to_lowercase());
+        let is_count = |count| name.text.contains("turn") && (plies..plies + 2).contains(&count);
+        let is_count = value.parse().is_ok_and(is_count);
         let side = match (turn, &*value) {
             ("first" | "second", _) if is_count || turn == self.judge.options.said.turn => {
                 return Ok(None);
@@ -286,36 +293,31 @@ impl Trial<'_> {
             ("zero", "0") => Some(First),
             ("zero", "1") => Some(Second),
             ("zero" | "first" | "second", _) => None,
-            _ => side_called(&value),
+            _ => side_called(&value.replace(' ', "")),
         };
-        let side = side.ok_or_else(|| unlike(name, given, "one of the two sides"))?;
-        let began = name.starts_with("first") || name.starts_with("start");
-        let has_moved = is_among(name, PAST) && !(began && plies.is_multiple_of(2));
-        Ok(Some(if has_moved || turn == "last" {
-            !side
-        } else {
-            side
-        }))
+        let side = side.ok_or_else(|| unlike(&name.text, given, "one of the two sides"))?;
+        let is_other = match name.meaning {
+            Meaning::Began => plies % 2 == 1,
+            meaning => meaning == Meaning::HasMoved || turn == "last",
+        };
+        Ok(Some(if is_other { !side } else { side }))
     }
 
     /// Holds moves or `BOARD SIDE` to a field about the turn. Moves tell by it who began.
     fn with_stated_turn(&self, position: Position) -> Result<Position> {
         // Such a field may hold a person's name.
-        let is_side =
-            |it: &str| it == "0" || cells::side_called(&bare(it).to_lowercase()).is_some();
-        let stated = stated_turn(self.row).filter(|it| position.form != "cells" && is_side(it.1));
+        let side_called = |it: &str| cells::side_called(&bare(it).to_lowercase().replace(' ', ""));
+        let stated = stated_turn(self.row).filter(|it| it.1 == "0" || side_called(it.1).is_some());
         let (plies, now) = (position.moves.len(), position.game.side());
-        let side = self.to_move(stated, plies, cells::side_called)?;
+        let side = self.to_move(stated, plies, side_called)?;
         // Beside a board and moves, it may be said of either end.
         let is_from_board = position.start != "startpos";
-        let (Some((name, value)), true) = (
-            stated,
-            side == Some(!now) && !(is_from_board && plies % 2 == 1),
-        ) else {
+        let agrees = side != Some(!now) || (is_from_board && plies % 2 == 1);
+        let Some((name, value)) = stated.filter(|_| !agrees) else {
             return Ok(position);
         };
         if is_from_board || !position.game.description().counted {
-            return Err(unlike(name, value, "the side that the position has"));
+            return Err(unlike(&name.text, value, "the side that the position has"));
         }
         let board = self.judge.grid.write(|_| None, Second);
         let moves = position.write_moves(Notation::Letter, " ").into();

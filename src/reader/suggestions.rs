@@ -2,7 +2,7 @@
 
 use super::cells::Cells;
 use super::judge::Judge;
-use super::names::{BOARDS, STARTS};
+use super::names::Meaning::{Board, Start};
 use super::options::{Format, ORDERS, Place, Reading};
 use super::row::Row;
 use super::spelling;
@@ -25,18 +25,18 @@ pub(super) fn suggestions(row: &Row, judge: &Judge) -> Vec<Reading> {
     for place in places.into_iter().chain([said.place.clone()]) {
         let text = part(row, &place, game).ok().and_then(|it| it.0);
         let text = spelling::alone(text.as_deref().unwrap_or(&row.text));
-        let mut texts = row.values(STARTS).chain(row.values(BOARDS)).chain([text]);
+        let mut texts = row.values(Start).chain(row.values(Board)).chain([text]);
         let cells = texts.find_map(|text| Some((Cells::parse(text, game)?, text.contains('/'))));
         let mut reading = said.clone();
         reading.place = place;
         // A drawing is as it looks, and Kaggle's boards go by rows.
-        let has_order = row.form == "grid" || row.values("mark").next().is_some();
+        let has_order = row.form == "grid" || row.place_of("mark").is_some();
         let has_order = !said.order.is_empty() || has_order && read(row, &reading, judge).1.is_ok();
         let is_open = game.has_columns && !has_order && matches!(cells, Some((_, false)));
         let orders = ORDERS[1..].iter().filter(|_| is_open).map(|it| it.0);
         let turns: &[&str] = match stated_turn(row) {
             _ if !said.turn.is_empty() => &[],
-            Some(("player", _)) => &["zero", "last"],
+            Some((name, _)) if name.text == "player" => &["zero", "last"],
             Some(_) => &["zero", "first"],
             None if cells.as_ref().is_some_and(|it| it.0.hide_who_began()) => &["second"],
             None => &[],

@@ -120,11 +120,11 @@ impl Survey {
             known.backers += 1;
             return known.backers == 2;
         } else if count < MOST_READINGS {
-            self.candidates.push(Candidate::default());
-            (
-                self.candidates[count].reading,
-                self.candidates[count].backers,
-            ) = (reading, 1);
+            self.candidates.push(Candidate {
+                reading,
+                backers: 1,
+                ..Candidate::default()
+            });
             self.tried = 0;
             for candidate in &mut self.candidates {
                 (candidate.fit, candidate.conflicts) = (0, vec![None; count + 1]);
@@ -169,10 +169,8 @@ impl Survey {
         for row in self.rows[untried..].iter().chain(new) {
             try_on(&mut self.candidates, row, judge);
         }
-        let (all, left) = (
-            &self.candidates,
-            self.left(self.rows.len() + new.iter().len()),
-        );
+        let all = &self.candidates;
+        let left = self.left(self.rows.len() + new.iter().len());
         let (best, mut distinct) = (&all[left[0]].reading, Vec::<usize>::new());
         for &at in &left {
             let is_new = distinct.iter().all(|&it| all[at].conflicts[it].is_some());
@@ -198,15 +196,11 @@ impl Survey {
             (self.chosen, self.has_rivals) = (left[0], left.len() > 1);
             return Ok(());
         };
-        let mut readings: Vec<_> = distinct
-            .iter()
-            .take(6)
-            .map(|&it| &all[it].reading)
-            .collect();
-        let offered = readings.clone();
-        readings.extend((readings.len() == 1).then_some(&all[self.chosen].reading));
-        let offer = |it: &&Reading| it.apart_from(&readings, judge.options.format);
-        error.readings.extend(offered.iter().map(offer));
+        // A lone reading is told apart from the one that was used so far.
+        let lone = (distinct.len() == 1).then_some(&self.chosen);
+        let others = Vec::from_iter(distinct.iter().chain(lone).map(|&it| &all[it].reading));
+        let offer = |&it: &usize| all[it].reading.apart_from(&others, judge.options.format);
+        error.readings.extend(distinct.iter().take(6).map(offer));
         Err(match (misread, new.map(|row| row.line)) {
             (Some(old), Some(new)) => error.at(format!(
                 "line {new} shows that the answers from line {old} on may be wrong"
@@ -223,18 +217,16 @@ fn try_on(candidates: &mut [Candidate], row: &Row, judge: &Judge) {
         return;
     }
     let position = |it: &Candidate| {
-        let found = (!is_hopeless(it))
-            .then(|| read(row, &it.reading, judge))?
-            .1
-            .ok()?;
-        Some((found.game.fen(), 2 - usize::from(found.is_odd)))
+        let (_, found) = (!is_hopeless(it)).then(|| read(row, &it.reading, judge))?;
+        found
+            .ok()
+            .map(|it| (it.game.fen(), 2 - usize::from(it.is_odd)))
     };
     let positions: Vec<_> = candidates.iter().map(position).collect();
-    for (candidate, (board, fit)) in candidates
-        .iter_mut()
-        .zip(&positions)
-        .filter_map(|it| Some((it.0, it.1.as_ref()?)))
-    {
+    for (candidate, position) in candidates.iter_mut().zip(&positions) {
+        let Some((board, fit)) = position else {
+            continue;
+        };
         candidate.fit += fit;
         for (conflict, other) in candidate.conflicts.iter_mut().zip(&positions) {
             if other.as_ref().is_some_and(|other| other.0 != *board) {

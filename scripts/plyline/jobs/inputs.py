@@ -15,7 +15,6 @@ from plyline.client.reader import Reading, read_file
 from plyline.client.view import boards_along
 from plyline.jobs.judge import kept_judge
 from plyline.jobs.kit import Kit
-from plyline.terminal import note
 
 Entry = tuple[int, str, str, str | None, str | None]
 """A line's number, its position as given and as the solver takes it, any error, and its board."""
@@ -48,10 +47,7 @@ class Spelling:
 
 
 def readings(path: Path, game: Game, spelling: Spelling, *flags: str) -> Iterator[Reading]:
-    for reading in read_file(path, [*spelling.arguments(game), *flags]):
-        if doubt := reading.get("doubt"):
-            note(f"{path}, line {reading['line']}: {doubt['text']}; see --{doubt['option']}")
-        yield reading
+    return read_file(path, [*spelling.arguments(game), *flags])
 
 
 def read_positions(
