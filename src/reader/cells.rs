@@ -9,7 +9,7 @@ use crate::rules::grid::{Grid, Square};
 /// The first of these that a board has is its empty cell.
 const BLANKS: &str = ". _ - · ⚪ ⬜ none null nan empty blank 0 b e";
 const FIRSTS: &str = "x h r red 🔴 1 p1 player1";
-const SECONDS: &str = "o c y yellow 🟡 2 -1 p2 player2";
+const SECONDS: &str = "o c y yellow 🟡 2 -1 −1 p2 player2";
 
 pub(super) struct Cells {
     cells: Vec<Option<Side>>,
@@ -31,13 +31,15 @@ pub(super) fn is_symbol(symbol: &str) -> bool {
 
 /// A symbol without its quotes, and `1.0` as `1`.
 pub(super) fn bare(symbol: &str) -> &str {
-    match symbol.trim_matches(|it: char| it.is_whitespace() || "\"'".contains(it)) {
-        "" => ".",
-        number if is_among(number, "0. 1. 2. -1.") => number.trim_end_matches('.'),
-        symbol => symbol
-            .strip_suffix(".0")
-            .filter(|it| is_symbol(it))
-            .unwrap_or(symbol),
+    let symbol = symbol.trim_matches(|it: char| it.is_whitespace() || "\"'".contains(it));
+    let is_decimal = symbol.len() > 1 && symbol.contains(['.', '+']);
+    match is_decimal.then(|| symbol.parse().ok()).flatten() {
+        Some(0.0) => "0",
+        Some(1.0) => "1",
+        Some(2.0) => "2",
+        Some(-1.0) => "-1",
+        _ if symbol.is_empty() => ".",
+        _ => symbol,
     }
 }
 

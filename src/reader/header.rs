@@ -1,8 +1,9 @@
 //! The line that names the fields of a table.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::sync::Arc;
+
+use csv::StringRecord;
 
 use super::cells::bare;
 use super::fields::{self, SEPARATORS, without_comment};
@@ -21,8 +22,8 @@ pub(super) struct Header {
     pub(super) separator: Option<char>,
     /// Those of the fields, and then `board` if there are `cells`.
     names: Arc<[Name]>,
-    /// The fields that hold a cell each.
-    cells: Option<Range<usize>>,
+    /// The fields that hold a cell each, in the order of their names.
+    cells: Option<Vec<usize>>,
 }
 
 impl Header {
@@ -40,7 +41,9 @@ impl Header {
         let whole = || vec![without_comment(line).trim()].into();
         let fields = separator.map_or_else(whole, |it| fields::split(line, it).0);
         let mut names: Vec<Name> = fields.iter().map(Name::new).collect();
-        let cells = at_top.then(|| cells_among(&names, judge)).flatten();
+        let cells = at_top
+            .then(|| cells_among(&fields, &names, judge))
+            .flatten();
 
         let (mut known, mut positions, mut is_sure) = (0, 0, false);
         for name in &names {
@@ -88,13 +91,16 @@ impl Header {
         })
     }
 
-    /// Whether `line` is a remark, where a row could begin with `#1` too.
+    /// Whether `line` is a remark, where a row could begin with `#1` or `#N/A` too.
     pub(super) fn is_comment(&self, line: &str) -> bool {
-        let rest = line.trim_start().strip_prefix('#');
-        let is_row = |rest: &str| rest.starts_with(|it: char| it.is_ascii_digit());
-        rest.is_some_and(|rest| {
-            !is_row(rest) || !self.separator.is_some_and(|it| rest.contains(it))
-        })
+        let first = self
+            .separator
+            .and_then(|it| line.split_once(it))
+            .map_or(" ", |it| it.0);
+        let is_id =
+            first.ends_with(char::is_numeric) && names::positions(&self.names[..1]).is_empty();
+        let is_row = !first.contains(' ') && (is_id || first.contains(['/', '!']));
+        line.trim_start().starts_with('#') && !is_row
     }
 
     pub(super) fn row(&self, line: &str) -> Row {
@@ -109,9 +115,9 @@ impl Header {
             let advice = "put quotes around a field that holds the separator";
             let cause = format!("the row has {count} fields and the header {width}; {advice}");
             return Row::new(line, Some(Error::syntax(cause)));
-        } else if let Some(cells) = self.cells.clone() {
+        } else if let Some(cells) = &self.cells {
             fields.extend(std::iter::repeat_n("", width - count));
-            let cells: Vec<&str> = cells.map(|at| bare(&fields[at])).collect();
+            let cells: Vec<&str> = cells.iter().map(|&at| bare(&fields[at])).collect();
             fields.push_field(&format!("[{}]", cells.join(",")));
         }
         let mut row = Row::new(line, None);
@@ -121,19 +127,35 @@ impl Header {
 }
 
 /// A run of different names such as `a1`, `cell_7` or `41`, enough for a board.
-fn cells_among(names: &[Name], judge: &Judge) -> Option<Range<usize>> {
+fn cells_among(fields: &StringRecord, names: &[Name], judge: &Judge) -> Option<Vec<usize>> {
     let stem = |name: &Name| match name.text.replace(char::is_numeric, "") {
         _ if name.text.is_empty() || name.meaning != Meaning::Unknown => None,
         stem if stem == name.text => Some("?".to_owned()),
         stem => Some(if stem.len() == 1 { "a".into() } else { stem }),
     };
-    let mut end = 0;
-    names.chunk_by(|a, b| stem(a) == stem(b)).find_map(|run| {
-        end += run.len();
-        let texts = Vec::from_iter(run.iter().map(|name| &*name.text));
-        let numbers = texts.iter().filter_map(|text| text.parse::<u32>().ok());
+    let order = |&at: &usize| {
+        let numbers = fields[at].split(|it: char| !it.is_ascii_digit());
+        let numbers: Vec<usize> = numbers.filter_map(|it| it.parse().ok()).collect();
+        (
+            names[at]
+                .text
+                .chars()
+                .find(|it| it.is_alphabetic() && !numbers.is_empty()),
+            numbers,
+        )
+    };
+    let places = Vec::from_iter(0..names.len());
+    let mut runs = places.chunk_by(|&a, &b| stem(&names[a]) == stem(&names[b]));
+    let run = runs.find(|run| {
+        let texts = Vec::from_iter(run.iter().map(|&at| &*names[at].text));
+        let is_far = |text: &&str| text.parse().is_ok_and(|it: usize| it > names.len());
         let is_enough = BTreeSet::from_iter(&texts).len() >= judge.cells().max(4);
-        let is_run = is_enough && stem(&run[0]).is_some() && numbers.is_sorted();
-        (is_run && !judge.holds(&texts.join(" "))).then(|| end - run.len()..end)
-    })
+        is_enough
+            && stem(&names[run[0]]).is_some()
+            && !texts.iter().any(is_far)
+            && !judge.holds(&texts.join(" "))
+    });
+    let mut cells = run?.to_vec();
+    cells.sort_by_cached_key(order);
+    Some(cells)
 }

@@ -70,7 +70,7 @@ fn row(text: &str, judge: &Judge) -> Result<Row> {
             Ok(text) if text.is_empty() && is_among(&plain(&name), "moves position") => "[]".into(),
             Ok(text) => Cow::Owned(text),
             Err(_) if value.get() == "null" || value.get().starts_with('{') => continue,
-            Err(_) => value.get().trim_end_matches(".0").into(),
+            Err(_) => value.get().replace(".0,", ",").replace(".0]", "]").into(),
         };
         fields.insert(plain(&name), value);
     }

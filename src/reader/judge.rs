@@ -173,7 +173,7 @@ impl Judge {
     /// Whether `field` could be a score or a count of moves, which is at most the number of cells.
     pub(super) fn is_score(&self, field: &str) -> bool {
         let Some(number) = whole(signed, field.strip_prefix('−').unwrap_or(field)) else {
-            let is_decimal = field.contains('.') || field.starts_with(['-', '0']);
+            let is_decimal = field.contains(['.', '-', '+']) || field.starts_with(['-', '0']);
             return is_decimal && field.replacen(',', ".", 1).parse::<f32>().is_ok();
         };
         let is_tidy = field == "0" || !field.trim_start_matches(['-', '+']).starts_with('0');

@@ -124,6 +124,10 @@ impl Row {
         } else if is_score && !first.contains('.') {
             places.push(Place::BeforeLast);
         }
+        // `Game 123` is a title.
+        if self.separator(judge) == Some(' ') && judge.is_prose(&before.join(" ")) {
+            return places;
+        }
         for (at, field) in before.iter().enumerate().take(MOST_BESIDE).skip(1) {
             if is_packed(field, judge) && (field.len() > 2 || first.len() < 2) {
                 places.push(Place::Field(at));

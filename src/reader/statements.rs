@@ -82,9 +82,13 @@ pub(super) fn part<'a>(
 ) -> Result<(Option<Cow<'a, str>>, usize)> {
     let at = match place {
         _ if row.names.is_empty() => return Ok((row.cut(place, judge)?, 0)),
-        Place::Field(at) => Some(*at).filter(|&at| at < row.names.len()),
+        Place::Field(at) => {
+            Some(*at).filter(|&at| at < row.names.len() && *place == judge.options.said.place)
+        }
         Place::Named(name) => row.place_of(name),
-        _ => names::positions(&row.names).first().copied(),
+        _ => names::positions(&row.names)
+            .into_iter()
+            .min_by_key(|&at| row.value(at).is_none()),
     };
     let at = at.ok_or_else(|| Error::syntax("the record has no field with the position"))?;
     let mut boards = row.values(Meaning::Start).chain(row.values(Meaning::Board));
