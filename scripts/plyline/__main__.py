@@ -6,6 +6,7 @@ import io
 import os
 import signal
 import sys
+import warnings
 
 from plyline.client.errors import PlylineError
 from plyline.client.system import CLOSED_PIPE, ENDING_SIGNAL, take_children_along
@@ -46,6 +47,7 @@ def main(arguments: list[str]) -> int:
         status: int = options.run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
+        warnings.simplefilter("ignore", RuntimeWarning)  # Of a coroutine that had yet to start.
         print("\ninterrupted", file=sys.stderr)
         return 130
     except (PlylineError, OSError) as error:

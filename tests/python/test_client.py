@@ -150,6 +150,14 @@ def test_a_refusal_changes_nothing(engine, mistake):
     assert len(engine.moves) == 6
 
 
+@pytest.mark.parametrize("line", ["move 3", "Newgame nim", "setoption name Notation value one"])
+def test_a_raw_command_cannot_put_the_engine_at_odds_with_its_client(engine, line):
+    with pytest.raises(ValueError, match="would change"):
+        engine.command(line)
+    engine.move(1)
+    assert str(engine.board()) == "7/7/7/7/7/1X5 O"
+
+
 def test_a_number_is_never_read_as_packed_moves():
     with Engine("connect4 10x4") as engine, pytest.raises(EngineError, match="no column 10"):
         engine.move(10)

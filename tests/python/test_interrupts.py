@@ -67,8 +67,9 @@ def test_ctrl_c_at_any_line_leaves_the_next_call_right():
 @pytest.mark.skipif(WINDOWS, reason="it has no timer that sends a signal")
 def test_signals_at_random_moments():
     script = ROOT / "scripts" / "benchmarks" / "interrupts.py"
-    said = subprocess.check_output([sys.executable, script, "--interrupts", "60"], text=True)
-    assert "60 interrupts: 0 wrong" in said
+    words = [sys.executable, script, "--interrupts", "60"]
+    done = subprocess.run(words, text=True, capture_output=True, check=True)
+    assert "60 interrupts: 0 wrong" in done.stdout and "never awaited" not in done.stderr
 
 
 def test_threads_get_their_own_answers_or_an_error():

@@ -11,7 +11,7 @@ from typing import cast
 from plyline.client.analysis import AsyncAnalysis
 from plyline.client.bulk import BulkSolver, solver_arguments
 from plyline.client.connection import Connection, OptionValue
-from plyline.client.errors import EngineError, EngineFailure
+from plyline.client.errors import EngineError, EngineFailure, InputError
 from plyline.client.given import GivenToPlyline, Position
 from plyline.client.many import SolutionReader, read_all, spell_all
 from plyline.client.positions import (
@@ -27,6 +27,9 @@ from plyline.client.queueing import in_turn
 from plyline.client.values import Limit, PlayResult, Result, Solution
 
 _NO_LIMIT = Limit()
+_CHANGES_THE_GAME = re.compile(
+    r"\s*(position|move|undo|(u[gc]i)?newgame|setoption\s+name\s+(game|notation))\b", re.I
+)
 # Enough that the solver of many positions never waits for us.
 _MOST_AHEAD = 4096
 
@@ -52,6 +55,9 @@ class AsyncEngine(Connection):
     @in_turn
     async def command(self, line: str) -> list[str]:
         """Sends a command that is not work, such as `d` or `help`, and returns its lines."""
+        if _CHANGES_THE_GAME.match(line):  # We would go on as if it hadn't.
+            calls = "set_position, move, undo, new_game or set_option"
+            raise InputError(f"{line[:40]!r} would change the game or its position: call {calls}")
         return (await self._ask(self.setup, [line, "isready"], "readyok"))[:-1]
 
     @in_turn
@@ -85,7 +91,8 @@ class AsyncEngine(Connection):
         are 0, 1 and 2 or -1, or `.` and the sides' letters. It may be an array, or PettingZoo's
         observation.
         """
-        await self._ready()
+        if not self._dialogue:
+            await self._ready()
         setup = await self._checked(self._state.given.spell(position, side))
         self._claim(self._state, setup)
 
@@ -133,9 +140,9 @@ class AsyncEngine(Connection):
         """Starts a search and returns its stream. With no limit it runs until it is stopped."""
         mode = "ponder" if ponder else "infinite" if limit is None else ""
         limit = limit or _NO_LIMIT
-        await self._ask(await self._subject(position, side), ["isready"], "readyok")
+        await self._checked(await self._subject(position, side))
         dialogue, seconds = await self._ready(), None if mode else self._allowance(limit, None)
-        request = await dialogue.begin([self._go(limit, mode)], "bestmove", seconds)
+        request = dialogue.begin([self._go(limit, mode)], "bestmove", seconds)
         request.endless = bool(mode)
         return AsyncAnalysis(dialogue, request, self._turns)
 
@@ -154,7 +161,7 @@ class AsyncEngine(Connection):
         command = "solve" + " weak" * weak + " all" * all_moves
         if limit is not _NO_LIMIT:
             command, timeout = f"{command} {limit}".rstrip(), self._allowance(limit, timeout)
-        setup = await self._subject(position, side)
+        setup = self.setup if position is None else await self._subject(position, side)
         return self._parse(Solution.parse, await self._work(setup, [command], "solution", timeout))
 
     @in_turn

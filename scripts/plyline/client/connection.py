@@ -160,15 +160,21 @@ class Connection:
         self._state = _State(state.game, state.options, state.given, setup, claim)
         self._claims.set((claim,))
 
+    def _in_step(self) -> Dialogue | None:
+        """The dialogue, if its process has our game and options, or else says why it has ended."""
+        if not (dialogue := self._dialogue):
+            return None
+        if not (process := dialogue.process).is_open:
+            return None if process.is_inherited else dialogue
+        return dialogue if process.is_at_rest and not self._is_changing else None
+
     async def _ready(self) -> Dialogue:
-        """A process that has our game and options, or else one that says why it has ended."""
-        if dialogue := self._dialogue:
-            process = dialogue.process
-            is_in_doubt = process.is_open and (self._is_changing or not process.is_at_rest)
-            if not is_in_doubt and not process.is_inherited:
-                return dialogue
-            self._dialogue = None
-            process.close()
+        """As `_in_step`, with a new process if need be."""
+        if dialogue := self._in_step():
+            return dialogue
+        stale, self._dialogue = self._dialogue, None
+        if stale:
+            stale.process.close()
         if self._is_closed:
             raise EngineDied("the engine is closed")
         dialogue = self._launch.start(self._is_async)
@@ -232,7 +238,7 @@ class Connection:
     async def _work(
         self, setup: Setup | None, commands: list[str], closing: str, seconds: float | None
     ) -> list[str]:
-        dialogue = await self._ready()
+        dialogue = self._in_step() or await self._ready()
         # Another engine is told before each search, as it may play its move on its own board.
         if setup and (setup is not self._entered or not dialogue.is_plyline):
             self._entered, commands = None, [setup.command(), *commands]
@@ -247,14 +253,15 @@ class Connection:
     async def _subject(self, position: Position | None, side: Move | None) -> Setup:
         if position is None:
             return self.setup
-        await self._ready()
+        if not self._dialogue:
+            await self._ready()
         spelled = self._state.given.spell(position, side)
         return spelled if isinstance(spelled, Setup) else await self._checked(spelled)
 
     async def _checked(self, spelled: Spelled) -> Setup:
         if not isinstance(spelled, Setup):
             return setup_read(await self._ask(None, spelled, "readok"))
-        await self._ask(spelled, ["isready"], "readyok")
+        await self._work(spelled, ["isready"], "readyok", self._launch.timeout)
         return spelled
 
     async def _query(self, question: str) -> list[str]:

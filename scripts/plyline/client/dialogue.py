@@ -4,7 +4,8 @@ import contextlib
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NoReturn
 
 from plyline.client.errors import (
     EngineError,
@@ -28,10 +29,10 @@ class Request:
 
     closing: str
     owed: int
+    lines: list[str]
     deadline: float | None = None
-    endless: bool = False
     is_fenced: bool = False
-    lines: list[str] = field(default_factory=list)
+    endless: bool = False
 
 
 class Dialogue:
@@ -44,7 +45,7 @@ class Dialogue:
     def __init__(self, process: Process, timeout: float | None) -> None:
         self.process = process
         self.timeout = timeout
-        self.latest = Request("", 0)
+        self.latest = Request("", 0, [])
         self.is_plyline = False
         """Whether it is trusted to answer once, and to end its output."""
 
@@ -53,42 +54,49 @@ class Dialogue:
     ) -> list[str]:
         """All lines up to the last of `count` closing ones. Errors are among them."""
         try:
-            return await self.finish(await self.begin(commands, closing, seconds, count))
+            if self.latest.owed:
+                await self.drain()
+            request = self.begin(commands, closing, seconds, count)
+            while request.owed:
+                await self.advance(request)
+            return request.lines
         except BaseException:
             with contextlib.suppress(EngineFailure):
                 self.stop(self.latest)
             raise
 
-    async def begin(
+    async def drain(self) -> None:
+        """Stops an abandoned request, and drops the rest of its answer."""
+        self.stop(abandoned := self.latest)
+        while abandoned.owed:
+            await self.advance(abandoned)
+            abandoned.lines.clear()
+
+    def begin(
         self, commands: Sequence[str], closing: str, seconds: float | None, count: int = 1
     ) -> Request:
+        """No request may be open."""
         for command in commands:
             if "\n" in command or "\r" in command:
                 raise InputError(f"a command must be one line, not {command!r}")
-        if (abandoned := self.latest).owed:
-            self.stop(abandoned)
-            while abandoned.owed:
-                await self.advance(abandoned)
-                abandoned.lines.clear()
         # Another engine may have answered twice, and its `readyok` shows where that ends.
         is_fenced = not self.is_plyline and closing in ("bestmove", "scores", "response")
-        request = Request(closing, count, _after(seconds), is_fenced=is_fenced)
-        self._stir()
-        with self.process.sending:
-            self.latest = request
-            self.process.send([*commands[:-1], "isready", commands[-1]] if is_fenced else commands)
-        self.process.is_at_rest = True
+        request, process = Request(closing, count, [], _after(seconds), is_fenced), self.process
+        if not process.is_at_rest:
+            self._give_up()
+        process.is_at_rest = False
+        process.send([*commands[:-1], "isready", commands[-1]] if is_fenced else commands)
+        # After it is sent, so that another thread's `stop` can't get ahead of it.
+        self.latest = request
+        process.is_at_rest = True
         return request
-
-    async def finish(self, request: Request) -> list[str]:
-        while request.owed:
-            await self.advance(request)
-        return request.lines
 
     async def advance(self, request: Request) -> None:
         """Waits for more of the open request's lines."""
         process, closing, lines = self.process, request.closing, request.lines
-        self._stir()
+        if not process.is_at_rest:
+            self._give_up()
+        process.is_at_rest = False
         silence = None if request.endless else self.timeout
         arrived = await process.receive(request.deadline or _after(silence))
         while arrived and request.owed:
@@ -120,11 +128,9 @@ class Dialogue:
         self.process.close()
         return ProtocolError(f"can't understand {line[:80]!r}", self.process.last_lines())
 
-    def _stir(self) -> None:
+    def _give_up(self) -> NoReturn:
         self.process.check_open()
-        if not self.process.is_at_rest:
-            raise PlylineError("the engine's answer was lost to an interrupt")
-        self.process.is_at_rest = False
+        raise PlylineError("the engine's answer was lost to an interrupt")
 
 
 def accepted(lines: list[str]) -> list[str]:

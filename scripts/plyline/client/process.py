@@ -16,7 +16,7 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from io import RawIOBase
-from typing import IO, Any, NoReturn, TypeVar, cast
+from typing import IO, Any, NoReturn, TypeVar
 
 from plyline.client import system, waiting
 from plyline.client.errors import (
@@ -44,7 +44,8 @@ def block(work: Coroutine[Any, Any, T]) -> T:
     try:
         work.send(None)
     except StopIteration as end:
-        return cast(T, end.value)
+        result: T = end.value
+        return result
     raise RuntimeError("a blocking call waited for an event loop")
 
 
@@ -101,9 +102,10 @@ class Process:
         data = ("\n".join(lines) + "\n").encode("utf-8", "replace")
         with self.sending:
             self._transcript.append((">", lines[-_KEPT_LINES:]))
-            self.unsent += data if self.unsent else data[self._write(data) :]
-        if self.unsent and self._wake:  # So that a read also waits for room.
-            self._wake()
+            if self.unsent or (data := data[self._write(data) :]):
+                self.unsent += data
+                if self._wake:  # So that a read also waits for room.
+                    self._wake()
 
     def end_input(self) -> None:
         """Closes the child's stdin, after all that was sent."""
@@ -183,7 +185,8 @@ class Process:
     def last_lines(self) -> tuple[str, ...]:
         """The end of the dialogue: `>` sent, `<` received, `!` stderr."""
         if self.is_open and waiting.wait_for([self._errors.fileno()], (), waiting.RELAY_SECONDS):
-            self._take_errors(_read(self._errors) or b"")
+            with contextlib.suppress(OSError, ValueError):  # Another thread has closed it.
+                self._take_errors(self._errors.read(_CHUNK) or b"")
         lines = [(mark, x) for mark, some in self._transcript.copy() for x in some][-_KEPT_LINES:]
         for mark, rest in (("<", self._unfinished), ("!", self._unfinished_error)):
             if rest:
@@ -244,7 +247,11 @@ class Process:
 
     def _read(self, number: int) -> None:
         end = self._reading[number]
-        if data := _read(end):
+        try:
+            data = end.read(_CHUNK)
+        except (OSError, ValueError):  # Another thread has closed it.
+            data = b""
+        if data:
             self._take_output(data) if end is self._output else self._take_errors(data)
             self._unanswered += len(data)
             if self._unanswered > MAX_UNANSWERED_OUTPUT and self._unanswered > self._longest_line:
@@ -280,13 +287,6 @@ class Process:
             for end in self._ends:
                 end.close()
             self._child.returncode = 0  # Or Python warns that it is still running.
-
-
-def _read(end: RawIOBase) -> bytes | None:
-    try:
-        return end.read(_CHUNK)
-    except (OSError, ValueError):  # Another thread has closed it.
-        return b""
 
 
 def _end(child: subprocess.Popen[bytes], family: system.Family, ends: list[RawIOBase]) -> None:

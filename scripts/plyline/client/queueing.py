@@ -5,11 +5,11 @@ from __future__ import annotations
 import functools
 import os
 import threading
+import warnings
 from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from plyline.client.errors import EngineError
-from plyline.client.process import block
 
 if TYPE_CHECKING:
     import asyncio
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 S = TypeVar("S")
 T = TypeVar("T")
+
+# Ctrl-C may strike between the call of one of our coroutines and its start, which is no mistake.
+warnings.filterwarnings("ignore", "coroutine .* never awaited", RuntimeWarning, r"plyline\.")
 
 
 class Turns:
@@ -59,10 +62,14 @@ def blocking(
         turns, pid = self._turns, os.getpid()
         lock = turns.of_threads.get(pid) or turns.of_threads.setdefault(pid, threading.RLock())
         try:
-            if not lock.acquire(blocking=False):
+            if not lock.acquire(False):
                 _wait(turns, lock, keywords.get("timeout"))
             turns.taken += 1
-            result: T = block(work(self, *arguments, **keywords))
+            # Not by `block`, whose frame would keep the coroutine if Ctrl-C came as it began.
+            work(self, *arguments, **keywords).send(None)
+            raise RuntimeError("a blocking call waited for an event loop")
+        except StopIteration as end:
+            result: T = end.value
             return result
         finally:
             try:  # noqa: SIM105 (Ctrl-C could strike in a context manager, ahead of the release.)

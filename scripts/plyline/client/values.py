@@ -24,7 +24,6 @@ _TEXT = re.compile(r"\sstring(?:\s|$)")
 # Moves have a digit, or are one letter, in all games but for a pass.
 _FIELD_NAME = re.compile(r"(?!pass$)[A-Za-z][A-Za-z_]+")
 _BOUNDS = re.compile(r"info atleast (.+) atmost (.+)")
-_CLOSING = re.compile(r"solution (.+?) nodes (\d+) time (\d+)")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -217,6 +216,8 @@ class Solution:
     @classmethod
     def parse(cls, lines: Sequence[str]) -> Solution:
         """Reads the lines of one `solve`, the closing one last."""
+        if len(lines) == 1:
+            return _bare_solution(lines[0])
         moves = {}
         bounds: Sequence[Verdict] = ()
         for line in lines[:-1]:
@@ -225,8 +226,12 @@ class Solution:
                 moves[move] = shared_verdict(verdict)
             elif proved := _BOUNDS.match(line):
                 bounds = [Verdict.parse(bound) for bound in proved.groups()]
-        if usual := _CLOSING.fullmatch(lines[-1]):
-            return cls(shared_verdict(usual[1]), moves, int(usual[2]), int(usual[3]), *bounds)
-        cost = Info.parse(lines[-1])
-        verdict = lines[-1].removeprefix("solution")
-        return cls(Verdict.parse(verdict), moves, cost.nodes or 0, cost.time or 0, *bounds)
+        bare = _bare_solution(lines[-1])
+        return cls(bare.verdict, moves, bare.nodes, bare.time, *bounds)
+
+
+@functools.lru_cache(maxsize=4096)
+def _bare_solution(closing: str) -> Solution:
+    """Easy positions give the same few answers, which hold nothing to change."""
+    _, *verdict, _, nodes, _, time = closing.split()
+    return Solution(shared_verdict(" ".join(verdict)), {}, int(nodes), int(time))

@@ -80,7 +80,7 @@ else:
             poll.register(end, select.POLLIN)
         for end in writing:
             poll.register(end, select.POLLOUT)
-        return [end for end, _ in poll.poll(1000 * seconds)]
+        return list(dict(poll.poll(1000 * seconds)))
 
 
 def watch(reading: Ends, writing: Ends, seconds: float) -> tuple[Awaitable[Any], Wake]:

@@ -66,14 +66,16 @@ class Prover:
 
     def begin(self, question: Question, nodes: int | None) -> None:
         command = f"prove {question.aim}" + ("" if nodes is None else f" nodes {nodes}")
-        block(self._dialogue.begin([f"position fen {question.board}", command], "proof", None))
+        self._dialogue.begin([f"position fen {question.board}", command], "proof", None)
 
     def stop(self) -> None:
         """Safe to call from another thread."""
         self._dialogue.stop(self._dialogue.latest)
 
     def reply(self) -> Reply:
-        *lines, closing = accepted(block(self._dialogue.finish(self._dialogue.latest)))
+        while (request := self._dialogue.latest).owed:
+            block(self._dialogue.advance(request))
+        *lines, closing = accepted(request.lines)
         try:
             _, answer, _, nodes, *_ = closing.split()
             moves = [_prospect(line, self._game) for line in lines if line.startswith("move ")]
