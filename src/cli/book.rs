@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 
 use super::progress::Countdown;
-use super::{Outcome, claims, say};
+use super::{Outcome, claims, complain, say};
 use crate::error::{Error, Result};
 use crate::games;
 use crate::games::connect4::book::build::Plan;
@@ -192,6 +192,9 @@ fn import(
     let mut claims = claims::read(input, &judge).peekable();
     if claims.peek().is_none() {
         return Err("no line has a position and a claim, as in '3344 win'".into());
+    }
+    if examiner.is_some() {
+        complain("proving each claim, which takes as long as solving it; --trust skips that");
     }
     Ok(size.run_on(Import {
         claims: &mut claims,

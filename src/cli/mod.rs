@@ -90,7 +90,7 @@ pub(crate) fn say(line: impl std::fmt::Display) {
     let _ = writeln!(io::stdout(), "{line}");
 }
 
-/// Tells of a fault on stderr, which may be closed too.
+/// Prints on stderr, which may be closed too.
 fn complain(fault: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "plyline: {fault}");
 }
