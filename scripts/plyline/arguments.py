@@ -35,10 +35,10 @@ def seconds(text: str) -> float:
     raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
 
 
-def add_game(parser: argparse.ArgumentParser) -> None:
+def add_game(parser: argparse.ArgumentParser, default: str | None = DEFAULT_GAME) -> None:
     parser.add_argument(
         "--game",
-        default=DEFAULT_GAME,
+        default=default,
         help="such as 'connect4', 'connect4 9x7 connect 5' or 'checkers 5' (default: connect4)",
     )
 
@@ -118,10 +118,11 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--scheduler", metavar="ADDRESS", help="a running Dask cluster")
 
 
-def add_solver_options(parser: argparse.ArgumentParser) -> None:
+def add_solver_options(parser: argparse.ArgumentParser, megabytes: int | None = None) -> None:
     group = parser.add_argument_group("each worker's solver")
-    group.add_argument("--hash", type=whole_number(1), metavar="MB", help="(default: 64)")
-    group.add_argument("--tables", metavar="DIR", help="the folder of checkers tables")
+    usual = f"(default: {megabytes or 64})"
+    group.add_argument("--hash", type=whole_number(1), default=megabytes, metavar="MB", help=usual)
+    group.add_argument("--tables", metavar="DIR", help="the folder of endgame tables")
 
 
 def solver_options(options: argparse.Namespace) -> tuple[tuple[str, str], ...]:
@@ -129,12 +130,12 @@ def solver_options(options: argparse.Namespace) -> tuple[tuple[str, str], ...]:
     return tuple((name, str(value)) for name, value in chosen.items() if value is not None)
 
 
-def check_reports(options: argparse.Namespace, spare: Iterable[Path | None]) -> None:
+def check_outputs(outputs: Iterable[Path | None], spare: Iterable[Path | None]) -> None:
     """Refuses, before the work and not after it, a path that is unusable or another file's."""
     taken = [path.resolve() for path in spare if path]
-    for report in filter(None, (options.json, options.csv, options.html)):
-        if report.is_dir() or not report.resolve().parent.is_dir():
-            raise InputError(f"can't write {report}: it must be a file in a folder that exists")
-        if report.resolve() in taken:
-            raise InputError(f"{report} is named twice, and would be overwritten")
-        taken.append(report.resolve())
+    for path in filter(None, outputs):
+        if path.is_dir() or not path.resolve().parent.is_dir():
+            raise InputError(f"can't write {path}: it must be a file in a folder that exists")
+        if path.resolve() in taken:
+            raise InputError(f"{path} is named twice, and would be overwritten")
+        taken.append(path.resolve())

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -17,8 +17,8 @@ def note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], names: int = 1) -> None:
-    """Prints a table whose first `names` columns hold text and whose others hold figures."""
+def print_table(rows: Sequence[Sequence[object]], names: int = 1) -> None:
+    """The first row has the headings. The first `names` columns hold text, the others figures."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -29,12 +29,12 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], names
     dashes = box.Box(str(box.SIMPLE_HEAD).replace("─", "-"), ascii=True)
     rules = dashes if console.options.ascii_only else box.SIMPLE_HEAD
     table = Table(box=rules, show_edge=False, pad_edge=False)
-    for index, heading in enumerate(headings):
+    for index, heading in enumerate(map(str, rows[0])):
         is_name = index < names
         table.add_column(
             heading, justify="left" if is_name else "right", overflow="fold", no_wrap=not is_name
         )
-    for row in rows:
+    for row in rows[1:]:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     console.print(table)
 

@@ -109,6 +109,21 @@ def test_an_agent_spends_its_overage_and_is_graded_as_if_it_had_seen_the_start()
     assert json.loads(Path("r").read_text())["players"][0]["failures"] == []
 
 
+def test_a_contests_own_terms_are_recorded_and_never_mixed_with_others():
+    Path("agent.py").write_text(f"{AGENT}return {OPEN}")
+    line = f"match --player '{LEFTMOST}' --player '{LEFTMOST}' --games 1 --out g --html r"
+    run(line)
+    line += " --player kaggle:agent.py"
+    run(line)
+    terms = {"limit": "movetime 2000", "openings": "none"}
+    games = [(x["settings"].get("contest"), x["opening_plies"]) for x in records("g")]
+    assert games == [(None, 4), (terms, 0), (terms, 0)]
+    assert "resuming after 3 games" in run(line).stderr
+    assert "2000 ms for a Kaggle agent; the empty board" in Path("r").read_text()
+    for flag in ("--movetime 100", "--opening-plies 4"):
+        assert f"as without {flag}" in run(f"{line} {flag}", status=2).stderr
+
+
 def test_a_codingame_bot_is_told_each_turn_and_may_steal():
     bots = [word for steal in ("STEAL", "-2", "never") for word in ("--player", codingame(steal))]
     line = (f"match --games 2 --depth 1 --out g --json r --player '{LEFTMOST}'", *bots)

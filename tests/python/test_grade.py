@@ -68,6 +68,9 @@ def test_a_match_file_is_graded_without_its_openings():
     perfect, careless = grade("grade g")
     assert (perfect["name"], perfect["best_share"]) == ("plyline Hash=1", 1)
     assert careless["kept_share"] < 1
+    assert (perfect["rank"], careless["rank"]) == (None, None)
+    shown = run("grade g --html r.html --csv r.csv").stdout + Page.read("r.html").text
+    assert "Rank" not in shown and shown.count("met different positions") == 2
     assert grade(
         "grade --proof-nodes 1000 --estimate-nodes 0", HERE.parent / "data" / "match-v1.jsonl"
     )

@@ -8,7 +8,7 @@ import pytest
 
 from plyline import Engine, EngineError
 from plyline.client.errors import InputError
-from plyline.jobs.inputs import Spelling, load_positions, read_positions
+from plyline.jobs.inputs import Spelling, read_positions, read_unfinished
 from support import ROOT, records, run
 
 CASES = records(ROOT / "tests/data/readings.jsonl")
@@ -28,7 +28,7 @@ SAVED = {
 
 def read(engine, content, notation=None):
     Path("in.txt").write_bytes(content)
-    return [str(setup) for _, setup in load_positions(Path("in.txt"), engine, Spelling(notation))]
+    return [str(setup) for _, setup in read_unfinished(Path("in.txt"), engine, Spelling(notation))]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])

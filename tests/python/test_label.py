@@ -78,6 +78,17 @@ def test_a_file_of_the_first_format_version_is_resumed_but_not_with_other_input(
     assert [label["position"] for label in records("out.jsonl")] == ["12", "03", "1"]
 
 
+def test_a_seal_of_any_release_is_believed():
+    for name in ("sealed-v1.jsonl", "sealed-v1.jsonl.done"):
+        Path(name).write_bytes((HERE.parent / "data" / name).read_text().encode())
+    assert "finished already" in run("label --generate 3 --plies 30 --out sealed-v1.jsonl").stderr
+
+
+def test_json_lines_are_not_written_under_the_name_of_a_table():
+    assert "plyline solve" in run("label --generate 1 --out o.CSV", status=2).stderr
+    assert not Path("o.CSV").exists()
+
+
 def test_a_finished_run_says_so_until_its_input_or_its_results_change():
     Path("in.txt").write_text("010101\n" * 10_000 + "9\n")
     line = "label in.txt --out out.jsonl"

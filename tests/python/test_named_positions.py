@@ -52,6 +52,28 @@ def test_match(spelling):
     ] * 2
 
 
+@pytest.mark.parametrize(
+    ("cells", "flags", "board"),
+    [
+        ([1] + [0] * 15, ["--order", "columns"], "4/4/4/X3 O"),
+        ([0, 1] + [0] * 14, ["--order", "rows-up"], "4/4/4/1X2 O"),
+        ([0] * 12 + [2, 1, 0, 0], ["--order", "rows", "--turn", "second"], "4/4/4/OX2 O"),
+    ],
+)
+def test_a_list_of_cells_is_read_as_the_flags_say(cells, flags, board):
+    Path("in.txt").write_text(",".join(map(str, cells)), encoding="utf-8")
+    flags = [*flags, "--game", "connect4 4x4"]
+    players = ["--player", "plyline Hash=1", "--depth", "1"]
+    assert main(["label", "in.txt", *flags, "--boards", "--out", "l"]) == 0
+    match = ["match", *flags, *players * 2, "--games", "1", "--openings", "in.txt", "--out", "m"]
+    assert main(match) == 0
+    grade = ["grade", "in.txt", *flags, *players, "--proof-nodes", "1", "--json", "g"]
+    assert main(grade) == 0
+    (graded,) = json.loads(Path("g").read_text(encoding="utf-8"))["players"]
+    found = records("l")[0]["board"], records("m")[0]["start"]
+    assert (*found, graded["unproved_positions"][0]["board"]) == (board,) * 3
+
+
 @pytest.mark.parametrize(("notation", "game"), [("one", "12 1 12 1 12"), ("letter", "lalal")])
 def test_grade(notation, game):
     """Both edges are played, so a shift either way would leave the board."""

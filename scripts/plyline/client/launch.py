@@ -1,7 +1,5 @@
 """How an engine is started, kept so that a fork or a pickled copy can start another."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

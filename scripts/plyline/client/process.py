@@ -5,8 +5,6 @@ Any other blocks there, so the coroutines above it never suspend, and `block` ru
 calls. That costs a fraction of what a loop or a second thread would.
 """
 
-from __future__ import annotations
-
 import contextlib
 import math
 import subprocess

@@ -36,16 +36,16 @@ def read_position(judge: Engine, position: Position) -> Setup:
 
 def query_all(judge: Engine, commands: Sequence[str], count: int) -> list[str]:
     """The answers to the `count` queries among `commands`."""
-    return responses(judge.pipeline(commands, "response", count))
+    return responses(judge.pipeline(commands, "response", count)) if count else []
 
 
 def look(judge: Engine, setup: Setup) -> View:
-    return _look(judge, setup, setup.command())
+    return _views(judge, [setup.command(), *_QUERIES], [setup])[0]
 
 
 def look_on(judge: Engine, view: View, move: str) -> View:
     """The position after a legal move, where `view` is the last that `judge` was asked for."""
-    return _look(judge, view.setup.after(move), f"move {move}")
+    return _views(judge, [f"move {move}", *_QUERIES], [view.setup.after(move)])[0]
 
 
 def boards_along(judge: Engine, setup: Setup) -> list[str]:
@@ -64,14 +64,6 @@ def look_ahead(judge: Engine, parents: Sequence[View]) -> list[list[View]]:
             setups.append(parent.setup.after(move))
     views = iter(_views(judge, commands, setups))
     return [list(itertools.islice(views, len(parent.legal))) for parent in parents]
-
-
-def _look(judge: Engine, setup: Setup, command: str) -> View:
-    board, legal = query_all(judge, (command, *_QUERIES), len(_QUERIES))
-    if legal != "none":
-        return View(setup, board, tuple(legal.split()))
-    result, reason = query_all(judge, _LAST_QUERIES, len(_LAST_QUERIES))
-    return View(setup, board, (), cast(Result, result), reason)
 
 
 def _views(judge: Engine, commands: list[str], setups: list[Setup]) -> list[View]:

@@ -26,10 +26,9 @@ from plyline.grade.marks import Marks
 from plyline.grade.pages import write_pages
 from plyline.grade.questions import Candidate, Oracle
 from plyline.jobs.executor import Executor, open_executor
-from plyline.jobs.inputs import Spelling
-from plyline.jobs.journal import VERSION, Record
-from plyline.match.schedule import read_unfinished
-from plyline.players.player import USUAL_LIMIT, Player, distinct_names, usual_game
+from plyline.jobs.inputs import Spelling, read_unfinished
+from plyline.jobs.journal import Record, heading
+from plyline.players.player import USUAL_LIMIT, Player, contest_terms, distinct_names, usual_game
 from plyline.players.submissions import gather
 from plyline.reports.files import write_reports
 from plyline.reports.ranking import ranked
@@ -59,8 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="check the players' own 100/50/0/-1 scores and tie-breaks, at 0 to N plies",
     )
-    arguments.add_game(parser)
-    parser.set_defaults(game=None)
+    arguments.add_game(parser, default=None)
     arguments.add_spelling(parser)
     parser.add_argument(
         "--positions",
@@ -103,7 +101,8 @@ def run(options: argparse.Namespace) -> int:
         raise InputError("give players with --player or --players, or a FILE of games to grade")
     if options.scores is not None and arguments.move_limit(options, Limit()) != Limit():
         raise InputError("--scores sets the depth itself; only --timeout limits an answer")
-    arguments.check_reports(options, spare=(options.file, options.players))
+    reports = (options.json, options.csv, options.html)
+    arguments.check_outputs(reports, spare=(options.file, options.players))
     if pages := options.pages:
         if options.players and pages.resolve().is_relative_to(options.players.resolve()):
             raise InputError("--pages can't lie among the submissions, where it would be entered")
@@ -156,11 +155,7 @@ class _Grading:
         if (search := options.estimate_nodes) is None:
             search = min(nodes, _ESTIMATE_NODES)
         oracle = Oracle(game, solver, Limit(nodes=nodes), search)
-        settings = {
-            "game": str(game),
-            "proof_nodes": nodes,
-            "estimate_nodes": search,
-        }
+        settings = {"game": str(game), "proof_nodes": nodes, "estimate_nodes": search}
         settings |= self._ask(oracle) if self._players else self._review(oracle)
         players = [{"name": name, **marked.report()} for name, marked in self._marks.items()]
         merits = ("kept_share", "best_share", "estimated_good_share")
@@ -213,11 +208,10 @@ class _Grading:
         answers = executor.map(questions.ask_player, sittings)
         for answer in _shown("answers", len(test) * len(candidates), answers):
             self._marks[answer.player].add(answer)
-        return {
-            "positions": len(test),
-            "seed": options.seed,
-            "limit": str(self._limit(USUAL_LIMIT)),
-        }
+        settings = {"positions": len(test), "seed": options.seed}
+        settings["limit"] = str(self._limit(USUAL_LIMIT))
+        contest = contest_terms(self._players, self._limit(Limit()) != Limit(), has_openings=True)
+        return settings | ({"contest": contest} if contest else {})
 
     def _limit(self, usual: Limit) -> Limit:
         plies = self._options.scores
@@ -241,6 +235,6 @@ def _shown(unit: str, total: int, results: Iterable[T]) -> Iterator[T]:
 
 def _report(kind: str, settings: Record, players: list[Record], merits: tuple[str, ...]) -> Record:
     for rank, player in ranked(players, lambda x: tuple(x[merit] or 0 for merit in merits)):
-        player["rank"] = rank
-    head = {"format": f"plyline-{kind}", "version": VERSION, "settings": settings}
-    return {**head, "players": players}
+        # In recorded games each met other positions, and a lost one is not graded at all.
+        player["rank"] = None if "games" in settings else rank
+    return heading(kind, settings) | {"players": players}

@@ -10,18 +10,19 @@ from plyline.grade.figure import add_board
 from plyline.jobs.journal import Record
 from plyline.reports.page import Page, add, add_section, add_table
 from plyline.reports.ranking import by_rank
-from plyline.reports.wording import FORFEIT_REASONS, LAST_LINES, count, limit_on_a_move
+from plyline.reports.wording import FORFEIT_REASONS, LAST_LINES, count, terms_of_play
 
 _FAILURES_SHOWN = 5
 _MOST_OPEN_SECTIONS = 6
+_RANK = {"Rank": "By the share of moves that keep the outcome, then by the share of best moves."}
 TERMS = {
     "Ply": "One player's move. All distances here are in plies: a win in 3 plies is a move, the "
     "reply, and the winning move.",
     "Win, draw, loss": "The proven outcome for the side to move, with perfect play by both.",
-    "Graded": "Positions whose moves differ in outcome. No others count.",
+    "Graded": "Positions in which some moves are better than others, as a win is better than a "
+    "draw. No others count.",
     "Keeps outcome": "The move wins a won position, or draws a drawn one.",
     "Best": "It keeps the outcome, and also wins as soon as any move does.",
-    "Rank": "By the share of moves that keep the outcome, then by the share of best moves.",
     "Brackets": "The 95% interval of a share, in which its true value probably lies. "
     "Where two players' intervals overlap much, their order may be luck.",
     "Blunder": "A move that does not keep the outcome. The worst turn a win into a loss.",
@@ -39,20 +40,20 @@ def render(report: Record, judge: Engine) -> str:
     if "games" in settings:
         facts = [count(settings["games"], "recorded game")]
     else:
-        facts = [count(settings["positions"], "position"), *limit_on_a_move(settings["limit"])]
+        facts = [count(settings["positions"], "position"), *terms_of_play(settings)]
         facts.append(f"seed {settings['seed']}")
     facts.append(f"proofs of up to {count(settings['proof_nodes'], 'node')}")
     page = Page(f"Grades: {judge.game}", "; ".join(facts))
-    add(page.body, "h2", "Ranking")
-    headings, *rows = text_report.ranking_table(report)
-    add_table(page.body, headings, rows, texts=(1,))
-    if notice := text_report.unproved_notice(report):
+    is_ranked = "games" not in settings
+    add(page.body, "h2", "Ranking" if is_ranked else "Summary")
+    add_table(page.body, text_report.ranking_table(report), texts=(int(is_ranked),))
+    for notice in text_report.notices(report):
         add(page.body, "p", notice)
-    page.add_terms(TERMS | LAST_LINES)
+    page.add_terms((_RANK if is_ranked else {}) | TERMS | LAST_LINES)
     add(page.body, "h2", "Players")
     is_open = len(report["players"]) <= _MOST_OPEN_SECTIONS
     for player in by_rank(report["players"]):
-        remarks = [f"rank {player['rank']}"]
+        remarks = [f"rank {player['rank']}"] * is_ranked
         if player["failed"]:
             remarks.append(f"forfeited {count(player['failed'], 'position')}")
         if player["forfeits"]:
@@ -63,8 +64,7 @@ def render(report: Record, judge: Engine) -> str:
 
 
 def add_player(section: Element, judge: Engine, player: Record, report: Record) -> None:
-    headings, *rows = text_report.phase_table(player, report)
-    add_table(section, headings, rows)
+    add_table(section, text_report.phase_table(player, report))
     if blunders := text_report.blunders(player):
         add(section, "h3", "Worst blunders")
         grid = add(section, "div", class_="grid")

@@ -86,11 +86,7 @@ class Marks:
     def _add_blunder(
         self, answer: Answer, order: tuple[float, ...], played: str, right: list[str], best: str
     ) -> None:
-        blunder: Record = {
-            "source": answer.source,
-            **_describe(answer.question),
-            "played": answer.move,
-        }
+        blunder = {"source": answer.source, **_describe(answer.question), "played": answer.move}
         blunder |= {"played_verdict": played, "best": right, "best_verdict": best}
         if all(kept["board"] != blunder["board"] for _, kept in self._blunders):
             self._blunders.append((order, blunder))

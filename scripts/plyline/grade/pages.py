@@ -21,8 +21,8 @@ def write_pages(folder: Path, judge: Engine, moves: Record, scores: Record | Non
         if scores:
             own = scored[player["name"]]
             add(page.body, "h2", f"Look-ahead scores, on {scores['settings']['positions']} boards")
-            headings, row = scores_report.table(scores | {"players": [own]})
-            add_table(page.body, headings[2:], [row[2:]], texts=())
+            table = scores_report.table(scores | {"players": [own]})
+            add_table(page.body, [row[2:] for row in table], texts=())
             scores_report.add_differences(page.body, judge, own)
             terms = scores_report.TERMS | terms
         add(page.body, "h2", "Moves, against perfect play")

@@ -9,7 +9,7 @@ from plyline.client.errors import InputError
 from plyline.client.positions import Game
 from plyline.client.reader import Reading, read_file
 from plyline.grade.questions import RecordedGame
-from plyline.jobs.inputs import Spelling, readings, refusal
+from plyline.jobs.inputs import Spelling, refusal
 from plyline.match.forfeits import forfeits_of
 from plyline.terminal import note
 
@@ -29,7 +29,7 @@ def game_of(path: Path, spelling: Spelling) -> str | None:
 
 def read_games(path: Path, judge: Engine, spelling: Spelling) -> Iterator[RecordedGame]:
     bad, is_match_file = None, False
-    for reading in readings(path, judge.game, spelling):
+    for reading in read_file(path, spelling.arguments(judge.game)):
         if bad:
             raise refusal(path, bad)
         if "error" in reading:

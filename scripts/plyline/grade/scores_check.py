@@ -10,7 +10,6 @@ from plyline.client.values import Limit, View
 from plyline.grade import scores_boards
 from plyline.grade.questions import Candidate
 from plyline.jobs.journal import Record
-from plyline.jobs.judge import kept_judge
 from plyline.jobs.kit import Kit
 from plyline.players.seat import Forfeit, Seat
 
@@ -189,7 +188,7 @@ class _Exam:
         return self._running
 
     def _judge(self) -> Engine:
-        return kept_judge(self._kit, self._candidate.game)
+        return self._kit.judge(self._candidate.game)
 
 
 def _top(view: View, scores: Mapping[str, int] | None) -> list[str]:

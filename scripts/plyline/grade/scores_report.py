@@ -33,8 +33,7 @@ TERMS = {
 
 
 def print_report(report: Record, game: Game) -> None:
-    headings, *rows = table(report)
-    print_table(headings, rows, names=2)
+    print_table(table(report), names=2)
     boards = count(report["settings"]["positions"], "board")
     print(f"\nUnder each number of plies: on how many of {boards} all its scores were right.")
     for player in by_rank(report["players"]):
@@ -44,7 +43,7 @@ def print_report(report: Record, game: Game) -> None:
                 print(draw(game, Board.parse(difference["board"])).plain)
                 print(_where(game, difference))
                 if compared := _scores_table(difference):
-                    print_table(compared[0], compared[1:])
+                    print_table(compared)
             for line in difference.get("last_lines", ()):
                 print(printable(f"    {line}"))
         if notice := _unasked_notice(player):
@@ -66,8 +65,7 @@ def render(report: Record, judge: Engine) -> str:
     facts = f"{count(settings['positions'], 'board')}; up to {plies(settings['plies'])}"
     page = Page(f"Look-ahead scores: {judge.game}", f"{facts}; seed {settings['seed']}")
     add(page.body, "h2", "Ranking")
-    headings, *rows = table(report)
-    add_table(page.body, headings, rows, texts=(1,))
+    add_table(page.body, table(report), texts=(1,))
     page.add_terms(TERMS | LAST_LINES)
     if faulty := [player for player in by_rank(report["players"]) if player["differences"]]:
         add(page.body, "h2", "Where they differ")
@@ -97,7 +95,7 @@ def _add_difference(section: Element, judge: Engine, difference: Record) -> None
         add(words, "p", f"Wrong {_headline(difference)}.")
         add(words, "p", _where(judge.game, difference), class_="soft")
         if compared := _scores_table(difference):
-            add_table(words, compared[0], compared[1:])
+            add_table(words, compared)
     if difference.get("last_lines"):
         add(section, "pre", "\n".join(difference["last_lines"]))
 

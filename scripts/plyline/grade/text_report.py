@@ -28,9 +28,13 @@ def phase_table(player: Record, report: Record) -> list[list[str]]:
 
 
 def ranking_table(report: Record) -> list[list[str]]:
-    fault = "Forfeits" if "games" in report["settings"] else "Failed"
     players = by_rank(report["players"])
-    rows = [{"Rank": x["rank"], "Player": x["name"], **_cells(x, fault, report)} for x in players]
+    if "games" in report["settings"]:
+        rows = [{"Player": x["name"], **_cells(x, "Forfeits", report)} for x in players]
+    else:
+        rows = [
+            {"Rank": x["rank"], "Player": x["name"], **_cells(x, "Failed", report)} for x in players
+        ]
     return _with_headings(rows)
 
 
@@ -81,13 +85,17 @@ def describe_blunder(blunder: Record) -> tuple[str, str]:
     )
 
 
-def unproved_notice(report: Record) -> str:
-    if not any(player["unproved"] for player in report["players"]):
-        return ""
-    return (
-        "Unproved positions are not graded; raise --proof-nodes to prove more. Those in which a "
-        "deep search finds that the choice matters are counted apart, as estimated."
-    )
+def notices(report: Record) -> Iterator[str]:
+    if "games" in report["settings"] and len(report["players"]) > 1:
+        yield (
+            "The players met different positions, so a higher share doesn't show the stronger one. "
+            "To rank them, give each as --player, which sets all the same test."
+        )
+    if any(player["unproved"] for player in report["players"]):
+        yield (
+            "Unproved positions are not graded; raise --proof-nodes to prove more. Those in which "
+            "a deep search finds that the choice matters are counted apart, as estimated."
+        )
 
 
 def print_report(report: Record, game: Game) -> None:
@@ -95,13 +103,12 @@ def print_report(report: Record, game: Game) -> None:
     if in_detail := len(players) <= _MOST_PLAYERS_IN_DETAIL:
         tables = {x["name"]: phase_table(x, report) for x in players}
         rows = [[name * (x[0] == "all"), *x] for name, table in tables.items() for x in table[1:]]
-        print_table(["Player", *tables[players[0]["name"]][0]], rows, names=2)
+        print_table([["Player", *tables[players[0]["name"]][0]], *rows], names=2)
         print()
     if len(players) > 1:
-        headings, *ranking = ranking_table(report)
-        print_table(headings, ranking, names=2)
+        print_table(ranking_table(report), names=1 if "games" in report["settings"] else 2)
         print()
-    print(_LEGEND, *filter(None, [unproved_notice(report)]), sep="\n")
+    print(_LEGEND, *notices(report), sep="\n")
     if not in_detail:
         print("--html shows each player's phases and blunders.")
     for player in players:

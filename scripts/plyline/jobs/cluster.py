@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import shutil
-import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent import futures
@@ -12,7 +11,7 @@ from typing import Any
 
 from plyline.client.binary import engine_path
 from plyline.client.errors import EngineNotFound, InputError, PlylineError
-from plyline.jobs.kit import Ticket, interrupt, perform, release
+from plyline.jobs.kit import Ticket, aside, interrupt, perform, release
 from plyline.jobs.local import Crew, Work, Worker
 from plyline.terminal import note
 
@@ -78,13 +77,14 @@ class DaskCrew(Crew):
             self._client.close(timeout=_SECONDS_TO_LEAVE)
 
     def _tell(self, host: Hashable, *call: object) -> futures.Future[Any]:
-        return _aside(lambda: self._client.run(*call, workers=[host], on_error="return")[host])
+        """Dask's calls have no deadline, so they are made aside."""
+        return aside(lambda: self._client.run(*call, workers=[host], on_error="return")[host])
 
     def _ask_scheduler(self, function: Callable[..., Any]) -> Any:
         try:
             if self._client.status != "running":
                 raise ConnectionError("the connection is closed")
-            return _aside(lambda: self._client.run_on_scheduler(function)).result(_SECONDS_TO_REACH)
+            return aside(lambda: self._client.run_on_scheduler(function)).result(_SECONDS_TO_REACH)
         except (OSError, futures.TimeoutError) as error:
             cause = str(error) or "it doesn't answer"
             raise PlylineError(f"lost the Dask scheduler at {self._address}: {cause}") from None
@@ -117,20 +117,6 @@ class DaskCrew(Crew):
         if not threads and not self._is_deserted:
             note(f"waiting for a worker to join; start one with: dask worker {self._address}")
         self._is_deserted = not threads
-
-
-def _aside(call: Callable[[], Any]) -> futures.Future[Any]:
-    """Dask's calls have no deadline, so they get a thread that may be left behind."""
-    future: futures.Future[Any] = futures.Future()
-
-    def run() -> None:
-        try:
-            future.set_result(call())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
 
 
 def _live_workers(dask_scheduler: Any) -> dict[str, int]:

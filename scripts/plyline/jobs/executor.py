@@ -7,8 +7,6 @@ be run twice if its worker dies, so the function must have no effect but its res
 by what that worker's engines have seen. `map` builds on it, for tasks that are known beforehand.
 """
 
-from __future__ import annotations
-
 import contextlib
 import itertools
 import math

@@ -12,8 +12,7 @@ from plyline.client.errors import InputError
 from plyline.client.given import setup_of
 from plyline.client.positions import Game, Setup, respell
 from plyline.client.reader import Reading, read_file
-from plyline.client.view import boards_along
-from plyline.jobs.judge import kept_judge
+from plyline.client.view import boards_along, look
 from plyline.jobs.kit import Kit
 
 Entry = tuple[int, str, str, str | None, str | None]
@@ -46,16 +45,12 @@ class Spelling:
         return Setup(board, respell(moves, game, self.notation or "zero", "zero"))
 
 
-def readings(path: Path, game: Game, spelling: Spelling, *flags: str) -> Iterator[Reading]:
-    return read_file(path, [*spelling.arguments(game), *flags])
-
-
 def read_positions(
     path: Path, game: Game, spelling: Spelling, *, boards: bool = False
 ) -> Iterator[Entry]:
     """Each position or bad line, and all of a game's. The moves are in the spelling's notation."""
     with contextlib.closing(Kit()) as kit:
-        for reading in readings(path, game, spelling, *["--boards"] * boards):
+        for reading in read_file(path, spelling.arguments(game) + ["--boards"] * boards):
             line, given = reading["line"], reading["position"]
             if "error" in reading:
                 yield line, given, "", reading["error"], None
@@ -64,8 +59,7 @@ def read_positions(
                 texts = [str(whole._replace(moves=whole.moves[:ply])) for ply in moves]
                 pictures: Sequence[str | None] = [None] * len(texts)
                 if boards:
-                    judge = kept_judge(kit, game)
-                    pictures = boards_along(judge, spelling.from_zero(reading, game))
+                    pictures = boards_along(kit.judge(game), spelling.from_zero(reading, game))
                 yield from ((line, x, x, None, y) for x, y in zip(texts, pictures, strict=True))
             elif reading["start"] == "startpos":
                 yield line, given, reading["moves"] or "startpos", None, reading.get("board")
@@ -73,22 +67,22 @@ def read_positions(
                 yield line, given, str(setup_of(reading)), None, reading.get("board")
 
 
-def load_positions(path: Path, judge: Engine, spelling: Spelling) -> Iterator[tuple[int, Setup]]:
-    """Each position, which `judge` is left at. A bad line ends the reading."""
-    for reading in readings(path, judge.game, spelling):
+def read_unfinished(path: Path, judge: Engine, spelling: Spelling) -> list[tuple[int, Setup]]:
+    """The file's positions, each after the number of its line. A bad line ends the reading."""
+    positions = []
+    for reading in read_file(path, spelling.arguments(judge.game)):
         if "error" in reading:
             raise refusal(path, reading)
-        judge.set_position(setup := spelling.from_zero(reading, judge.game))
-        yield reading["line"], setup
+        if not look(judge, setup := spelling.from_zero(reading, judge.game)).legal:
+            raise refusal(path, reading | {"error": "the game is already over"})
+        positions.append((reading["line"], setup))
+    if not positions:
+        raise InputError(f"{path} holds no positions")
+    return positions
 
 
 def refusal(path: Path, reading: Reading) -> InputError:
     return InputError(f"{path}, line {reading['line']}: {reading['error']}")
-
-
-def count_positions(path: Path, game: Game, spelling: Spelling) -> int | None:
-    """How many entries `read_positions` will give, if the file can be read twice."""
-    return sum(1 for _ in read_positions(path, game, spelling)) if path.is_file() else None
 
 
 def is_same_text(stored: str, given: str) -> bool:

@@ -8,8 +8,6 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
-import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -18,7 +16,7 @@ from typing import Any, BinaryIO
 import filelock
 
 from plyline.client.errors import InputError
-from plyline.reports.files import writing
+from plyline.reports.files import replacing, writing
 from plyline.terminal import note
 
 VERSION = 1
@@ -28,11 +26,14 @@ Record = dict[str, Any]
 _compact = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def line_prefix(kind: str, settings: Mapping[str, Any], version: int = VERSION) -> str:
+def heading(kind: str, settings: Mapping[str, Any]) -> Record:
+    """The first fields of every line and every report."""
+    return {"format": f"plyline-{kind}", "version": VERSION, "settings": settings}
+
+
+def line_prefix(kind: str, settings: Mapping[str, Any]) -> str:
     """What every line of a run starts with, up to the first field of its own."""
-    return (
-        _compact({"format": f"plyline-{kind}", "version": version, "settings": settings})[:-1] + ","
-    )
+    return _compact(heading(kind, settings))[:-1] + ","
 
 
 def encode(prefix: str, record: Mapping[str, Any]) -> str:
@@ -44,33 +45,16 @@ def encode_whole(record: Mapping[str, Any]) -> str:
     return f"{_compact(record)}\n"
 
 
-def check_format(record: object, kind: str, where: str, version: int = VERSION) -> Record:
-    if not isinstance(record, dict) or record.get("format") != f"plyline-{kind}":
-        raise InputError(f"{where} was not written by `{kind}`")
-    if record.get("version") not in range(1, version + 1):
-        raise InputError(
-            f"{where} has format version {record.get('version')!r}; this release writes {version}"
-        )
-    return record
-
-
 class Journal:
     """Read `recover()` to its end, then `append`. With no path, lines go to stdout.
 
-    The file's settings must equal `settings`, apart from those named in `free`. Lines of
-    earlier versions are read too.
+    The file's settings must equal `settings`, apart from those named in `free`.
     """
 
     def __init__(
-        self,
-        path: Path | None,
-        kind: str,
-        settings: Mapping[str, Any],
-        free: Collection[str] = (),
-        version: int = VERSION,
+        self, path: Path | None, kind: str, settings: Mapping[str, Any], free: Collection[str] = ()
     ) -> None:
-        self.prefix = line_prefix(kind, settings, version)
-        self._version = version
+        self.prefix = line_prefix(kind, settings)
         self._path = path
         self._kind = kind
         self._settings = json.loads(_compact(settings))
@@ -128,17 +112,9 @@ class Journal:
         `lines` may be drawn from `recover()`.
         """
         assert self._path and self._resumable
-        draft, target = self._beside("new"), self._path.resolve()
-        try:
-            with writing(draft), draft.open("wb") as file:
-                file.writelines(line.encode() for line in lines)
-                file.flush()
-                os.fsync(file.fileno())
-            shutil.copymode(target, draft)
+        with replacing(target := self._path.resolve()) as draft:
+            draft.writelines(line.encode() for line in lines)
             self._close_file()  # Windows replaces no open file.
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
         self._file = target.open("a+b")
 
     def set_aside(self, pieces: Iterable[bytes]) -> Path:
@@ -186,13 +162,12 @@ class Journal:
         return iter(lambda: self._file.read(1 << 20), b"")
 
     def _check(self, record: object, number: int) -> None:
-        try:
-            theirs = check_format(record, self._kind, f"line {number}", self._version).get(
-                "settings"
-            )
-        except InputError as error:
-            raise self.refusal(str(error)) from None
-        if theirs == self._settings:
+        if not isinstance(record, dict) or record.get("format") != f"plyline-{self._kind}":
+            raise self.refusal(f"line {number} was not written by `{self._kind}`")
+        if (version := record.get("version")) != VERSION:
+            cause = f"has format version {version!r}; this release writes {VERSION}"
+            raise self.refusal(f"line {number} {cause}")
+        if (theirs := record.get("settings")) == self._settings:
             return
         theirs = theirs if isinstance(theirs, dict) else {}
         changes = "; ".join(

@@ -1,18 +1,20 @@
 """A worker's side of the work: what it keeps between tasks, and how it performs or stops one."""
 
-from __future__ import annotations
-
 import contextlib
 import tempfile
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from concurrent import futures
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
+from plyline.client.engine import Engine
 from plyline.client.errors import PlylineError
+from plyline.client.positions import Game
 from plyline.client.system import allow_open_files
+from plyline.client.view import start_judge
 
 Kept = TypeVar("Kept", bound="Keepable")
 
@@ -81,22 +83,32 @@ class Kit:
             self._engines.pop(next(iter(self._engines))).close()
         return cast(Kept, engine)
 
+    def judge(self, game: Game) -> Engine:
+        """The engine that is asked about the rules."""
+        return self.engine(("judge", game), lambda: start_judge(game))
+
     def close(self) -> None:
         """Each engine may take a moment to leave, so all are asked at once."""
         engines, self._engines = self._engines, {}
-        side_by_side(engine.close for engine in engines.values())
+        leaving = [aside(engine.close) for engine in engines.values()]
+        while futures.wait(leaving, 0.5).not_done:  # Windows hears Ctrl-C only between waits.
+            pass
         while self._folders:
             self._folders.pop().cleanup()
 
 
-def side_by_side(jobs: Iterable[Callable[[], None]]) -> None:
-    """Runs each on a thread of its own. Unlike a pool's, they don't hold up Ctrl-C."""
-    threads = [threading.Thread(target=job, daemon=True) for job in jobs]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        while thread.is_alive():
-            thread.join(0.5)  # Windows hears Ctrl-C only between waits.
+def aside(call: Callable[[], Any]) -> futures.Future[Any]:
+    """Runs it on a thread that, unlike a pool's, may be left behind and won't hold up Ctrl-C."""
+    future: futures.Future[Any] = futures.Future()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
 
 
 class Ticket(NamedTuple):

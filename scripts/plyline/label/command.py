@@ -14,16 +14,17 @@ from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.positions import Game
 from plyline.jobs.executor import Executor, open_executor
-from plyline.jobs.inputs import Entry, Spelling, count_positions, read_positions
+from plyline.jobs.inputs import Entry, Spelling, read_positions
 from plyline.jobs.journal import Journal, Record, line_prefix
 from plyline.jobs.sampling import typical_length
 from plyline.label import games, resume, stream
 from plyline.label.seal import Seal
 from plyline.label.work import Labels, Recipe
-from plyline.reports.files import writing
+from plyline.reports.files import replacing
 from plyline.terminal import note, progress
 
 _MESSAGES_SHOWN = 10
+_TABLES = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".parquet")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,6 +71,11 @@ def run(options: argparse.Namespace) -> int:
     if options.play:
         options.distinct = options.boards = True
     records_path = options.out
+    if options.out and options.out.suffix.lower() in _TABLES and not options.out.exists():
+        raise InputError(
+            f"`label` writes JSON Lines or arrays, so end {options.out.stem} in .jsonl or .npz. "
+            "For a table of positions and verdicts, run `plyline solve FILE > OUT.tsv`."
+        )
     if wants_arrays := options.out and options.out.suffix.lower() == ".npz":
         records_path = _records_beside(options.out)
         options.all = options.boards = True
@@ -91,11 +97,11 @@ def run(options: argparse.Namespace) -> int:
         if unknowns := earlier.unknowns:
             resume.retry(journal, unknowns, stream.labelled(executor, recipe, unknowns.values()))
         total = options.generate
-        if options.file and sys.stderr.isatty() and not options.distinct:
-            total = count_positions(options.file, recipe.game, Spelling.of(options))
+        if options.file and options.file.is_file() and sys.stderr.isatty() and not options.distinct:
+            total = sum(1 for _ in _read_file(options, recipe))
         done, bad = _append(journal, stream.labelled(executor, recipe, entries), earlier, total)
-        if wants_arrays and (rows := _save_arrays(options.out, journal, settings)):
-            note(f"{rows:,} positions have estimates in place of proofs; see `move_proved`")
+        if wants_arrays:
+            _save_arrays(options.out, journal, settings)
         seal.write(done, bad)
     return _sum_up(options, done, bad)
 
@@ -200,17 +206,12 @@ def _records_beside(arrays: Path) -> Path:
     return records
 
 
-def _save_arrays(path: Path, journal: Journal, settings: Record) -> int:
+def _save_arrays(path: Path, journal: Journal, settings: Record) -> None:
     from plyline.training.arrays import save_labels
 
-    draft = Path(f"{path}.new")
-    try:
-        with writing(path), draft.open("wb") as file:
-            count = save_labels(file, journal.recover(), settings)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    return count
+    with replacing(path) as draft:
+        if rows := save_labels(draft, journal.recover(), settings):
+            note(f"{rows:,} positions have estimates in place of proofs; see `move_proved`")
 
 
 def _plies(text: str) -> tuple[int, int]:

@@ -6,6 +6,8 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from plyline.reports.files import digest
+
 _FORMAT = {"format": "plyline-seal", "version": 1}
 # Fewer are checked in a moment, and get no file beside them.
 _FEWEST_RECORDS = 10_000
@@ -32,9 +34,9 @@ class Seal:
         return None
 
     def write(self, records: int, bad: int) -> None:
-        if self._path and records >= _FEWEST_RECORDS and (digest := self._whole_digest()):
+        if self._path and records >= _FEWEST_RECORDS and (whole := self._whole_digest()):
             with contextlib.suppress(OSError):
-                counts = {"digest": digest, "records": records, "bad": bad}
+                counts = {"digest": whole, "records": records, "bad": bad}
                 self._path.write_text(json.dumps(_FORMAT | counts))
 
     def _whole_digest(self) -> str | None:
@@ -44,10 +46,4 @@ class Seal:
 
 def _digest(path: Path) -> str | None:
     """None for what can't be read twice, such as a pipe."""
-    if str(path) == "-" or not path.is_file():
-        return None
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
+    return digest(path) if str(path) != "-" and path.is_file() else None

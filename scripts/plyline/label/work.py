@@ -17,7 +17,6 @@ from plyline.client.process import block
 from plyline.client.values import Limit
 from plyline.jobs.inputs import Entry
 from plyline.jobs.journal import encode
-from plyline.jobs.judge import kept_judge
 from plyline.jobs.kit import Kit
 from plyline.jobs.sampling import Walk, seeded, take_walks
 
@@ -98,7 +97,7 @@ def _estimates(kit: Kit, recipe: Recipe, position: str) -> str:
 def generate_batch(kit: Kit, task: tuple[Recipe, range]) -> list[Entry]:
     """The positions of these numbers. Each follows from the seed and its number alone."""
     recipe, numbers = task
-    judge = kept_judge(kit, recipe.game)
+    judge = kit.judge(recipe.game)
     chances = [seeded(recipe.seed, "label", number) for number in numbers]
     walks = [Walk(c, c.randint(*recipe.plies), careless=c.random() < 0.25) for c in chances]
     setups = take_walks(judge, walks)

@@ -16,8 +16,8 @@ from plyline.client.positions import Game, Setup
 from plyline.client.values import Limit
 from plyline.client.view import start_judge
 from plyline.jobs.executor import open_executor
-from plyline.jobs.inputs import Spelling
-from plyline.jobs.journal import VERSION, Record, encode
+from plyline.jobs.inputs import Spelling, read_unfinished
+from plyline.jobs.journal import Record, encode, heading
 from plyline.match import html_report, schedule
 from plyline.match.forfeits import forfeits_of
 from plyline.match.referee import Conditions, play_game
@@ -36,8 +36,7 @@ _MOVETIME_GRACE_MS = 1000
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     number = arguments.whole_number
-    arguments.add_game(parser)
-    parser.set_defaults(game=None)
+    arguments.add_game(parser, default=None)
     arguments.add_players(parser)
     parser.add_argument(
         "--games",
@@ -92,7 +91,8 @@ def run(options: argparse.Namespace) -> int:
 def _run(options: argparse.Namespace, players: list[Player]) -> int:
     if len(players) < 2:
         raise InputError("a match needs --player at least twice, or --players with two submissions")
-    arguments.check_reports(options, spare=(options.out, options.openings, options.players))
+    reports = (options.json, options.csv, options.html)
+    arguments.check_outputs(reports, spare=(options.out, options.openings, options.players))
     sprt = _sprt(options, len(players))
     games = options.games or (10**9 if sprt else 2 if options.players else 100)
     total = None if sprt and not options.games else games * math.comb(len(players), 2)
@@ -102,11 +102,11 @@ def _run(options: argparse.Namespace, players: list[Player]) -> int:
         judge = stack.enter_context(start_judge(options.game or usual_game(players)))
         conditions = _conditions(options, judge.game, players)
         openings, source = _openings(options, judge)
-        settings = _settings(conditions, options.player or [], source)
+        settings = _settings(conditions, players, source)
         taken_numbers: set[int] = set()
         if options.out:
             journal = stack.enter_context(open_journal(options.out, settings))
-            resumption = Resumption(journal, players)
+            resumption = Resumption(journal, players, conditions)
             resumption.restore(standings, games, options.changed)
             taken_numbers = resumption.taken_numbers
         unplayed = schedule.fixtures(
@@ -129,8 +129,7 @@ def _run(options: argparse.Namespace, players: list[Player]) -> int:
             raise
 
     # The table is printed even if a file can't be written, and the files even if no one reads it.
-    head = {"format": "plyline-standings", "version": VERSION, "settings": settings}
-    report, rows = head | standings.summary(), csv_rows(standings)
+    report, rows = heading("standings", settings) | standings.summary(), csv_rows(standings)
     try:
         write_reports(options, report, rows, lambda: html_report.render(standings, settings))
     finally:
@@ -185,21 +184,23 @@ def _openings(options: argparse.Namespace, judge: Engine) -> tuple[Iterator[Setu
     if options.openings is None:
         plies = _OPENING_PLIES if options.opening_plies is None else options.opening_plies
         return schedule.random_openings(judge, plies, options.seed), f"random, {plies} plies"
-    listed = [x for _, x in schedule.read_unfinished(options.openings, judge, Spelling.of(options))]
+    listed = [x for _, x in read_unfinished(options.openings, judge, Spelling.of(options))]
     digest = hashlib.sha256("\n".join(map(str, listed)).encode()).hexdigest()[:12]
     return itertools.cycle(listed), f"{len(listed)} from a file, {digest}"
 
 
-def _settings(conditions: Conditions, named: list[str], openings: str) -> Record:
+def _settings(conditions: Conditions, players: list[Player], openings: str) -> Record:
     """All that shapes the games. Their number and the submissions don't, so a match can grow."""
+    contest = conditions.contest_terms(players)
     return {
         "game": str(conditions.game),
-        "players": named,
+        "players": [player.name for player in players if not player.submission],
         "limit": str(conditions.limit or USUAL_LIMIT),
         "clock": conditions.clock,
         "grace": conditions.grace,
         "openings": openings,
         "seed": conditions.seed,
+        **({"contest": contest} if contest else {}),
     }
 
 

@@ -4,9 +4,9 @@ from xml.etree.ElementTree import Element
 
 from plyline.jobs.journal import Record
 from plyline.match.standings import Standings
-from plyline.match.text_report import HEADINGS, points, ranking_rows, remarks
+from plyline.match.text_report import points, ranking_table, remarks
 from plyline.reports.page import Page, add, add_section, add_table
-from plyline.reports.wording import FORFEIT_REASONS, LAST_LINES, count, limit_on_a_move
+from plyline.reports.wording import FORFEIT_REASONS, LAST_LINES, count, terms_of_play
 
 _MOST_OPEN_SECTIONS = 3
 _TERMS = {
@@ -40,14 +40,13 @@ _STYLE = """
 
 def render(standings: Standings, settings: Record) -> str:
     facts = [count(len(standings.names), "player"), count(len(standings.played), "game")]
-    facts += limit_on_a_move(settings["limit"])
+    facts += terms_of_play(settings)
     if settings["clock"]:
         facts.append("{:g} s a game and {:g} s a move".format(*settings["clock"]))
     facts += [f"openings: {settings['openings']}", f"seed {settings['seed']}"]
     page = Page(f"Match: {settings['game']}", "; ".join(facts), _STYLE)
     add(page.body, "h2", "Ranking")
-    rows = ranking_rows(standings, with_error=False)
-    add_table(page.body, ("Rank", "Player", *HEADINGS), rows, texts=(1,))
+    add_table(page.body, ranking_table(standings), texts=(1,))
     for remark in remarks(standings):
         add(page.body, "p", remark)
     _add_crosstable(page.body, standings)

@@ -1,16 +1,16 @@
 """Plays one game, with a judge that trusts neither player."""
 
 import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from plyline.client.positions import Game, Setup
 from plyline.client.values import Limit, View
 from plyline.client.view import look, look_on
 from plyline.jobs.journal import Record
-from plyline.jobs.judge import kept_judge
 from plyline.jobs.kit import Kit
 from plyline.jobs.sampling import seeded
-from plyline.players.player import Player
+from plyline.players.player import Player, contest_terms
 from plyline.players.seat import STEAL, Forfeit, Seat
 
 _LATE_GAMES_IN_A_ROW = 3
@@ -31,6 +31,9 @@ class Conditions:
     timeout: float
     seed: int
 
+    def contest_terms(self, players: Sequence[Player]) -> dict[str, str]:
+        return contest_terms(players, self.limit is not None, self.has_chosen_openings)
+
 
 @dataclass(frozen=True)
 class Fixture:
@@ -47,7 +50,7 @@ class Fixture:
 def play_game(kit: Kit, fixture: Fixture) -> Record:
     """In the record, p1 is whoever ends up with the first player's pieces."""
     conditions = fixture.conditions
-    judge = kept_judge(kit, conditions.game)
+    judge = kit.judge(conditions.game)
     view = look(judge, fixture.opening)
     seats, forfeits = _sit_down(kit, fixture)
     clocks = [_Clock(conditions, player) for player in fixture.players]

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from plyline.client.errors import InputError
 from plyline.jobs.journal import Journal, Record, encode_whole
+from plyline.match.referee import Conditions
 from plyline.match.standings import Standings, meeting_of
-from plyline.players.player import PACKAGED, Player
+from plyline.players.player import PACKAGED, Player, contest_terms
 from plyline.reports.wording import count
 from plyline.terminal import note
 
@@ -18,15 +19,15 @@ _DAMAGE = (LookupError, TypeError, ValueError, AttributeError)
 def open_journal(path: Path, settings: Record) -> Journal:
     """A line counts the named players and doesn't list them, or the file would grow with both."""
     counted = {name: value for name, value in settings.items() if name != "players"}
-    return Journal(
-        path, "match", counted | {"named": len(settings["players"])}, ("named", "players")
-    )
+    free = ("named", "players", "contest")  # `Resumption` checks these, game by game.
+    return Journal(path, "match", counted | {"named": len(settings["players"])}, free)
 
 
 class Resumption:
     """Knows a `--player` by its place on the command line, and a submission by its name."""
 
-    def __init__(self, journal: Journal, players: Sequence[Player]) -> None:
+    def __init__(self, journal: Journal, players: Sequence[Player], terms: Conditions) -> None:
+        self._conditions = terms
         self._journal = journal
         self._players = players
         self._named = {seat: x.name for seat, x in enumerate(players) if not x.submission}
@@ -52,6 +53,16 @@ class Resumption:
             named = len(settings["players"]) if "players" in settings else settings["named"]
             sides = zip(game["seats"], (game["p1"], game["p2"]), strict=True)
             yield game, [self._seat(seat, name, named) for seat, name in sides]
+
+    def _check_contest(self, game: Record, seats: list[int | None]) -> None:
+        """A contest's bot may join a match, but its own games must all be on the same terms."""
+        both = [self._players[seat] for seat in seats if seat is not None]
+        then = contest_terms(both, has_limit=False, has_openings=False).keys()
+        then &= game["settings"].get("contest", {}).keys()
+        for name in then ^ self._conditions.contest_terms(both).keys():
+            flag = {"limit": "--movetime 100", "openings": "--opening-plies 4"}[name]
+            change = f"{'without' if name in then else 'with'} {flag}"
+            raise self._journal.refusal(f"its games with a contest's bot were played as {change}")
 
     def _seat(self, seat: int, name: str, named: int) -> int | None:
         if seat >= named:
@@ -102,6 +113,7 @@ class Resumption:
             number, first, second = meeting_of(seated := game | {"seats": seats})
             is_second_of_pair = (number, second, first) in standings.played
             if None not in seats and 2 * number - 1 + is_second_of_pair <= games:
+                self._check_contest(game, seats)
                 standings.add(seated)
         if gone:
             note(f"No longer entered, so their games are not counted: {', '.join(sorted(gone))}")

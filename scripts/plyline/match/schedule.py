@@ -2,12 +2,10 @@
 
 import itertools
 from collections.abc import Container, Iterator, Sequence
-from pathlib import Path
 
 from plyline.client.engine import Engine
-from plyline.client.errors import InputError
-from plyline.client.positions import Board, Setup
-from plyline.jobs.inputs import Spelling, load_positions
+from plyline.client.positions import Setup
+from plyline.client.view import look
 from plyline.jobs.kit import MOST_PLAYERS_KEPT
 from plyline.jobs.sampling import Walk, seeded, take_walks
 from plyline.match.referee import Conditions, Fixture
@@ -20,27 +18,14 @@ _WALKS_AT_ONCE = 32
 _REPEATS_BEFORE_STARTING_OVER = 400
 
 
-def read_unfinished(path: Path, judge: Engine, spelling: Spelling) -> list[tuple[int, Setup]]:
-    """The file's positions, each after the number of its line."""
-    positions = []
-    for number, setup in load_positions(path, judge, spelling):
-        if not judge.legal_moves():
-            raise InputError(f"{path}, line {number}: the game is already over")
-        positions.append((number, setup))
-    if not positions:
-        raise InputError(f"{path} holds no positions")
-    return positions
-
-
 def random_openings(judge: Engine, plies: int, seed: int) -> Iterator[Setup]:
     """Endless, and all different for as long as new ones can be found."""
-    seen: dict[Board, Setup] = {}
+    seen: dict[str, Setup] = {}
     repeats = 0
     for first in itertools.count(0, _WALKS_AT_ONCE):
         indices = range(first, first + _WALKS_AT_ONCE)
         for setup in take_walks(judge, [Walk(seeded(seed, "opening", i), plies) for i in indices]):
-            judge.set_position(setup)
-            if (board := judge.board()) not in seen:
+            if (board := look(judge, setup).board) not in seen:
                 seen[board], repeats = setup, 0
                 yield setup
             elif (repeats := repeats + 1) > _REPEATS_BEFORE_STARTING_OVER:
@@ -80,8 +65,5 @@ def fixtures(
                 due = [due[(a + b + 1) % 2]] if len(due) == 2 else []
             for seats in due:
                 both = (players[seats[0]], players[seats[1]])
-                is_contest = not conditions.has_chosen_openings and any(
-                    x.is_from_contest for x in both
-                )
-                start = Setup() if is_contest else opening
+                start = Setup() if "openings" in conditions.contest_terms(both) else opening
                 yield Fixture(conditions, next(numbers), round_number, seats, both, start)

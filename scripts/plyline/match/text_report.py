@@ -4,13 +4,13 @@ import itertools
 import math
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from plyline.match.standings import Standings, Tally
 from plyline.reports.wording import count, percent
 from plyline.terminal import print_table, printable
 
-HEADINGS = ("Games", "Wins", "Draws", "Losses", "Forfeits", "Points", "Elo", "95% interval")
+_HEADINGS = ("Games", "Wins", "Draws", "Losses", "Forfeits", "Points", "Elo", "95% interval")
 _MOST_PLAYERS_WITH_PAIRINGS = 6
 _MOST_PLAYERS_IN_CROSSTABLE = 50
 _NAME_WIDTH = 20
@@ -28,9 +28,12 @@ def cells(tally: Tally, with_error: bool = True) -> list[object]:
     return [tally.played, wins, draws, losses, tally.forfeits, percent(tally.share), elo, interval]
 
 
-def ranking_rows(standings: Standings, with_error: bool = True) -> Iterator[list[object]]:
-    for rank, seat in standings.ranking():
-        yield [rank, standings.names[seat], *cells(standings.tally(seat), with_error)]
+def ranking_table(standings: Standings, with_error: bool = False) -> list[Sequence[object]]:
+    rows = (
+        [rank, standings.names[seat], *cells(standings.tally(seat), with_error)]
+        for rank, seat in standings.ranking()
+    )
+    return [("Rank", "Player", *_HEADINGS), *rows]
 
 
 def points(tally: Tally) -> str:
@@ -43,8 +46,9 @@ def remarks(standings: Standings) -> Iterator[str]:
         verdict = f"{standings.decision} accepted" if standings.decision else "undecided"
         yield (
             f"SPRT of Elo {sprt.elo0:g} (H0) against {sprt.elo1:g} (H1): {verdict} after "
-            f"{sum(standings.tested)} pairs, LLR {sprt.llr(standings.tested):.2f} "
-            f"({lower:.2f}, {upper:.2f}). Its bounds are logistic Elo."
+            f"{sum(standings.tested)} pairs. The log-likelihood ratio (LLR) is "
+            f"{sprt.llr(standings.tested):.2f}; {lower:.2f} accepts H0, and {upper:.2f} H1. "
+            "The Elo is logistic."
         )
     elif singles := sum(sum(standings.tally(x).singles) for x in range(len(standings.names))) // 2:
         yield (
@@ -61,18 +65,18 @@ def remarks(standings: Standings) -> Iterator[str]:
 def print_standings(standings: Standings) -> None:
     names = standings.names
     if len(names) == 2:
-        print_table(("Player", *HEADINGS), (row[1:] for row in ranking_rows(standings)))
-        pairs = standings.tally(0, 1).pairs
-        print(f"\nPairs in which the first player named took 0 to 2 points: {pairs}")
+        print_table([row[1:] for row in ranking_table(standings, with_error=True)])
+        pairs = enumerate(standings.tally(0, 1).pairs)
+        print(printable(f"\nEach opening is a pair of games. Of its 2 points, {names[0]} took:"))
+        print(", ".join(f"{half / 2:g} in {count(x, 'pair')}" for half, x in pairs))
     else:
-        ranking = ranking_rows(standings, with_error=False)
-        print_table(("Rank", "Player", *HEADINGS), ranking, names=2)
+        print_table(ranking_table(standings), names=2)
         _print_crosstable(standings)
     if 2 < len(names) <= _MOST_PLAYERS_WITH_PAIRINGS:
         pairings = itertools.combinations(range(len(names)), 2)
         rows = ([names[a], names[b], *cells(standings.tally(a, b))] for a, b in pairings)
         print()
-        print_table(("Player", "Opponent", *HEADINGS), rows, names=2)
+        print_table([("Player", "Opponent", *_HEADINGS), *rows], names=2)
     for (seat, reason), (number, first) in sorted(standings.first_forfeits.items()):
         games = count(standings.forfeit_counts[seat, reason], "game")
         example = f"first in game {number}: {first.detail}"

@@ -5,13 +5,16 @@ import functools
 import hashlib
 import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
+
+from plyline.reports.files import digest
 
 Fingerprints = dict[str, str]
 
 _CLUTTER = {"__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini"}
 _MOST_NAMED = 12
+_DIGITS = 10
 _REST = "other files"
 
 
@@ -54,7 +57,7 @@ def fingerprints(files: Mapping[str, Path]) -> Fingerprints:
     digests = [(name, _digest(path)) for name, path in files.items() if os.path.isfile(path)]
     named = dict(digests[:_MOST_NAMED])
     if rest := digests[_MOST_NAMED:]:
-        named[_REST] = _short_hash([ascii(rest).encode()])
+        named[_REST] = hashlib.sha256(ascii(rest).encode()).hexdigest()[:_DIGITS]
     return named
 
 
@@ -71,14 +74,6 @@ def _imported(source: Path) -> set[str]:
 @functools.cache
 def _digest(path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            return _short_hash(iter(lambda: file.read(1 << 20), b""))
+        return digest(path)[:_DIGITS]
     except OSError:
         return "unreadable"
-
-
-def _short_hash(blocks: Iterable[bytes]) -> str:
-    digest = hashlib.sha256()
-    for block in blocks:
-        digest.update(block)
-    return digest.hexdigest()[:10]

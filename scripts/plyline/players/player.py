@@ -245,6 +245,16 @@ def usual_game(players: Sequence[Player]) -> str:
     return codingame_seat.GAME if is_codingame else DEFAULT_GAME
 
 
+def contest_terms(players: Sequence[Player], has_limit: bool, has_openings: bool) -> dict[str, str]:
+    """What a contest's bots get in place of the usual, where the user hasn't chosen."""
+    terms = {}
+    if not has_limit and any(x.kind == "kaggle" for x in players):
+        terms["limit"] = str(Limit(movetime=ACT_MS))
+    if not has_openings and any(x.is_from_contest for x in players):
+        terms["openings"] = "none"
+    return terms
+
+
 def distinct_names(names: Sequence[str]) -> list[str]:
     """Tells players of one name apart by their places."""
     return [f"{x} ({place})" if names.count(x) > 1 else x for place, x in enumerate(names, 1)]

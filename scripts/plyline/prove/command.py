@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     mode.add_argument("--out", type=Path, metavar="FILE", help="the proof; resumed if it exists")
     mode.add_argument("--check", type=Path, metavar="FILE", help="audit a proof")
     mode.add_argument("--estimate", action="store_true", help="tell what a proof would cost")
-    arguments.add_game(parser)
+    arguments.add_game(parser, default=None)
     parser.add_argument("--position", help="moves, or BOARD SIDE (default: the start)")
     parser.add_argument("--notation", choices=NOTATIONS, help="of --position (default: from zero)")
     parser.add_argument("--book", type=Path, metavar="FILE", help="write the proof as a book too")
@@ -66,13 +66,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"how long to work for an estimate (default: {_ESTIMATE_SECONDS})",
     )
     group.add_argument("--seed", type=int, metavar="N", help="of the sample (default: a new one)")
-    group = parser.add_argument_group("each worker's solver")
-    group.add_argument(
-        "--hash", type=number(1), default=_HASH, metavar="MB", help=f"(default: {_HASH})"
-    )
-    group.add_argument("--tables", metavar="DIR", help="the folder of endgame tables")
+    arguments.add_solver_options(parser, _HASH)
     arguments.add_workers(parser)
-    parser.set_defaults(game=None)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -105,7 +100,7 @@ def run(options: argparse.Namespace) -> int:
 def _start(options: argparse.Namespace) -> tuple[Game, Setup, View]:
     # Started as the workers' engines will be, so that a wrong option is reported once and early.
     chosen = dict(arguments.solver_options(options)) | {"DrawRules": "false"}
-    with Engine(options.game or "connect4", options=chosen) as engine:
+    with Engine(options.game or arguments.DEFAULT_GAME, options=chosen) as engine:
         engine.set_option("Notation", options.notation or "zero")
         engine.set_position(options.position or "")
         engine.set_option("Notation", "zero")
@@ -161,10 +156,8 @@ def _check(options: argparse.Namespace, path: Path) -> int:
     seed = random.randrange(10**6) if options.seed is None else options.seed
     try:
         proof = read_proof(path)
-        if options.game:
-            with Engine(options.game, options={"Hash": 1}) as engine:
-                if engine.game != proof.game:
-                    raise Flaw(f"it is about {proof.game}, not {engine.game}")
+        if options.game and (game := Game.parse(options.game)) != proof.game:
+            raise Flaw(f"it is about {proof.game}, not {game}")
         _check_book(options, proof.game, path)
         leaves = audit(proof)
         print(printable(f"{path}: {_summary(proof)}"))
@@ -182,9 +175,7 @@ def _check(options: argparse.Namespace, path: Path) -> int:
         note(f"{path} is no proof: {flaw}")
         return 1
 
-    who = options.solver or "plyline" + (
-        ", with any tables" if proof.game.files == "tables" else ""
-    )
+    who = options.solver or "plyline" + ", with any tables" * (proof.game.files == "tables")
     if size == len(leaves):
         print(f"Solved again by {who}: all {size:,} leaves." if size else "It has no leaves.")
     else:
@@ -195,15 +186,9 @@ def _check(options: argparse.Namespace, path: Path) -> int:
 
 
 def _check_book(options: argparse.Namespace, game: Game, proof: Path) -> None:
-    """Refuses before the work, and not after it."""
-    if not (book := options.book):
-        return
-    if game.files != "books":
+    if options.book and game.files != "books":
         raise InputError(f"{game} has no books")
-    if book.is_dir() or not book.resolve().parent.is_dir():
-        raise InputError(f"can't write {book}: it must be a file in a folder that exists")
-    if book.resolve() == proof.resolve():
-        raise InputError(f"{book} is named twice, and would be overwritten")
+    arguments.check_outputs([options.book], spare=[proof])
 
 
 def _summary(proof: Proof) -> str:

@@ -1,7 +1,5 @@
 """The proof file, which scripts/docs/prove.md describes."""
 
-from __future__ import annotations
-
 import contextlib
 import importlib
 import io

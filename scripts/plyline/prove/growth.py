@@ -1,7 +1,5 @@
 """Grows a proof: hands out jobs, keeps each report in the journal, and stops needless jobs."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator
 from concurrent import futures
 from dataclasses import dataclass

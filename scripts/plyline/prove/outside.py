@@ -13,6 +13,7 @@ from plyline.client.errors import EngineTimeout, InputError
 from plyline.client.positions import Game
 from plyline.client.process import Process
 from plyline.client.values import Limit
+from plyline.client.view import start_judge
 from plyline.prove.claims import Outcome
 
 _COLUMN_NAMES = "123456789jklmnopqrstu"
@@ -91,7 +92,7 @@ def _spell(columns: bytes) -> str:
 def _exam(game: Game) -> dict[bytes, Outcome]:
     """Positions that any solver of the game settles at once, with their outcomes."""
     chance, exam = random.Random(1), dict[bytes, Outcome]()
-    with Engine(game, options={"Hash": 1}) as engine:
+    with start_judge(game) as engine:
         for number in range(_EXAM_GAMES):
             # A full column, since on some boards no random game would reach the top.
             is_stacked = number % 3 == 0 and game.columns > 1

@@ -1,12 +1,16 @@
-"""Writes reports, and says which file it was if that fails."""
+"""Writes reports and results, and says which file it was if that fails."""
 
 import argparse
 import contextlib
 import csv
+import hashlib
 import json
+import os
 import re
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 from plyline.terminal import printable
 
@@ -26,6 +30,30 @@ def writing(path: Path | str) -> Iterator[None]:
     except OSError as error:
         error.filename = error.filename or str(path)
         raise
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` in one step, once it is whole and on the disk."""
+    draft = Path(f"{path}.new")
+    try:
+        with writing(draft), draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def digest(path: Path) -> str:
+    whole = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            whole.update(block)
+    return whole.hexdigest()
 
 
 def write_text(path: Path, text: str) -> None:

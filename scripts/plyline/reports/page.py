@@ -3,7 +3,8 @@
 It is built as a tree of elements, so no name or output can be taken for markup.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from plyline.terminal import printable
@@ -70,15 +71,10 @@ def add(parent: Element, tag: str, text: str = "", **attributes: object) -> Elem
     return element
 
 
-def add_table(
-    parent: Element,
-    headings: Sequence[str],
-    rows: Iterable[Sequence[object]],
-    texts: Sequence[int] = (0,),
-) -> None:
-    """The columns listed in `texts` hold words, and the others figures."""
+def add_table(parent: Element, rows: Sequence[Sequence[Any]], texts: Sequence[int] = (0,)) -> None:
+    """The first row has the headings. The columns in `texts` hold words, the others figures."""
     table = add(add(parent, "div", class_="scroll"), "table", class_="list")
-    for index, cells in enumerate((headings, *rows)):
+    for index, cells in enumerate(rows):
         row = add(table, "tr")
         for column, cell in enumerate(cells):
             element = add(row, "td" if index else "th", str(cell))

@@ -14,4 +14,5 @@ def ranked(entrants: Iterable[T], merit: Callable[[T], tuple[float, ...]]) -> li
 
 
 def by_rank(players: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
-    return sorted(players, key=lambda player: player["rank"])
+    """Players without one stay in their order."""
+    return sorted(players, key=lambda player: player["rank"] or 0)

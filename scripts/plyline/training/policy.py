@@ -7,7 +7,6 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.grids import plain
 from plyline.client.positions import Game
@@ -59,8 +58,7 @@ def grade_policy(
 def _test(game: str, size: int, seed: int, proof_nodes: int) -> tuple[Encoder, list[Question]]:
     from plyline.training.arrays import Encoder  # So that only a call needs NumPy.
 
-    with Engine(game, options={"Hash": 1}) as judge:
-        oracle = Oracle(judge.game, (), Limit(nodes=proof_nodes))
+    oracle = Oracle(Game.parse(game), (), Limit(nodes=proof_nodes))
     with open_executor(1, None) as executor:
         return Encoder(oracle.game), set_test(oracle, executor, size, seed)
 
