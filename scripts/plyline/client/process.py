@@ -219,6 +219,7 @@ class Process:
             with self.sending:
                 _end(self._child, self._family, self._ends)
             self._finalizer.detach()
+            _processes.discard(self)  # Now, since a Ctrl-C in the set's own callback would be lost.
 
     async def _watch(self, seconds: float) -> float:
         """Leaves the waiting to the event loop, and returns how much is left of it."""

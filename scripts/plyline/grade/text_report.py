@@ -11,7 +11,7 @@ from plyline.reports.wording import count, plies
 from plyline.terminal import print_table, printable
 
 _LEGEND = (
-    "Only positions in which the moves differ in outcome are graded. A best move keeps the "
+    "Only positions in which the choice of move changes the outcome count. A best move keeps the "
     "outcome, and also wins soonest. Brackets hold 95% intervals."
 )
 _BLUNDERS_SHOWN = 3
