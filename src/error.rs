@@ -76,12 +76,6 @@ impl Error {
         Self::new(self.kind, format!("{} ({advice})", self.text))
     }
 
-    /// The same error, with one more reading.
-    pub(crate) fn offering(mut self, flags: &str, label: &str) -> Self {
-        self.readings.push((flags.into(), label.into()));
-        self
-    }
-
     /// The same error, whose text lists its readings too.
     pub(crate) fn told(&self, with_flags: bool) -> Self {
         let tell = |(flags, label): &Offer| match with_flags {

@@ -86,7 +86,7 @@ impl Batch {
     }
 
     fn bad_line(&self, record: &Record, error: &Error) -> Answer {
-        let mut answer = self.refusal(&error.clone().at(format_args!("line {}", record.line)));
+        let mut answer = self.refusal(&error.clone().at(format_args!("line {}", record.place.0)));
         answer.output = match self.style {
             Style::Json => format!("{}\n", Object::about(record).error(error, true)),
             _ => "\n".to_owned(),
@@ -96,7 +96,7 @@ impl Batch {
             let number = preceded(tag("move "), unsigned)
                 .parse(&cause)
                 .map_or(1, |(_, number)| number);
-            let (line, text) = (record.line, record.text.replace(char::is_control, " "));
+            let (line, text) = (record.place.0, record.text.replace(char::is_control, " "));
             answer.messages.insert_str(
                 0,
                 &format!("Line {line}: Invalid move {number} \"{text}\"\n"),

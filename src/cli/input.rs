@@ -10,7 +10,7 @@ use clap::Args;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::play::{Game, Settings};
-use crate::reader::{Format, Judge, Options, Reader, SURVEYED};
+use crate::reader::{Judge, Options, Reader, SURVEYED};
 
 /// A pipe's beginning ends with a silence this long, for its writer may be waiting for an answer.
 const SILENCE: Duration = Duration::from_millis(50);
@@ -42,8 +42,8 @@ pub(super) struct Input {
 }
 
 impl Input {
-    /// `usual` is the format if none is given.
-    pub(super) fn options(&self, usual: Format) -> Result<Options> {
+    /// `usual` is the format if none is given, and empty for `auto`.
+    pub(super) fn options(&self, usual: &'static str) -> Result<Options> {
         let mut options = Options::default();
         options.format = usual;
         for (name, value) in [
@@ -69,17 +69,15 @@ impl Input {
         options: &Options,
     ) -> Result<Reader<'static>> {
         let mut beginning = Vec::new();
-        let rest = self
-            .begin(options.format, &mut beginning)
-            .map_err(|error| {
-                let name = self.path().unwrap_or(Path::new("stdin")).display();
-                Error::new(ErrorKind::File, format!("{name}: {error}"))
-            })?;
+        let rest = self.begin(options, &mut beginning).map_err(|error| {
+            let name = self.path().unwrap_or(Path::new("stdin")).display();
+            Error::new(ErrorKind::File, format!("{name}: {error}"))
+        })?;
         Reader::new(Judge::new(game, settings, options), &beginning, rest)
     }
 
     /// Reads what can be had of the `beginning`, and gives the rest if there may be any.
-    fn begin(&self, format: Format, beginning: &mut Vec<u8>) -> io::Result<Option<Source>> {
+    fn begin(&self, options: &Options, beginning: &mut Vec<u8>) -> io::Result<Option<Source>> {
         let source: Source = match self.path().map(File::open).transpose()? {
             Some(file)
                 if file
@@ -92,7 +90,7 @@ impl Input {
             Some(pipe) => Box::new(pipe),
             None => Box::new(io::stdin()),
         };
-        if !format.looks_ahead() {
+        if matches!(options.format, "pons" | "protocol") {
             return Ok(Some(source));
         }
         let pipe = Pipe::new(source)?;

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::games;
 use crate::play::Settings;
 use crate::protocol::record;
-use crate::reader::{Format, Reader, Record};
+use crate::reader::{Reader, Record};
 use crate::rules::notated::Notation;
 
 #[derive(Args)]
@@ -44,7 +44,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 
 fn open(arguments: &Arguments) -> Result<(Reader<'static>, Notation)> {
     let game = games::open(arguments.game.as_deref().unwrap_or("connect4"))?;
-    let mut options = arguments.input.options(Format::Auto)?;
+    let mut options = arguments.input.options("")?;
     options.any_game = arguments.game.is_none();
     let settings = Settings {
         notation: options.notation.unwrap_or(Notation::Zero),

@@ -18,7 +18,7 @@ use crate::engine::{Engine, Limit, Limits, Progress, Solved};
 use crate::error::{Error, Result};
 use crate::play::expert::Books;
 use crate::play::{Game, Goal};
-use crate::reader::{Format, Reader, Record};
+use crate::reader::{Reader, Record};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -105,11 +105,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn prepare(arguments: &Arguments) -> Result<(Engine, Reader<'static>)> {
-    let usual = if arguments.pons {
-        Format::Pons
-    } else {
-        Format::Auto
-    };
+    let usual = if arguments.pons { "pons" } else { "" };
     let mut options = arguments.input.options(usual)?;
     let mut engine = Engine::new(&arguments.game)?;
     if arguments.pons && !engine.game().moves_are_columns() {
@@ -182,7 +178,7 @@ fn solve(
         match record {
             Ok(record) => (
                 batch.answer(&record, &counted),
-                Some((record.line, record.offset)),
+                Some(record.place),
                 is_followed,
             ),
             Err(error) => (batch.refusal(&error), None, false),

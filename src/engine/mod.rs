@@ -101,7 +101,8 @@ impl Engine {
     /// ```
     pub fn read_position(&mut self, text: &str) -> Result<()> {
         let judge = Judge::new(self.game(), &self.settings, &Default::default());
-        let found = Reader::of_text(judge, text).and_then(|reader| reader.only()?.position);
+        let found =
+            Reader::new(judge, text.as_bytes(), None).and_then(|reader| reader.only()?.position);
         self.game = found.map_err(|refusal| refusal.told(false))?.game;
         Ok(())
     }

@@ -120,7 +120,7 @@ impl Parts {
                 record::write(&record, notation, false)
             ))
         };
-        match Reader::of_text(judge, &text) {
+        match Reader::new(judge, text.as_bytes(), None) {
             reader if wants_one => {
                 let only = reader.and_then(Reader::only);
                 tell(Ok(only.map_err(|refusal| refusal.told(false))?));

@@ -13,7 +13,7 @@ pub(crate) struct Object(Vec<u8>);
 impl Object {
     /// Begins with the line and the text of `record`.
     pub(crate) fn about(record: &Record) -> Self {
-        let object = Self(Vec::with_capacity(256)).json("line", record.line);
+        let object = Self(Vec::with_capacity(256)).json("line", record.place.0);
         object.text("position", &record.text)
     }
 

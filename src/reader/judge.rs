@@ -1,23 +1,18 @@
 //! From the text of one position to a game that stands there.
 
-use std::borrow::Cow;
-
-use super::fields::is_separator;
-use super::names::is_among;
-use super::options::{Format, Options, Place};
-use super::spelling::{self, Spelling};
+use super::options::{Options, Place};
+use super::spelling::{self, Spelling, is_separator};
 use crate::error::{Error, Result};
 use crate::games;
 use crate::play::{Game, Settings};
 use crate::rules::grid::Grid;
 use crate::rules::{Move, notated::Notation};
-use crate::text::{signed, whole};
 
 pub(crate) struct Position {
     /// The name of the format that it was written in.
     pub(crate) form: &'static str,
     /// The `BOARD SIDE` that `moves` begin from, or `startpos`.
-    pub(crate) start: Cow<'static, str>,
+    pub(crate) start: std::borrow::Cow<'static, str>,
     pub(crate) moves: Vec<Move>,
     /// The game after `moves`.
     pub(crate) game: Box<dyn Game>,
@@ -46,12 +41,12 @@ impl Judge {
         let (mut start, mut options) = (game.fork(), options.clone());
         // The start position is never refused.
         let _ = start.set_position(None, "", settings);
-        if options.format == Format::Pons {
-            options.notation.get_or_insert(Notation::One);
-        }
-        if let (Format::Scored | Format::Pons, Place::Whole) = (options.format, &options.said.place)
-        {
-            options.said.place = Place::BeforeScores;
+        let usual = (options.format == "pons").then_some(Notation::One);
+        options.notation = options.notation.or(usual);
+        match (options.format, &mut options.said.place) {
+            ("scored", place @ Place::Whole) => *place = Place::BeforeScores,
+            ("pons", place @ Place::Whole) => *place = Place::Column("1".into()),
+            _ => {}
         }
         Self {
             grid: start.grid(),
@@ -66,8 +61,7 @@ impl Judge {
     /// that comes to this game.
     pub(super) fn of(&self, name: Option<&str>, sizes: &[(&str, u32)]) -> Result<Option<Self>> {
         let own = self.start.name();
-        let named = name.filter(|&name| name != own).map(games::open);
-        let named = named.transpose()?;
+        let named = (name.filter(|&it| it != own).map(games::open)).transpose()?;
         let game = named.as_deref().unwrap_or(&*self.start);
         let mut name = game.description().pattern.to_owned();
         let keys = game.description().parameters.iter().map(|it| it.name);
@@ -89,22 +83,27 @@ impl Judge {
     }
 
     /// Whether each column has a single digit, so that moves need nothing between them.
-    pub(super) fn packs(&self, notation: Notation) -> bool {
-        self.has_columns && self.grid.columns + u32::from(notation == Notation::One) <= 10
+    pub(super) fn packs(&self) -> bool {
+        let first = u32::from(self.settings.notation == Notation::One);
+        self.has_columns && self.grid.columns + first <= 10
     }
 
     /// Reads all of `text` as moves, or as `BOARD SIDE` and moves.
     pub(crate) fn read(&self, text: &str, notation: Option<Notation>) -> Result<Position> {
         let text = spelling::alone(text);
         let played = spelling::parse(text, &*self.start).and_then(|it| self.play(it, notation));
-        let position = played.map_err(|error| self.explained(text).unwrap_or(error))?;
         let is_item = |item: &&str| item.contains(char::is_alphanumeric);
         let items = || text.split(is_separator).filter(is_item).count();
-        if text.starts_with(['[', '(']) && (2..position.moves.len()).contains(&items()) {
-            let cause = "has several moves in one item; write one position a line";
-            return Err(Error::about(text, cause));
-        }
-        Ok(position)
+        let is_crowded = |it: &Position| (2..it.moves.len()).contains(&items());
+        let cause = match &played {
+            Ok(it) if text.starts_with(['[', '(']) && is_crowded(it) => "needs one position a line",
+            Ok(_) => return played,
+            _ if text.contains(['\u{fffd}', '\0']) => "is not UTF-8 text; save it as that",
+            _ if text.contains("E+") => "is a spreadsheet's rounding; keep the moves as text",
+            _ if text.contains('/') || !self.is_prose(text) => return played,
+            _ => "is not a position (start a title or a remark with #)",
+        };
+        Err(Error::about(text, cause))
     }
 
     pub(super) fn holds(&self, text: &str) -> bool {
@@ -120,7 +119,15 @@ impl Judge {
         };
         let (mut game, mut start) = (self.start.fork(), "startpos".into());
         if let Some(board) = board {
-            game = self.of_board(&board)?.map_or(game, |other| other.start);
+            let (text, side) = board.split_once(char::is_whitespace).unwrap_or_default();
+            let name = match &*side.trim().to_lowercase() {
+                "h" | "c" => Some("checkers"),
+                side => (is_among(side, "x o") && !self.has_columns).then_some("connect4"),
+            };
+            let (columns, rows) = (Grid::measure(text).0, Grid::measure(text).1 as u32);
+            let sizes = [("columns", columns), ("rows", rows), ("size", rows)];
+            let other = self.options.any_game.then(|| self.of(name, &sizes));
+            game = other.transpose()?.flatten().map_or(game, |it| it.start);
             game.set_position(Some(&board), "", &settings)?;
             start = game.fen().into();
         }
@@ -129,32 +136,14 @@ impl Judge {
             start,
             moves: game.play(&moves, &settings)?,
             game,
-            is_odd: false,
+            is_odd: form == "swapped",
         })
-    }
-
-    /// A judge of the other game that `board` shows, if the caller takes any.
-    fn of_board(&self, board: &str) -> Result<Option<Self>> {
-        let (rows, side) = board.split_once(char::is_whitespace).unwrap_or_default();
-        let name = match side.trim() {
-            _ if !self.options.any_game => return Ok(None),
-            "H" | "C" | "h" | "c" => Some("checkers"),
-            "X" | "O" | "x" | "o" if !self.has_columns => Some("connect4"),
-            _ => None,
-        };
-        let (columns, rows) = Grid::measure(rows);
-        let rows = rows as u32;
-        self.of(
-            name,
-            &[("columns", columns), ("rows", rows), ("size", rows)],
-        )
     }
 
     /// `position` as the caller would write it.
     pub(super) fn write(&self, position: &Position) -> String {
-        let notation = self.settings.notation;
-        let packs = self.packs(notation) && position.game.grid().columns == self.grid.columns;
-        match position.write_moves(notation, if packs { "" } else { " " }) {
+        let packs = self.packs() && position.game.grid().columns == self.grid.columns;
+        match position.write_moves(self.settings.notation, if packs { "" } else { " " }) {
             moves if moves.is_empty() => position.start.to_string(),
             moves if position.start == "startpos" => moves,
             moves => format!("{} moves {moves}", position.start),
@@ -172,24 +161,15 @@ impl Judge {
 
     /// Whether `field` could be a score or a count of moves, which is at most the number of cells.
     pub(super) fn is_score(&self, field: &str) -> bool {
-        let Some(number) = whole(signed, field.strip_prefix('−').unwrap_or(field)) else {
-            let is_decimal = field.contains(['.', '-', '+']) || field.starts_with(['-', '0']);
-            return is_decimal && field.replacen(',', ".", 1).parse::<f32>().is_ok();
-        };
-        let is_tidy = field == "0" || !field.trim_start_matches(['-', '+']).starts_with('0');
-        is_tidy && (number <= self.cells() as i64 || !self.has_columns)
+        let is_whole = field.bytes().all(|it| it.is_ascii_digit());
+        let is_padded = is_whole && field.len() > 1 && field.starts_with('0');
+        let is_moves = is_padded || (field.contains(',') && !field.starts_with(['-', '0']));
+        let is_small = |it: f64| it <= self.cells() as f64 || !is_whole || !self.has_columns;
+        let number = field.replace('−', "-").replace(',', ".").parse();
+        !is_moves && number.is_ok_and(is_small)
     }
+}
 
-    /// The likelier cause, where `text` was never meant as moves.
-    fn explained(&self, text: &str) -> Option<Error> {
-        let cause = match text {
-            _ if text.contains(['\u{fffd}', '\0']) => "is not UTF-8 text; save it as that",
-            _ if text.contains("E+") => "is a spreadsheet's rounding; keep the moves as text",
-            _ if text.contains('/') || text.starts_with("1.") => return None,
-            _ if text.contains("..") => "is not a position; a drawing must be all of the input",
-            _ if self.is_prose(text) => "is not a position (start a title or a remark with #)",
-            _ => return None,
-        };
-        Some(Error::about(text, cause))
-    }
+pub(super) fn is_among(word: &str, words: &str) -> bool {
+    words.split(' ').any(|known| known == word)
 }

@@ -1,232 +1,178 @@
-//! One record of the input before it is judged, and where each reading finds its position.
+//! One record of the input before it is judged, and each place where it may have its position.
 
-use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::sync::Arc;
 
-use csv::StringRecord;
-
-use super::cells::{Cells, bare};
-use super::fields::{self, SEPARATORS};
-use super::judge::Judge;
-use super::names::{self, Meaning, Name, is_among};
-use super::options::{Format, Place};
+use super::cells::board;
+use super::fields::{self, Field, SEPARATORS};
+use super::judge::{Judge, is_among};
+use super::options::Place::{self, BeforeScores};
 use super::spelling;
-use crate::error::{Error, Result};
-use crate::rules::notated::Notation;
+use crate::error::Error;
 use crate::text::words;
 
-/// A position in a line without a header may have this many fields before it.
+/// Without a header, a position has fewer fields than this before it, and cells after them too.
 const MOST_BESIDE: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Row {
-    pub(super) line: usize,
-    pub(super) offset: u64,
+    /// Where it begins, and how many bytes of text have been read with it.
+    pub(super) place: (usize, u64),
     pub(super) text: String,
-    /// Empty for a line under no header, whose fields are found when they are needed.
-    pub(super) names: Arc<[Name]>,
-    pub(super) fields: OnceCell<StringRecord>,
-    /// The name of the format, if the row has names.
+    /// None for a line under no header.
+    pub(super) fields: Vec<Field>,
+    /// The name of the format, if there are fields.
     pub(super) form: &'static str,
     pub(super) details: Option<String>,
     pub(super) fault: Option<Error>,
+    cuts: OnceCell<Vec<Cut>>,
 }
 
+/// A place, the text there, and whether the row's looks suggest that this is the position.
+pub(super) type Cut = (Place, String, bool);
+
 impl Row {
-    pub(super) fn new(text: impl Into<String>, fault: Option<Error>) -> Self {
+    pub(super) fn new(form: &'static str, text: &str, fields: Vec<Field>) -> Self {
         let mut row = Self::default();
-        (row.text, row.fault) = (text.into(), fault);
+        (row.form, row.text, row.fields) = (form, text.to_owned(), fields);
         row
     }
 
-    pub(super) fn with<N: AsRef<str>, V: AsRef<str>>(
-        mut self,
-        form: &'static str,
-        fields: impl IntoIterator<Item = (N, V)>,
-    ) -> Self {
-        let (names, values): (Vec<N>, Vec<V>) = fields.into_iter().unzip();
-        self.names = names.iter().map(|it| Name::new(it.as_ref())).collect();
-        (self.fields, self.form) = (StringRecord::from(values).into(), form);
-        self
+    pub(super) fn refused(text: &str, error: Error) -> Self {
+        let mut row = Self::new("refused", text, Vec::new());
+        row.fault = Some(error);
+        row
     }
 
-    pub(super) fn value(&self, place: usize) -> Option<&str> {
-        self.fields.get()?.get(place).filter(|it| !it.is_empty())
+    /// A field with a value, and the first of these roles that any has.
+    pub(super) fn get(&self, roles: &str) -> Option<&Field> {
+        let given = || self.fields.iter().filter(|it| !it.value.is_empty());
+        words(roles).find_map(|role| given().find(|it| it.role == role))
     }
 
-    pub(super) fn place_of(&self, name: &str) -> Option<usize> {
-        self.names.iter().position(|it| it.text == name)
+    /// The field whose name says best that it holds the position.
+    pub(super) fn main(&self) -> Option<&Field> {
+        let other = || (!self.fields.iter().any(is_sure)).then(|| self.get("perhaps"))?;
+        (self.get("moves board").or_else(other)).or(self.get("start"))
     }
 
-    /// The fields that aren't empty.
-    pub(super) fn named(&self) -> impl Iterator<Item = (&Name, &str)> {
-        let values = self.fields.get().into_iter().flatten();
-        self.names.iter().zip(values).filter(|it| !it.1.is_empty())
-    }
-
-    pub(super) fn values(&self, meaning: Meaning) -> impl Iterator<Item = &str> {
-        self.named()
-            .filter_map(move |it| (it.0.meaning == meaning).then_some(it.1))
-    }
-
-    /// What parts the fields of a line. After the word `moves`, blanks and commas only part moves.
-    pub(super) fn separator(&self, judge: &Judge) -> Option<char> {
-        let text = self.text.trim_matches(' ');
-        let has_steps = !judge.has_columns && text.replace(",-", "").contains('-');
-        let may_be_inside = text.contains(['"', '[', '(']);
-        SEPARATORS.into_iter().find(|&separator| match separator {
-            ',' if has_steps && !text.contains('"') => false,
-            ',' | ' ' if text.contains("moves ") => false,
-            _ if !text.contains(separator) => false,
-            _ => !may_be_inside || fields::split(text, separator).0.len() > 1,
+    pub(super) fn cuts(&self, judge: &Judge) -> &[Cut] {
+        self.cuts.get_or_init(|| match self.form {
+            "" => cuts_of_line(&self.text, judge),
+            _ => self.cuts_of_fields(judge),
         })
     }
 
-    /// The fields of a line. A board and its side are one.
-    pub(super) fn split(&self, judge: &Judge) -> Vec<&str> {
-        let text = &*self.text;
-        let split = || match (self.separator(judge), spelling::start(text, &*judge.start)) {
-            (Some(' '), Ok((rest, _))) => {
-                let start = text[..text.len() - rest.len()].trim();
-                [start].into_iter().chain(words(rest)).collect()
-            }
-            (Some(separator), _) => fields::split(text, separator).0,
-            (None, _) => vec![spelling::alone(text)].into(),
-        };
-        self.fields.get_or_init(split).iter().collect()
-    }
-
-    /// The places of a position that the looks of this row suggest.
-    pub(super) fn places(&self, judge: &Judge) -> Vec<Place> {
-        if !self.names.is_empty() {
-            return self.rivals(judge);
-        }
-        let (fields, format) = (self.split(judge), judge.options.format);
-        let holds_cells = |&at: &usize| cells_from(&fields[at..], judge).is_some();
-        let cells = (0..fields.len().min(MOST_BESIDE)).filter(holds_cells);
-        let mut places: Vec<_> = cells.map(Place::Field).collect();
-        let before = before_verdict(&fields);
-        let ([first, next, ..], [.., last]) = (before, before) else {
-            return places;
-        };
-        if format != Format::Auto {
-            let is_scored = first.len() > 1 && before.len() == 2 && judge.is_score(next);
-            places.extend((format == Format::Pons && !is_scored).then_some(Place::Whole));
-            return places;
-        }
-        // `33 44` is only moves in pairs, and `4 4` after a board only moves.
-        let goes_on = first.contains('/') && before.len() > 2 && next.len() == 1 && *next != "0";
-        let is_move = last.len() < 2 || (!judge.packs(Notation::Zero) && judge.holds(last));
-        let is_score = judge.is_score(last) && (!is_move || judge.start.repeats());
-        if is_packed(first, judge) && (first.len() > 2 || judge.is_score(next)) && !goes_on {
-            places.push(Place::BeforeScores);
-        } else if is_score && !first.contains('.') {
-            places.push(Place::BeforeLast);
-        }
-        // `Game 123` is a title.
-        if self.separator(judge) == Some(' ') && judge.is_prose(&before.join(" ")) {
-            return places;
-        }
-        for (at, field) in before.iter().enumerate().take(MOST_BESIDE).skip(1) {
-            if is_packed(field, judge) && (field.len() > 2 || first.len() < 2) {
-                places.push(Place::Field(at));
-            }
-        }
-        places
+    pub(super) fn at(&self, place: &Place, judge: &Judge) -> Option<&str> {
+        Some(&self.cuts(judge).iter().find(|it| it.0 == *place)?.1)
     }
 
     /// Where named fields disagree, each may be the position. Moves go on from a `fen`, unless they
     /// are the number of its discs. Where no name tells, any field may be it.
-    fn rivals(&self, judge: &Judge) -> Vec<Place> {
-        let named = names::positions(&self.names);
-        let count = named.first().and_then(|&at| self.value(at)?.parse().ok());
+    fn cuts_of_fields(&self, judge: &Judge) -> Vec<Cut> {
+        let (main, said) = (self.main(), &judge.options.said.place);
+        let usual = main.filter(|_| !judge.options.is_picked);
+        let mut cuts = Vec::from_iter(usual.map(|it| (said.clone(), it.value.clone(), false)));
         let discs = |fen| Some(words(fen).next()?.matches(char::is_alphabetic).count());
-        let is_rival = |&(name, value): &(&Name, _)| match named.len() {
-            0 => is_packed(value, judge),
-            _ if name.text == "fen" => count.is_some() && count == discs(value),
-            count => count > 1 && matches!(name.meaning, Meaning::Moves | Meaning::Board),
-        };
-        let rivals = self.named().filter(is_rival);
-        rivals.map(|it| Place::Named(it.0.text.clone())).collect()
-    }
-
-    /// The position in a line without a header, or `None` if that is all of it.
-    pub(super) fn cut(&self, place: &Place, judge: &Judge) -> Result<Option<Cow<'_, str>>> {
-        let (text, is_auto) = (&*self.text, judge.options.format == Format::Auto);
-        let is_bare = !is_auto
-            || text
-                .bytes()
-                .all(|it| it <= b'9' && it != b'"' && it != b'(');
-        if *place == Place::Whole && is_bare {
-            return Ok(None);
-        } else if judge.options.format == Format::Pons {
-            return Ok(Some(words(text).next().unwrap_or_default().into()));
+        let sure = self.fields.iter().filter(|it| is_sure(it)).count();
+        for (number, field) in (1..).zip(&self.fields) {
+            let is_rival = match main {
+                None => sure == 0 && is_packed(&field.value, judge),
+                Some(it) if field.name == "fen" => it.value.parse().ok() == discs(&field.value),
+                Some(_) => sure > 1 && is_sure(field),
+            };
+            let is_said = |it: &str| it == field.name || it.parse() == Ok(number);
+            if matches!(said, Place::Column(it) if is_said(it)) {
+                cuts.push((said.clone(), field.value.clone(), false));
+            } else if is_rival {
+                cuts.push((Place::Column(field.name.clone()), field.value.clone(), true));
+            }
         }
-        let (fields, refuse) = (self.split(judge), |cause| Err(Error::about(text, cause)));
-        let before = before_verdict(&fields);
-        let separator = || self.separator(judge).unwrap_or(' ');
-        let join = |fields: &[&str]| Some(fields.join(&separator().to_string()).into());
-        let is_spread = |fields: &[&str]| !fields.iter().any(|field| is_packed(field, judge));
-        let has_verdict = before.len() < fields.len();
-        let per_column = before.len() == judge.grid.columns as usize + 1
-            && (is_auto || text.matches('-').count() > 1);
-        let is_remark = |next: &str| {
-            let is_words = separator() != ' ' && judge.is_prose(next) && !next.contains('/');
-            judge.is_score(next) || spelling::is_result(next) || "-".contains(next) || is_words
-        };
-        Ok(match (place, before) {
-            (Place::Field(at), _) if *at < fields.len() => {
-                match cells_from(&fields[*at..], judge) {
-                    None if fields.len() < judge.cells() || fields[*at].len() > 1 => {
-                        Some(fields[*at].into())
-                    }
-                    cells => cells.or(join(&fields[*at..])),
-                }
-            }
-            (Place::Field(_) | Place::Named(_), _) => return refuse("has no such field"),
-            (Place::Whole, [first, _, ..])
-                if text.starts_with(['"', '[', '(']) && is_packed(first, judge) =>
-            {
-                return refuse("has more than a position");
-            }
-            (Place::Whole, _) | (_, []) if !has_verdict => None,
-            _ if has_verdict && (*place == Place::Whole || is_spread(before)) => join(before),
-            // Pons's solver answers the empty board with a blank and a score.
-            (_, [score]) if text.starts_with(' ') && judge.is_score(score) => {
-                Some("startpos".into())
-            }
-            (_, [only]) => Some((*only).into()),
-            (Place::BeforeScores, [first, next, ..])
-                if is_packed(first, judge) || before.len() == 2 || per_column =>
-            {
-                match is_remark(next) || !is_auto {
-                    true => Some((*first).into()),
-                    false => return refuse("has no score after its position"),
-                }
-            }
-            (Place::BeforeScores, _) if is_auto => None,
-            (_, [moves @ .., last]) if !is_auto || (judge.is_score(last) && is_spread(moves)) => {
-                join(moves)
-            }
-            _ => return refuse("is not a move in each field and then a score"),
-        })
+        cuts
     }
 }
 
-/// A cell from each of the first `fields`, as a list.
-fn cells_from(fields: &[&str], judge: &Judge) -> Option<Cow<'static, str>> {
-    let beside = fields.len().checked_sub(judge.cells())?;
-    let cells = Vec::from_iter(fields[..judge.cells()].iter().map(|it| bare(it)));
-    let list = format!("[{}]", cells.join(","));
-    (beside <= MOST_BESIDE && Cells::parse(&list, judge).is_some()).then_some(list.into())
+pub(super) fn is_sure(field: &Field) -> bool {
+    matches!(field.role, "moves" | "board")
+}
+
+/// The separator of a line, and its fields. A board and its side are one.
+pub(super) fn split(line: &str, judge: &Judge) -> (char, Vec<String>) {
+    let has_steps = !judge.has_columns && line.replace(",-", "").contains('-');
+    for separator in SEPARATORS.into_iter().filter(|&it| line.contains(it)) {
+        let text = match (separator, spelling::start(line, &*judge.start)) {
+            (',' | ' ', _) if line.contains("moves ") => break,
+            (',', _) if has_steps && !line.contains('"') => continue,
+            (' ', _) if line.starts_with('"') => line,
+            (' ', Ok((rest, _))) => &format!("\"{}\"{rest}", &line[..line.len() - rest.len()]),
+            _ => line,
+        };
+        let fields = fields::split(text, separator);
+        if fields.len() > 1 {
+            return (separator, fields);
+        }
+    }
+    (' ', vec![spelling::alone(line).to_owned()])
+}
+
+fn cuts_of_line(line: &str, judge: &Judge) -> Vec<Cut> {
+    let ((separator, all), format) = (split(line, judge), judge.options.format);
+    let (fields, is_auto, cells) = (before_verdict(&all), format.is_empty(), judge.cells());
+    let (first, last, count) = (&fields[0], &fields[fields.len() - 1], fields.len());
+    let join = |fields: &[String]| fields.join(&separator.to_string());
+    let packed = |field: &String| is_packed(field, judge);
+    let (mut cuts, has_verdict) = (Vec::new(), count < all.len() && format != "protocol");
+    let mut add = |place, text: &str, is_likely| cuts.push((place, text.to_owned(), is_likely));
+    let (whole, column) = (join(fields), |at: usize| Place::Column(at.to_string()));
+    if format == "pons" {
+        let is_scored = count == 2 && first.len() > 1 && judge.is_score(last);
+        add(column(1), words(line).next().unwrap_or_default(), false);
+        add(Place::Whole, line, count > 1 && !is_scored);
+        return cuts;
+    } else if !(is_auto && count > 1 && packed(first) && line.starts_with(['"', '[', '('])) {
+        // Otherwise quotes or brackets show where the position ends.
+        add(Place::Whole, if has_verdict { &whole } else { line }, false);
+    }
+    let may_have_ids = is_auto && !(separator == ' ' && judge.is_prose(&whole));
+    for (at, field) in all.iter().enumerate() {
+        let is_long = (1..count.min(MOST_BESIDE)).contains(&at) && packed(field);
+        let is_likely = may_have_ids && is_long && (field.len() > 2 || first.len() < 2);
+        if at < MOST_BESIDE && (cells..cells + MOST_BESIDE).contains(&(all.len() - at)) {
+            let list = format!("['{}']", all[at..][..cells].join("','"));
+            add(column(at + 1), &list, board(&list, "", judge).is_some());
+        } else if judge.options.is_picked || (at < MOST_BESIDE && (count < cells || is_likely)) {
+            add(column(at + 1), field, is_likely);
+        }
+    }
+    let (before, next) = (&fields[..count - 1], fields.get(1).unwrap_or(first));
+    let is_spread = !before.iter().any(packed);
+    let per_column = count == judge.grid.columns as usize + 1;
+    let is_first = packed(first) || count == 2 || per_column && (is_auto || whole.contains(" -"));
+    let is_words = separator != ' ' && judge.is_prose(next) && !next.contains('/');
+    let is_remark = judge.is_score(next) || "-".contains(next) || is_words || !is_auto;
+    // After a board, `4 4` is only moves.
+    let goes_on = first.contains('/') && count > 2 && next.len() == 1 && !"0-".contains(next);
+    let is_likely = packed(first) && !goes_on;
+    match count {
+        // Pons's solver answers the empty board with a blank and a score.
+        1 if line.starts_with(' ') && judge.is_score(first) => add(BeforeScores, "startpos", false),
+        _ if count == 1 || (has_verdict && is_spread) => add(BeforeScores, &whole, false),
+        _ if is_first && is_remark => add(BeforeScores, first, is_auto && is_likely),
+        _ if !is_auto => add(BeforeScores, &join(before), false),
+        _ if !is_first || spelling::alone(line) == first => add(BeforeScores, line, false),
+        _ => {}
+    }
+    if count > 1 && is_spread && judge.is_score(last) && !first.contains('.') {
+        let is_move = judge.holds(last) && !judge.packs() || last.len() < 2 && judge.has_columns;
+        add(Place::BeforeLast, &join(before), is_auto && !is_move);
+    }
+    cuts
 }
 
 /// No move can be mistaken for a verdict, so the position ends there, unless moves follow it.
-fn before_verdict<'a, 'b>(fields: &'a [&'b str]) -> &'a [&'b str] {
+fn before_verdict(fields: &[String]) -> &[String] {
     let name = |field: &str| words(field).next().unwrap_or_default().to_lowercase();
-    let is_verdict = |it: &&str| it.len() > 2 && is_among(&name(it), "win loss draw unknown");
-    let is_moves = |field: &&str| field.len() > 3 && field.bytes().all(|it| it.is_ascii_digit());
+    let is_verdict = |it: &String| it.len() > 2 && is_among(&name(it), "win loss draw unknown");
+    let is_moves = |field: &String| field.len() > 3 && spelling::is_digits(field);
     match fields.iter().position(is_verdict) {
         Some(at @ 1..) if !fields[at..].iter().any(is_moves) => &fields[..at],
         _ => fields,
@@ -235,15 +181,13 @@ fn before_verdict<'a, 'b>(fields: &'a [&'b str]) -> &'a [&'b str] {
 
 /// Whether `field` looks like more than one move: a board, a list, an address or packed columns.
 fn is_packed(field: &str, judge: &Judge) -> bool {
-    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     match field.as_bytes() {
-        [] | [_] | [b'-' | b'+', ..] => false,
-        _ if is_number(field) => judge.packs(Notation::Zero),
-        _ if field.contains(['/', '?', '[', '(']) => !spelling::is_result(field),
+        [] | [_] | [b'-' | b'+', ..] | [_, b'-' | b':', _] | b"startpos" | b"1/2-1/2" => false,
+        digits if digits.iter().all(u8::is_ascii_digit) => judge.packs(),
+        _ if field.contains(['/', '?', '[', '(']) => true,
         _ if !judge.has_columns => field.matches('-').count() > 1,
         // A square, a decimal or a word is one thing.
-        [_, rest @ ..] if rest.len() < 3 && rest.iter().all(u8::is_ascii_digit) => false,
-        _ if spelling::is_result(field) || judge.is_score(field) || field == "startpos" => false,
-        _ => !judge.is_prose(field) && (!field.contains('.') || field.contains(' ')),
+        [_, b'0'..=b'9'] | [_, b'0'..=b'9', b'0'..=b'9'] => false,
+        _ => !judge.is_score(field) && !judge.is_prose(field) && !field.ends_with('.'),
     }
 }

@@ -1,254 +1,260 @@
-//! Lines as rows. A JSON value or a quoted field may take several.
+//! Lines as rows, under a header or none. A JSON value or a quoted field may take several.
 
 use std::collections::VecDeque;
 
-use super::fields::{self, without_comment};
-use super::header::Header;
-use super::judge::Judge;
+use super::fields::{Field, SEPARATORS, split};
+use super::judge::{Judge, is_among};
 use super::lines::{LONGEST, Lines};
-use super::options::{Format, Place};
-use super::row::Row;
-use super::spelling::is_tidy_digits;
-use super::{address, drawing, json};
+use super::options::Place;
+use super::row::{self, Row, is_sure};
+use super::spelling::{is_digits, is_separator, without_comment};
+use super::{drawing::LARGEST, json};
 use crate::error::{Error, Result};
 
-const DEEPEST: usize = 32;
 /// A header is looked for under this many other lines.
 const MOST_TITLES: usize = 20;
-const WORKBOOK: &str = "a workbook or an archive; save its table as CSV, or unpack it";
-const ARRAYS: &str = "a NumPy file; write its boards as text with numpy.savetxt, one a line";
-const PICTURE: &str = "a picture or a PDF; type its moves, or draw its board in letters";
-/// How files that are no text begin, once they are decoded as if they were.
-const BINARY: [(&str, &str); 11] = [
-    ("PK\x03\x04", WORKBOOK),
-    ("\u{fffd}\u{fffd}\x11", WORKBOOK),
-    ("\x1f\u{fffd}", WORKBOOK),
-    ("\u{fffd}NUMPY", ARRAYS),
-    ("\u{fffd}PNG", PICTURE),
-    ("\u{fffd}\u{fffd}\u{fffd}\u{fffd}", PICTURE),
-    ("GIF8", PICTURE),
-    ("RIFF", PICTURE),
-    ("%PDF", PICTURE),
-    ("PAR1", "a Parquet file; save its table as CSV"),
-    (
-        "",
-        "no UTF-8 text; save it as that, or as UTF-16 with a byte order mark",
-    ),
+/// How files that are no text begin once they are decoded as if they were, and what to do then.
+const BINARY: [(&str, &str); 4] = [
+    ("?NUMPY", "a NumPy file; write it with numpy.savetxt"),
+    ("PK\x03 ??\x11 \x1f?", "a workbook or archive; use CSV"),
+    ("?PNG ???? GIF8 RIFF %PDF", "a picture; type its moves"),
+    ("\0", "no UTF-8 text, and has no byte order mark"),
 ];
 
-pub(super) struct Rows<'a> {
-    lines: Lines<'a>,
-    /// A line that was read to find the end of the row before it.
-    held: Option<String>,
-    ready: VecDeque<Row>,
-    header: Option<Header>,
+#[derive(Default)]
+pub(super) struct Rows {
+    pub(super) ready: VecDeque<Row>,
+    table: Option<Table>,
     /// The names that ARFF has declared so far.
     attributes: String,
-    /// How many rows have been given, while none of them holds a position.
-    at_top: Option<usize>,
-    /// How many of those stand above a header.
+    /// Whether a row has held a position, how many came before it, and how many above a header.
+    has_begun: bool,
+    count: usize,
     pub(super) titles: usize,
     /// All lines so far, while they could be one drawing.
-    pub(super) text: Option<String>,
+    pub(super) text: String,
 }
 
-impl<'a> Rows<'a> {
-    pub(super) fn new(lines: Lines<'a>) -> Self {
-        Self {
-            lines,
-            held: None,
-            ready: VecDeque::new(),
-            header: None,
-            attributes: String::new(),
-            at_top: Some(0),
-            titles: 0,
-            text: Some(String::new()),
+impl Rows {
+    /// The next row; `None` at the end, or where the next line is late and it may not `wait`.
+    pub(super) fn next(&mut self, from: &mut Lines, by: &Judge, wait: bool) -> Result<Option<Row>> {
+        while self.ready.is_empty() && (wait || from.has_arrived()) {
+            let Some(text) = from.next()? else { break };
+            let place = from.place;
+            let at_line = |error: Error| error.at(format_args!("line {}", place.0));
+            let rows = self.rows_at(text, from, by).map_err(at_line)?;
+            self.ready.extend(rows);
+            self.ready.iter_mut().for_each(|row| row.place = place);
         }
-    }
-
-    /// The drawing that the lines so far make.
-    pub(super) fn drawing(&self, judge: &Judge) -> Result<Option<Row>> {
-        let may_be = matches!(judge.options.format, Format::Auto | Format::Grid);
-        match &self.text {
-            Some(text) if may_be && judge.options.said.place == Place::Whole => {
-                drawing::row(text, judge)
-            }
-            _ => Ok(None),
-        }
-    }
-
-    pub(super) fn has_arrived(&self) -> bool {
-        !self.ready.is_empty() || self.held.is_some() || self.lines.has_arrived()
-    }
-
-    /// The next row; `None` at the end, or where it `may_stop` rather than wait.
-    pub(super) fn next(&mut self, judge: &Judge, may_stop: bool) -> Result<Option<Row>> {
-        while self.ready.is_empty() && (!may_stop || self.has_arrived()) {
-            let Some(text) = self.line()? else { break };
-            let line = self.lines.number;
-            let added = self.add(text, judge);
-            added.map_err(|error| error.at(format_args!("line {line}")))?;
-            for row in &mut self.ready {
-                (row.line, row.offset) = (line, self.lines.offset);
-            }
-        }
-        if let (Some(count), Some(row)) = (self.at_top, self.ready.front()) {
-            let (fields, holds) = (row.split(judge), |field: &&str| judge.holds(field));
-            let is_title =
-                fields.first().is_some_and(|it| judge.is_prose(it)) || !fields.iter().any(holds);
-            let is_line = row.names.is_empty() && row.fault.is_none();
-            self.at_top = (is_line && is_title && count < MOST_TITLES).then_some(count + 1);
+        if let Some(row) = self.ready.front().filter(|_| !self.has_begun) {
+            let (_, fields) = row::split(&row.text, by);
+            let is_title = by.is_prose(&fields[0]) || !fields.iter().any(|it| by.holds(it));
+            self.has_begun = !is_title || !row.form.is_empty() || self.count == MOST_TITLES;
+            self.count += usize::from(!self.has_begun);
         }
         Ok(self.ready.pop_front())
     }
 
-    fn line(&mut self) -> Result<Option<String>> {
-        if self.held.is_some() {
-            return Ok(self.held.take());
+    /// The rows that begin with the line `text`.
+    fn rows_at(&mut self, mut text: String, lines: &mut Lines, judge: &Judge) -> Result<Vec<Row>> {
+        let format = judge.options.format;
+        let looks_ahead = !matches!(format, "pons" | "protocol");
+        let is_far = self.text.len() > LARGEST && self.table.is_none();
+        if is_far && text.len() < LARGEST && is_digits(&text) {
+            return Ok(vec![Row::new("", &text, vec![])]);
+        } else if lines.place.0 == 1 && looks_ahead {
+            refuse_binary(&text)?;
         }
-        let line = self.lines.next()?;
-        if let Some(first) = line.as_ref().filter(|_| self.lines.number == 1) {
-            let mut kinds = BINARY.into_iter().filter(|it| first.starts_with(it.0));
-            if let Some((_, kind)) = kinds.find(|it| !it.0.is_empty() || first.contains('\0')) {
-                let kind = if first.contains(".npy") { ARRAYS } else { kind };
-                return Err(Error::syntax(format!("the input is {kind}")));
-            }
-        }
-        match (&mut self.text, &line) {
-            _ if self.lines.offset > drawing::LARGEST => self.text = None,
-            (Some(text), Some(line)) => text.extend([line, "\n"]),
-            _ => {}
-        }
-        Ok(line)
-    }
-
-    /// Adds the rows that begin with the line `text`.
-    fn add(&mut self, mut text: String, judge: &Judge) -> Result<()> {
-        // A short cut for most lines of most files.
-        if text.len() < 2 * judge.cells() && self.header.is_none() && is_tidy_digits(&text) {
-            self.ready.push_back(Row::new(text, None));
-            return Ok(());
-        }
-        let (format, length) = (judge.options.format, without_comment(&text).len());
-        let content = text[..length].trim();
-        let is_empty = match &self.header {
-            Some(header) => header.is_comment(&text) || fields::is_empty_row(&text),
-            None if format.looks_ahead() => fields::is_empty_row(content),
+        let content = without_comment(&text).trim();
+        let is_empty = match &self.table {
+            Some(table) => table.is_comment(&text) || is_empty_row(&text),
+            None if looks_ahead => is_empty_row(content),
             // To Pons's solver an empty line is the empty board.
-            None => content.is_empty() && (format != Format::Pons || length < text.len()),
+            None => content.is_empty() && (format != "pons" || text.contains('#')),
         };
         // A column of row numbers is often headed `#`.
-        let is_numbered = ["#,", "#;", "#\t"].iter().any(|it| text.starts_with(it));
+        let may_head = matches!(format, "" | "scored") && (!is_empty || text.starts_with("#,"));
         let is_nested = |rest: &str| rest.is_empty() || rest.trim_start().starts_with(['{', '[']);
-        let is_json = content.starts_with('{') || content.strip_prefix('[').is_some_and(is_nested);
-        let may_head = matches!(format, Format::Auto | Format::Scored) && !is_json;
+        let is_list = content.strip_prefix('[').is_some_and(is_nested);
+        let is_json = looks_ahead && (is_list || content.starts_with('{'));
+        let mut fields = self.table.iter().flat_map(|it| text.split(it.separator));
+        let has_quotes = fields.any(|field| field.trim_start().starts_with('"'));
         if text.len() > LONGEST {
             let error = Error::range("the line is longer than 1 MiB");
-            self.ready.push_back(Row::new(text, Some(error)));
-        } else if let Some(row) = address::row(&text) {
-            self.ready.push_back(row);
-        } else if may_head && (!is_empty || is_numbered) && self.takes_header(&text, judge) {
-            self.titles = self.at_top.unwrap_or(self.titles);
-        } else if is_json && format.looks_ahead() {
-            self.add_json(text.trim().to_owned(), judge)?;
-        } else if !is_empty {
-            let separator = match &self.header {
-                _ if !text.contains('"') => None,
-                Some(header) => header.separator,
-                None if !matches!(judge.options.said.place, Place::Field(_)) => None,
-                None => Row::new(&text, None).separator(judge),
-            };
-            if separator.is_some_and(|it| fields::split(&text, it).1) {
-                self.complete_field(&mut text)?;
-            }
-            let named = self.header.as_ref().map(|header| header.row(&text));
-            text.truncate(length);
-            self.ready.push_back(named.unwrap_or(Row::new(text, None)));
+            return Ok(vec![Row::refused(&text, error)]);
+        } else if is_json || (has_quotes && !is_empty) {
+            complete(&mut text, lines, is_json)?;
         }
-        Ok(())
+        if self.text.len() <= LARGEST {
+            self.text.extend([&text, "\n"]);
+        }
+        let is_header = may_head && !is_json && self.takes_header(&text, judge);
+        Ok(match (&self.table, json::address(&text)) {
+            _ if is_json && text.contains('{') => json::rows(&text, judge),
+            (_, Some(row)) => vec![row],
+            _ if is_header || is_empty => vec![],
+            (Some(table), _) => vec![table.row(&text)],
+            (None, _) => vec![Row::new("", without_comment(&text), vec![])],
+        })
     }
 
     /// ARFF has a line for each name, and remarks after `%`.
     fn takes_header(&mut self, line: &str, judge: &Judge) -> bool {
-        let mut words = line.split_whitespace();
-        let is_arff = line.starts_with(['@', '%']) && line.len() + self.attributes.len() < LONGEST;
-        let first = is_arff
-            .then(|| words.next())
-            .flatten()
-            .map(str::to_lowercase);
-        let line = match first.as_deref() {
-            Some("@attribute") => {
+        let (mut words, is_arff) = (line.split_whitespace(), line.starts_with(['@', '%']));
+        let is_data = line.starts_with(char::is_numeric) || line.chars().nth(1) == Some(',');
+        let line = match &*words.next().unwrap_or_default().to_lowercase() {
+            "@attribute" if self.attributes.len() < LARGEST => {
                 self.attributes.extend([words.next().unwrap_or("?"), ","]);
                 return true;
             }
-            Some("@data") => &std::mem::take(&mut self.attributes),
-            Some(_) => return true,
-            None if self.header.as_ref().is_some_and(|it| it.line == line) => return true,
-            None => line,
+            "@data" => &std::mem::take(&mut self.attributes),
+            _ if is_arff || self.table.as_ref().is_some_and(|it| it.header == line) => return true,
+            _ if line.len() > LARGEST || (self.has_begun && is_data) => return false,
+            _ => line,
         };
-        let header = Header::of(line, judge, self.at_top.is_some());
-        header.map(|header| self.header = Some(header)).is_some() || is_arff
-    }
-
-    fn complete_field(&mut self, text: &mut String) -> Result<()> {
-        let unclosed = || Error::syntax("a quoted field is never closed");
-        loop {
-            let line = self.line()?.ok_or_else(unclosed)?;
-            text.extend(["\n", &line]);
-            if text.len() > LONGEST {
-                return Err(Error::range("a quoted field is not closed within 1 MiB"));
-            } else if line.matches('"').count() % 2 == 1 {
-                return Ok(());
-            }
-        }
-    }
-
-    fn add_json(&mut self, mut text: String, judge: &Judge) -> Result<()> {
-        let (mut depth, is_one_of_many) = (0, text.starts_with('{') && text.len() > 1);
-        let mut is_open = match stays_open(&text, &mut depth) {
-            Err(error) => {
-                self.ready.push_back(Row::new(text, Some(error)));
-                return Ok(());
-            }
-            is_open => is_open?,
-        };
-        while is_open && let Some(line) = self.line()? {
-            // The line before was cut short, and this is the next record.
-            if is_one_of_many && line.starts_with('{') {
-                self.held = Some(line);
-                break;
-            }
-            is_open = stays_open(&line, &mut depth)?;
-            text.extend([" ", line.trim()]);
-            if text.len() > LONGEST || line.len() > LONGEST {
-                let cause = "the JSON is longer than 1 MiB; write one object a line";
-                return Err(Error::range(cause));
-            }
-        }
-        if text.contains('{') {
-            self.text = None;
-            self.ready.extend(json::rows(&text, judge));
-        } else {
-            self.ready.push_back(Row::new(text, None));
-        }
-        Ok(())
+        let table = Table::headed_by(line, judge, !self.has_begun);
+        self.titles = table.as_ref().map_or(self.titles, |_| self.count);
+        table.map(|table| self.table = Some(table)).is_some() || is_arff
     }
 }
 
-/// Whether JSON that is `depth` deep before `line` goes on after it.
-fn stays_open(line: &str, depth: &mut usize) -> Result<bool> {
-    let (mut in_string, mut is_escaped) = (false, false);
-    for byte in line.bytes() {
-        match byte {
-            _ if std::mem::take(&mut is_escaped) => {}
-            b'\\' => is_escaped = in_string,
-            b'"' => in_string = !in_string,
-            _ if in_string => {}
-            b'[' | b'{' if *depth < DEEPEST => *depth += 1,
-            b'[' | b'{' => return Err(Error::range("the JSON is nested more than 32 deep")),
-            b']' | b'}' => *depth = depth.saturating_sub(1),
-            _ => {}
+fn refuse_binary(line: &str) -> Result<()> {
+    let signs = line.replace('\u{fffd}', "?");
+    let is_of = |sign: &str| signs.starts_with(sign) || (sign == "\0" && line.contains(sign));
+    let has_arrays = line.starts_with("PK") && line.contains(".npy");
+    let fits = |(signs, _): &&(&str, _)| has_arrays || signs.split(' ').any(is_of);
+    let refusal = |(_, kind): &(_, _)| Err(Error::syntax(format!("the input is {kind}")));
+    BINARY.iter().find(fits).map_or(Ok(()), refusal)
+}
+
+/// Whether `line` is a spreadsheet's empty row or its `sep=;`, or Markdown's rule or fence.
+fn is_empty_row(line: &str) -> bool {
+    let is_rule = line.contains("---");
+    let is_gap = |it| is_separator(it) || "\"|".contains(it) || (is_rule && "-+:".contains(it));
+    line.chars().all(is_gap) || line.starts_with("```") || line.starts_with("sep=")
+}
+
+/// Adds lines to `text` until its JSON, or else its quoted field, is closed.
+fn complete(text: &mut String, lines: &mut Lines, is_json: bool) -> Result<()> {
+    let (mut depth, mut is_quoted, mut is_escaped, mut done) = (0, false, false, 0);
+    let is_one_of_many = text.trim_start().starts_with('{') && text.trim().len() > 1;
+    loop {
+        for byte in text[done..].bytes() {
+            match byte {
+                _ if std::mem::take(&mut is_escaped) => {}
+                b'\\' => is_escaped = is_quoted && is_json,
+                b'"' => is_quoted = !is_quoted,
+                b'[' | b'{' if !is_quoted => depth += 1,
+                b']' | b'}' if !is_quoted => depth -= 1,
+                _ => {}
+            }
+        }
+        // A line of JSON may be cut short, with the next record after it.
+        let is_cut = is_quoted || (is_one_of_many && lines.ahead().starts_with('{'));
+        let is_open = (is_json && depth > 0 && !is_cut) || (!is_json && is_quoted);
+        done = text.len();
+        match is_open.then(|| lines.next()).transpose()?.flatten() {
+            Some(line) if done + line.len() <= LONGEST => text.extend(["\n", line.trim()]),
+            Some(_) => return Err(Error::range("the record is longer than 1 MiB")),
+            None if is_open && !is_json => return Err(Error::syntax("a quote is never closed")),
+            None => return Ok(()),
         }
     }
-    Ok(*depth > 0 && !in_string)
+}
+
+struct Table {
+    header: String,
+    /// One that no text has if there is one column, so that moves may hold any separator.
+    separator: char,
+    names: Vec<Field>,
+    /// The fields that hold a cell or a move each, in the order of their names.
+    run: Vec<usize>,
+}
+
+impl Table {
+    /// Below the top, only the header of a file that was joined on. A bad row must not pass for one.
+    fn headed_by(line: &str, judge: &Judge, at_top: bool) -> Option<Self> {
+        let separators = SEPARATORS.into_iter().filter(|&it| line.contains(it));
+        let is_wanted = |it: &Field| judge.options.said.place == Place::Column(it.name.clone());
+        separators.chain(['\x1f']).find_map(|separator| {
+            let (texts, header) = (split(line, separator), line.to_owned());
+            let names = Vec::from_iter(texts.iter().map(|it| Field::new(it, "")));
+            let count = |of: fn(&&Field) -> bool| names.iter().filter(of).count();
+            let wanted = names.iter().filter(|it| is_wanted(it)).count();
+            let sure = count(|it| is_sure(it)) + wanted;
+            let known = count(|it| !it.role.is_empty()) + wanted;
+            let positions = sure + count(|it| is_among(it.role, "perhaps start"));
+            let run = run_among(&texts, &names, judge).filter(|_| at_top);
+            // A row may hold a name too, as `3344,opening` does.
+            let is_number = |it: &String| it.starts_with(char::is_numeric) && it.len() > 1;
+            let is_position = |it: &String| it.contains(['/', '[']) || judge.holds(it);
+            let is_row = texts.iter().any(is_number) || sure == 0 && texts.iter().any(is_position);
+            let is_unknown = judge.options.format.is_empty() && judge.is_prose(line);
+            let is_header = match separator {
+                _ if run.is_some() || is_row => run.is_some(),
+                '\x1f' => positions > 0,
+                // A title such as `Opening moves` is no header of two columns.
+                ' ' => known == names.len() && (1..known).contains(&positions),
+                _ => names.len() > 1 && (sure > 0 || at_top && (positions > 0 || is_unknown)),
+            };
+            // On the widest boards, `id,moves,score` is a legal game too.
+            (is_header && (known > 1 || !judge.holds(without_comment(line)))).then_some(Self {
+                header,
+                separator,
+                names,
+                run: run.unwrap_or_default(),
+            })
+        })
+    }
+
+    /// Whether `line` is a remark, where a row could begin with `#1` or `#N/A` too.
+    fn is_comment(&self, line: &str) -> bool {
+        let (first, _) = line.split_once(self.separator).unwrap_or((" ", ""));
+        let is_id = first.ends_with(char::is_numeric) && !is_sure(&self.names[0]);
+        line.starts_with('#') && (first.contains(' ') || !(is_id || first.contains(['/', '!'])))
+    }
+
+    fn row(&self, line: &str) -> Row {
+        let text = [line, without_comment(line)][usize::from(self.separator == ' ')];
+        let (mut values, mut fields) = (split(text, self.separator), self.names.clone());
+        if values.len() > fields.len() {
+            let cause = "has more fields than the header; put quotes around a list of moves";
+            return Row::refused(line, Error::about(line, cause));
+        }
+        values.resize(fields.len(), String::new());
+        let run = Vec::from_iter(self.run.iter().map(|&at| std::mem::take(&mut values[at])));
+        (fields.iter_mut().zip(values)).for_each(|(field, value)| field.value = value);
+        fields.extend(self.run.first().map(|&at| match is_move(&self.names[at]) {
+            true => Field::new("moves", run.join(" ").replace(".0", "").trim()),
+            false => Field::new("board", &format!("['{}']", run.join("','"))),
+        }));
+        Row::new("table", line, fields)
+    }
+}
+
+fn is_move(field: &Field) -> bool {
+    is_among(field.name.trim_end_matches(char::is_numeric), "move ply")
+}
+
+/// A run of names such as `Move 1`, or of enough for a board such as `a1`, `cell_7` or `41`.
+fn run_among(texts: &[String], names: &[Field], judge: &Judge) -> Option<Vec<usize>> {
+    let stem = |at: &usize| match names[*at].name.replace(char::is_numeric, "") {
+        stem if stem == names[*at].name || !names[*at].role.is_empty() => None,
+        stem => Some(if stem.len() == 1 { "a".into() } else { stem }),
+    };
+    let order = |&at: &usize| {
+        let numbers = texts[at].split(|it: char| !it.is_ascii_digit());
+        let numbers = Vec::from_iter(numbers.filter_map(|it| it.parse::<usize>().ok()));
+        (texts[at].matches(char::is_alphabetic).next(), numbers)
+    };
+    let mut places = Vec::from_iter(0..names.len());
+    let mut runs = places.chunk_by_mut(|a, b| stem(a) == stem(b));
+    runs.find_map(|run| {
+        let spelled = Vec::from_iter(run.iter().map(|&at| &*texts[at])).join(" ");
+        run.sort_by_cached_key(order);
+        let is_long = run.len() >= judge.cells().max(4) || run.len() > 1 && is_move(&names[run[0]]);
+        let differ = run.windows(2).all(|it| order(&it[0]) != order(&it[1]));
+        let is_run = is_long && differ && stem(&run[0]).is_some();
+        (is_run && !spelled.contains(['-', ',']) && !judge.holds(&spelled)).then(|| run.to_vec())
+    })
 }

@@ -1,332 +1,257 @@
 //! A row's position under one reading, held to all that the row says of itself.
 
-use std::borrow::Cow;
-
-use super::cells::{self, Cells, bare};
-use super::fields::without_comment;
+use super::cells::{board, cell};
+use super::fields::Field;
 use super::judge::{Judge, Position};
-use super::names::{self, Meaning, Name, is_among, plain};
-use super::options::{Format, Place, Reading};
-use super::row::Row;
-use super::spelling;
+use super::options::{Place, Reading, plain};
+use super::row::{Cut, Row, is_sure};
+use super::spelling::{alone, is_digits, start, without_comment};
 use crate::error::{Error, Result, quote};
-use crate::games;
 use crate::rules::Side::{self, First, Second};
-use crate::rules::notated::Notation;
+use crate::{games, rules::notated::Notation, text::words};
 
-/// A row under a reading, with the judge of the game that it states.
-struct Trial<'a> {
-    row: &'a Row,
-    reading: &'a Reading,
-    judge: &'a Judge,
-    notation: Option<Notation>,
-}
+const TURNS: &str = "side last began player";
+
+/// A row under a reading, with the judge of the game and the notation that it states.
+struct Trial<'a>(&'a Row, &'a Reading, &'a Judge, Option<Notation>);
 
 /// The position, and its text: as given if that reads back, and as refused if there is none.
 pub(super) fn read(row: &Row, reading: &Reading, judge: &Judge) -> (String, Result<Position>) {
+    let keeps = |notation: Option<_>| notation.is_none_or(|it| it == judge.settings.notation);
     // A short cut for most lines of most files.
-    let is_bare = row.names.is_empty() && row.fault.is_none() && *reading == Reading::default();
-    if is_bare
-        && judge
-            .options
-            .notation
-            .is_none_or(|it| it == judge.settings.notation)
-        && spelling::is_tidy_digits(&row.text)
-        && let Ok(position) = judge.play(("moves", None, row.text.as_str().into()), None)
+    if (row.form.is_empty() && is_digits(&row.text) && *reading == Reading::default())
+        && keeps(judge.options.notation)
+        && let Ok(position) = judge.play(("moves", None, row.text.clone()), None)
     {
         return (row.text.clone(), Ok(position));
     }
-    let mut given = Cow::from(&row.text);
-    let mut attempt = || {
+    let cut = row.at(&reading.place, judge);
+    let text = cut.map(|it| alone(without_comment(it)));
+    let attempt = || {
+        let cause = "is unlike the other rows, or its position is empty (write 'startpos')";
         row.fault.clone().map_or(Ok(()), Err)?;
-        let (other, stated) = (stated_game(row, judge)?, stated_notation(row)?);
-        let notation = stated.or(reading.from_one.then_some(Notation::One));
-        let notation = notation.or(judge.options.notation);
-        let judge = other.as_ref().unwrap_or(judge);
-        let (part, at) = part(row, &reading.place, judge)?;
-        let is_cut = part.is_some() && judge.options.format != Format::Pons;
-        given = part.unwrap_or(row.text.as_str().into());
-        let trial = Trial {
-            row,
-            reading,
-            judge,
-            notation,
+        let text = text.ok_or_else(|| Error::about(row.text.trim(), cause))?;
+        let (other, notation) = (stated_game(row, judge)?, notation(row, reading, judge)?);
+        let trial = Trial(row, reading, other.as_ref().unwrap_or(judge), notation);
+        let mut position = trial.position(text)?;
+        let text = match (position.form, row.form, keeps(notation)) {
+            ("moves" | "board", "" | "table", true) => Vec::from_iter(words(text)).join(" "),
+            _ => judge.write(&position),
         };
-        let mut position = trial.position(spelling::alone(&given), at)?;
-        let reads_back = matches!((position.form, row.form), ("moves" | "board", "" | "table"));
+        let is_cut = cut.is_some_and(|it| it != row.text) && judge.options.format != "pons";
         position.form = match (row.form, position.form) {
             ("" | "table", "cells") => "cells",
             ("", _) if is_cut => "scored",
-            ("", "fairy") => "board",
             ("", form) | (form, _) => form,
         };
-        let keeps_notation = notation.is_none_or(|it| it == judge.settings.notation);
-        Ok((position, reads_back && keeps_notation))
+        Ok((text, Ok(position)))
     };
-    let (found, text) = (attempt(), spelling::alone(&given));
-    let is_tidy = text.bytes().all(|it| matches!(it, b' '..=b'~')) && !text.contains("  ");
-    let text = match &found {
-        Ok((position, false)) => judge.write(position),
-        Ok(_) if !is_tidy => Vec::from_iter(text.split_whitespace()).join(" "),
-        Err(_) if row.names.is_empty() => row.text.trim().to_owned(),
-        _ => text.to_owned(),
-    };
-    (text, found.map(|it| it.0))
+    let given = text.filter(|_| !row.form.is_empty());
+    let given = given.unwrap_or(row.text.trim());
+    attempt().unwrap_or_else(|error| (given.chars().take(4096).collect(), Err(error)))
 }
 
-/// The text at `place` unless that is all of the line, and the number of its field if it has a name.
-pub(super) fn part<'a>(
-    row: &'a Row,
-    place: &Place,
-    judge: &Judge,
-) -> Result<(Option<Cow<'a, str>>, usize)> {
-    let at = match place {
-        _ if row.names.is_empty() => return Ok((row.cut(place, judge)?, 0)),
-        Place::Field(at) => {
-            Some(*at).filter(|&at| at < row.names.len() && *place == judge.options.said.place)
+/// The readings that `row` allows by its looks, but for those that the options rule out.
+pub(super) fn suggestions(row: &Row, judge: &Judge) -> Vec<Reading> {
+    let (options, said, mut found) = (&judge.options, &judge.options.said, Vec::new());
+    let is_from_zero = options.notation.is_none() && judge.settings.notation == Notation::Zero;
+    let edge = char::from(b'0' + (judge.grid.columns % 10) as u8);
+    let has_edge = |text: &str| is_from_zero && judge.has_columns && text.contains(edge);
+    let (length, blanks) = (row.text.len(), row.text.matches(' ').count());
+    let is_moves = blanks == 0 || (length == 2 * blanks + 1 && options.format != "pons");
+    let is_moves = is_digits(&row.text) && is_moves && length - blanks < judge.cells();
+    if row.form.is_empty() && is_moves && !has_edge(&row.text) {
+        return found;
+    }
+    let other = stated_game(row, judge).ok().flatten();
+    let is_open = |it: &&Cut| it.2 && !options.is_picked || it.0 == said.place;
+    for (place, text, _) in row.cuts(judge).iter().filter(is_open) {
+        let text = row.get("board start").map_or(alone(text), |it| &it.value);
+        let cells = board(text, "", other.as_ref().unwrap_or(judge));
+        let mut reading = said.clone();
+        reading.place = place.clone();
+        // A drawing is as it looks, and Kaggle's boards go by rows.
+        let has_order = row.form == "grid" || row.fields.iter().any(|it| it.name == "mark");
+        let has_order = !said.order.is_empty() || has_order && read(row, &reading, judge).1.is_ok();
+        let has_order = has_order || cells.is_none() || !judge.has_columns || text.contains('/');
+        let turns = match (row.get(TURNS), &cells) {
+            _ if !said.turn.is_empty() => said.turn,
+            (Some(_), _) => " zero last first",
+            (_, Some((.., [first, second]))) if second > first => " second",
+            _ => "",
+        };
+        let orders = [" rows-up columns columns-down", said.order][usize::from(has_order)];
+        for order in orders.split(' ') {
+            for turn in turns.split(' ') {
+                (reading.order, reading.turn) = (order, turn);
+                found.push(reading.clone());
+            }
         }
-        Place::Named(name) => row.place_of(name),
-        _ => names::positions(&row.names)
-            .into_iter()
-            .min_by_key(|&at| row.value(at).is_none()),
-    };
-    let at = at.ok_or_else(|| Error::syntax("the record has no field with the position"))?;
-    let mut boards = row.values(Meaning::Start).chain(row.values(Meaning::Board));
-    let no_moves = || boards.any(|it| is_board(it, judge)).then_some("[]");
-    let name = &row.names[at].text;
-    let empty = || Error::about(name, "is empty; the start position is 'startpos'");
-    let text = row.value(at).or_else(no_moves).ok_or_else(empty)?;
-    Ok((Some(without_comment(text).into()), at))
+        (reading.turn, reading.notation) = (said.turn, "one");
+        found.extend((cells.is_none() && has_edge(text)).then_some(reading));
+    }
+    found
 }
 
-/// A field called `start` may also hold a date.
-fn is_board(text: &str, judge: &Judge) -> bool {
-    let has_side = spelling::start(text, &*judge.start).is_ok_and(|it| it.1.is_some());
-    let is_date = text.matches('/').count() == 2 && !text.contains(['X', 'O', 'H', 'C', 'x', 'o']);
-    text.starts_with('[') || ((has_side || text.contains('/')) && !is_date)
+fn unlike(field: &Field, wanted: &str) -> Error {
+    let cause = format!("is {}, not {wanted}", quote(&field.value));
+    Error::about(&field.name, &cause)
 }
 
-pub(super) fn stated_turn(row: &Row) -> Option<(&Name, &str)> {
-    let turns = [Meaning::ToMove, Meaning::HasMoved, Meaning::Began];
-    let stated = row.named().filter(|it| turns.contains(&it.0.meaning));
-    stated.min_by_key(|it| it.0.rank)
+fn notation(row: &Row, reading: &Reading, judge: &Judge) -> Result<Option<Notation>> {
+    let field = row.get("notation");
+    let name = field.map_or(reading.notation.into(), |it| plain(&it.value));
+    match (&*name.replace("based", "").replace("indexed", ""), field) {
+        ("zero" | "0" | "false", _) => Ok(Some(Notation::Zero)),
+        ("one" | "1" | "true", _) => Ok(Some(Notation::One)),
+        ("letter", _) => Ok(Some(Notation::Letter)),
+        (_, Some(field)) => Err(unlike(field, "zero, one or letter")),
+        (_, None) => Ok(judge.options.notation),
+    }
 }
 
-fn stated_notation(row: &Row) -> Result<Option<Notation>> {
-    let read = |value| match &*plain(value).replace("based", "").replace("indexed", "") {
-        "zero" | "0" | "false" => Ok(Notation::Zero),
-        "one" | "1" | "true" => Ok(Notation::One),
-        "letter" | "letters" => Ok(Notation::Letter),
-        _ => Err(unlike("notation", value, "zero, one or letter")),
-    };
-    row.values(Meaning::Numbering).next().map(read).transpose()
-}
-
-fn unlike(name: &str, value: &str, wanted: &str) -> Error {
-    Error::about(name, &format!("is {}, not {wanted}", quote(value)))
-}
-
-/// The judge of another game, if `row` names one or gives other sizes.
-pub(super) fn stated_game(row: &Row, judge: &Judge) -> Result<Option<Judge>> {
-    let (mut name, mut sizes) = (None, Vec::new());
-    for (field, value) in row.named() {
-        let is_name = || value.starts_with(char::is_alphabetic) && games::open(value).is_ok();
-        match (field.meaning, value.trim_end_matches(".0").parse()) {
-            (Meaning::Size(key), Ok(size)) => sizes.push((key, size)),
-            (Meaning::Game, Ok(size)) if field.text != "game" => sizes.push(("size", size)),
-            (Meaning::Game, _) if value == judge.start.description().kind => {}
-            (Meaning::Game, _) if is_name() => name = Some(value),
-            (Meaning::Game, _) => sizes.extend(sizes_in(value, judge)),
+/// The judge of another game, if `row` names one, or has words such as `8x7` or `Connect Five`.
+fn stated_game(row: &Row, judge: &Judge) -> Result<Option<Judge>> {
+    let (mut name, mut sizes, mut text) = (None, Vec::new(), String::new());
+    for field @ Field { role, value, .. } in &row.fields {
+        match (*role, value.parse::<f32>()) {
+            ("columns" | "rows" | "connect", Ok(size)) => sizes.push((*role, size as u32)),
+            ("game", Ok(size)) if field.name != "game" => sizes.push(("size", size as u32)),
+            ("game", _) if value == judge.start.description().kind || value.contains('/') => {}
+            ("game", _) if value.starts_with('[') => text += &value.replace(", ", "x"),
+            ("game", Err(_)) if games::open(value).is_ok() => name = Some(&**value),
+            ("game", Err(_)) => text.extend([&value.to_lowercase(), " "]),
             _ => {}
         }
     }
-    if !judge.has_columns && sizes.iter().any(|size| size.0 == "connect") {
-        name = name.or(Some("connect4"));
-    } else if name.is_none() && sizes.is_empty() {
-        return Ok(None);
+    let spellings = "three=3;four=4;five=5;six=6;×=x; x =x;-= ;connect =connect; in a row=inarow";
+    let text = respelled(text, spellings);
+    for word in text.split(|it: char| !it.is_alphanumeric()) {
+        let (columns, rows) = word.split_once('x').unwrap_or_default();
+        // Many put the rows first.
+        let size = columns.parse().ok().zip(rows.parse().ok());
+        let size = size.filter(|&it| it != (judge.grid.rows, judge.grid.columns));
+        sizes.extend(size.map_or(vec![], |it| vec![("columns", it.0), ("rows", it.1)]));
+        let run = word.strip_prefix("connect").or(word.strip_suffix("inarow"));
+        // In `connect4 9x7 connect 5` the last one counts.
+        let run = run.and_then(|run| run.parse().ok());
+        sizes.splice(..0, run.map(|run| ("connect", run)));
     }
-    judge.of(name, &sizes)
+    let has_run = !judge.has_columns && sizes.iter().any(|size| size.0 == "connect");
+    match name.or(has_run.then_some("connect4")) {
+        None if sizes.is_empty() => Ok(None),
+        name => judge.of(name, &sizes),
+    }
 }
 
-/// What words such as `8x7`, `Connect Five` or `5 in a row` say. Many put the rows first.
-fn sizes_in(text: &str, judge: &Judge) -> Vec<(&'static str, u32)> {
-    let (mut text, mut sizes) = (text.to_lowercase().replace(['-', '_'], " "), Vec::new());
-    if text.starts_with('[') {
-        text = text.replace(' ', "").replace(',', "x");
-    }
-    let spellings = "three=3,four=4,five=5,six=6,×=x, x =x,connect =connect, in a =ina";
-    for (old, new) in spellings.split(',').filter_map(|it| it.split_once('=')) {
-        text = text.replace(old, new);
-    }
-    // `2X4` may be a row of a board.
-    let lines = text.lines().filter(|line| !line.contains('/'));
-    for word in lines.flat_map(|line| line.split(|it: char| !it.is_alphanumeric())) {
-        if let Some((Ok(columns), Ok(rows))) =
-            word.split_once('x').map(|it| (it.0.parse(), it.1.parse()))
-            && (columns, rows) != (judge.grid.rows, judge.grid.columns)
-        {
-            sizes.extend([("columns", columns), ("rows", rows)]);
-        }
-        let run = word.strip_prefix("connect").or(word.strip_suffix("inarow"));
-        sizes.extend(run.and_then(|run| Some(("connect", run.parse().ok()?))));
-    }
-    // In `connect4 9x7 connect 5` the last one counts.
-    sizes.reverse();
-    sizes
+/// `text` after each of the changes in `old=new;old=new`.
+pub(super) fn respelled(text: String, changes: &str) -> String {
+    let changes = changes.split(';').filter_map(|it| it.split_once('='));
+    changes.fold(text, |text, (old, new)| text.replace(old, new))
 }
 
 impl Trial<'_> {
-    /// `text` is in the field `at`, if the row has names.
-    fn position(&self, text: &str, at: usize) -> Result<Position> {
-        let Self { row, judge, .. } = *self;
-        let Some(name) = row.names.get(at) else {
-            return self.board(text, "");
-        };
-        let is_picked = matches!(self.reading.place, Place::Named(_) | Place::Field(_));
-        let is_start = |it: &&str| is_board(it, judge);
-        let (start, board) = (
-            row.values(Meaning::Start).next(),
-            row.values(Meaning::Board).find(is_start),
-        );
-        let mut position = match (start.filter(is_start), board.filter(|_| is_picked)) {
-            _ if matches!(name.meaning, Meaning::Board | Meaning::Start) => {
-                self.board(text, &name.text)?
-            }
-            (Some(start), _) => self.joined(start, text)?,
-            (None, Some(board)) => match self.board(text, &name.text) {
-                // Picked by the user, moves may also be those that led to the board.
-                Ok(led) if *self.reading == judge.options.said && self.shows(board, &led) => led,
-                _ => self.joined(board, text)?,
-            },
-            (None, None) => self.board(text, &name.text)?,
-        };
-        let is_unclear = |it: &&str| {
-            judge
-                .read(it, None)
-                .is_ok_and(|it| it.form == "moves" && !it.moves.is_empty())
-        };
-        if let Some(start) =
-            start.filter(|it| !is_picked && name.meaning == Meaning::Moves && is_unclear(it))
-        {
-            return Err(unlike("start", start, "a board"));
-        }
-        for other in names::positions(&row.names) {
-            let value = row.value(other).filter(|_| other != at && !is_picked);
-            let value = value.filter(|it| is_start(it) || judge.holds(it));
-            if let Some(value) = value.filter(|it| !self.shows(it, &position)) {
-                let wanted = format!("what '{}' gives", name.text);
-                return Err(unlike(&row.names[other].text, value, &wanted));
-            }
-        }
-        if position.form != "cells" {
-            position = self.with_stated_turn(position)?;
-        }
-        Ok(position)
-    }
-
-    fn joined(&self, board: &str, moves: &str) -> Result<Position> {
-        let begun = self.board(board, "board")?;
-        let text = format!("{} moves {moves}", begun.game.fen());
-        let mut position = self.judge.read(&text, self.notation)?;
-        (position.form, position.is_odd) = ("joined", begun.is_odd);
-        Ok(position)
-    }
-
-    /// Whether `text` has the pieces of `position`.
-    fn shows(&self, text: &str, position: &Position) -> bool {
+    fn position(&self, text: &str) -> Result<Position> {
+        let Self(row, reading, judge, notation) = *self;
         let pieces = |it: &Position| it.game.fen().split(' ').next().map(str::to_owned);
-        self.board(text, "position")
-            .is_ok_and(|it| pieces(&it) == pieces(position))
+        let shown = |field: &Field| pieces(&self.board(&field.value).ok()?);
+        // A field called `start` may also hold a date.
+        let is_date = |text: &str| text.contains("/20") && !text.contains(char::is_alphabetic);
+        let has_side = |text| start(text, &*judge.start).is_ok_and(|it| it.1.is_some());
+        let is_board = |text| has_side(text) || text.contains(['/', '[']) && !is_date(text);
+        let is_picked = matches!(reading.place, Place::Column(_));
+        let mut position = self.board(text);
+        let begun = row.get(if is_picked { "start board" } else { "start" });
+        let begun = begun.filter(|it| is_board(&it.value) && it.value != text);
+        if let Some(field) = begun.filter(|_| !text.contains('/') && !has_side(text)) {
+            // Picked by the user, moves may also be those that led to the board.
+            let may_lead = field.role == "board" && *reading == judge.options.said;
+            if !may_lead || position.as_ref().ok().and_then(pieces) != shown(field) {
+                let fen = self.board(&field.value)?.game.fen();
+                position = judge.read(&format!("{fen} moves {text}"), notation);
+                position.iter_mut().for_each(|it| it.form = "joined");
+            }
+        }
+        let position = position?;
+        for field in (row.fields.iter()).filter(|it| !is_picked && it.value != text) {
+            let (value, is_start) = (&*field.value, field.role == "start");
+            let is_stated = is_sure(field) || is_start && !is_board(value) && value != "startpos";
+            let is_position = || is_board(value) || judge.holds(value);
+            if is_stated && is_position() && shown(field) != pieces(&position) {
+                return Err(unlike(field, "the position that another field gives"));
+            }
+        }
+        self.with_stated_turn(position)
     }
 
-    /// Reads `text` by the grammar, or else as cells. `name` is its field's.
-    fn board(&self, text: &str, name: &str) -> Result<Position> {
-        let (judge, said) = (self.judge, self.judge.options.side.as_deref());
-        let spelled = if is_among(name, "board grid cells") && text.starts_with('[') {
-            let (rows, columns) = (judge.grid.rows, judge.grid.columns);
-            let cause = format!("the board is not {rows} rows of {columns} cells of three kinds");
-            Err(Error::illegal(cause))
-        } else if judge.options.format == Format::Pons && self.reading.place != Place::Whole {
-            let moves = spelling::unpacked(&text.to_lowercase().replace("startpos", ""));
-            return judge.play(("moves", None, moves.into()), self.notation);
-        } else {
-            judge.read(text, self.notation)
-        };
-        let is_fen = text.contains('/');
-        let may_be_cells = spelled.is_err() && !(is_fen && name.is_empty() && said.is_none());
-        let Some(cells) = may_be_cells.then(|| Cells::parse(text, judge)).flatten() else {
+    /// Reads `text` by the grammar, or else as cells.
+    fn board(&self, text: &str) -> Result<Position> {
+        let Self(row, reading, judge, notation) = *self;
+        if judge.options.format == "pons" && judge.has_columns && reading.place != Place::Whole {
+            let moves = text.replace("startpos", "").replace("", " ");
+            return judge.play(("moves", None, moves), notation);
+        }
+        let (rows, columns, said) = (judge.grid.rows, judge.grid.columns, &judge.options.side);
+        let misfit = || Error::illegal(format!("the board is not {rows} rows of {columns} cells"));
+        let is_list = |it: &Field| it.name == "board" && it.value == text && text.starts_with('[');
+        let spelled = (!row.fields.iter().any(is_list)).then(|| judge.read(text, notation));
+        let spelled = spelled.unwrap_or_else(|| Err(misfit()));
+        let needs_side = text.contains('/') && row.fields.is_empty() && said.is_none();
+        let cells = (spelled.is_err() && !needs_side).then(|| board(text, reading.order, judge));
+        let Some((board, letters, [first, second])) = cells.flatten() else {
             return spelled;
         };
-        let option = Name::new("side");
-        let stated = stated_turn(self.row).or(said.map(|side| (&option, side)));
-        let [first, second] = cells.counts();
-        let side = self.to_move(stated, first + second, |it| cells.side_called(it))?;
-        let is_second = first > second || (first == second && self.reading.turn == "second");
-        let side = side.unwrap_or(if is_second { Second } else { First });
-        let order = if is_fen { "rows" } else { self.reading.order };
-        let board = Some(cells.write(order, side, judge.grid)?);
-        let mut position = judge.play(("cells", board, "".into()), None)?;
+        let said = said.as_ref().map(|side| Field::new("side", side));
+        let stated = self.to_move(row.get(TURNS).or(said.as_ref()), first + second)?;
+        let is_second = first > second || (first == second && reading.turn == "second");
+        let side = stated.map_or(usize::from(is_second), |side| side as usize);
+        let board = Some(format!("{board} {}", letters[side]));
+        let mut position = judge.play(("cells", board, String::new()), None)?;
+        let lead = [second.wrapping_sub(first), first.wrapping_sub(second)][side];
         let is_counted = position.game.description().counted;
-        let [own, other] = [side, !side].map(|it| [first, second][it as usize]);
-        if stated.is_none() && !is_counted {
-            let [first, second] = position.game.grid().letters;
-            let cause = format!("the board needs '{first} to move' or '{second} to move'");
-            return Err(Error::syntax(cause));
-        }
-        position.is_odd = is_counted && own != other && own + 1 != other;
-        Ok(position)
+        position.is_odd = is_counted && lead > 1;
+        let error = Error::syntax("the board needs its side to move, as in 'H to move'");
+        ((is_counted || stated.is_some()).then_some(position)).ok_or(error)
     }
 
     /// The side to move after `plies`, if the `stated` field tells it.
-    fn to_move(
-        &self,
-        stated: Option<(&Name, &str)>,
-        plies: usize,
-        side_called: impl Fn(&str) -> Option<Side>,
-    ) -> Result<Option<Side>> {
-        let Some((name, given)) = stated else {
+    fn to_move(&self, stated: Option<&Field>, plies: usize) -> Result<Option<Side>> {
+        let (Some(field), Self(_, Reading { turn, .. }, judge, _)) = (stated, self) else {
             return Ok(None);
         };
-        let (turn, value) = (self.reading.turn, bare(given).to_lowercase());
-        let is_count = |count| name.text.contains("turn") && (plies..plies + 2).contains(&count);
-        let is_count = value.parse().is_ok_and(is_count);
-        let side = match (turn, &*value) {
-            ("first" | "second", _) if is_count || turn == self.judge.options.said.turn => {
-                return Ok(None);
-            }
+        let is_said = *turn == judge.options.said.turn;
+        let is_count = |count| field.name.contains("turn") && (plies..plies + 2).contains(&count);
+        let is_ignored = is_said || field.value.parse().is_ok_and(is_count);
+        let named = cell(&respelled(field.value.to_lowercase(), "player=; =")).flatten();
+        let side = match (*turn, &*field.value) {
+            ("first" | "second", _) if is_ignored => return Ok(None),
             ("zero", "0") => Some(First),
             ("zero", "1") => Some(Second),
-            ("zero" | "first" | "second", _) => None,
-            _ => side_called(&value.replace(' ', "")),
+            ("last", _) if is_said || field.name == "player" => named.map(|side| !side),
+            (turn, _) => named.filter(|_| matches!(turn, "" | "next")),
         };
-        let side = side.ok_or_else(|| unlike(&name.text, given, "one of the two sides"))?;
-        let is_other = match name.meaning {
-            Meaning::Began => plies % 2 == 1,
-            meaning => meaning == Meaning::HasMoved || turn == "last",
-        };
+        let side = side.ok_or_else(|| unlike(field, "one of the two sides"))?;
+        let is_other = field.role == "last" || (field.role == "began" && plies % 2 == 1);
         Ok(Some(if is_other { !side } else { side }))
     }
 
     /// Holds moves or `BOARD SIDE` to a field about the turn. Moves tell by it who began.
     fn with_stated_turn(&self, position: Position) -> Result<Position> {
         // Such a field may hold a person's name.
-        let side_called = |it: &str| cells::side_called(&bare(it).to_lowercase().replace(' ', ""));
-        let stated = stated_turn(self.row).filter(|it| it.1 == "0" || side_called(it.1).is_some());
-        let (plies, now) = (position.moves.len(), position.game.side());
-        let side = self.to_move(stated, plies, side_called)?;
+        let is_side = |it: &&Field| position.form != "cells" && cell(&it.value).is_some();
+        let stated = self.0.get(TURNS).filter(is_side);
+        let plies = position.moves.len();
         // Beside a board and moves, it may be said of either end.
-        let is_from_board = position.start != "startpos";
-        let agrees = side != Some(!now) || (is_from_board && plies % 2 == 1);
-        let Some((name, value)) = stated.filter(|_| !agrees) else {
+        let has_board = position.start != "startpos";
+        let differs = self.to_move(stated, plies)? == Some(!position.game.side());
+        let Some(field) = stated.filter(|_| differs && !(has_board && plies % 2 == 1)) else {
             return Ok(position);
         };
-        if is_from_board || !position.game.description().counted {
-            return Err(unlike(&name.text, value, "the side that the position has"));
+        if has_board || !self.2.has_columns {
+            return Err(unlike(field, "the side that the position has"));
         }
-        let board = self.judge.grid.write(|_| None, Second);
-        let moves = position.write_moves(Notation::Letter, " ").into();
-        let mut position = self.judge.play(("joined", Some(board), moves), None)?;
-        position.is_odd = true;
-        Ok(position)
+        let moves = position.write_moves(Notation::Letter, " ");
+        let board = Some(self.2.grid.write(|_| None, Second));
+        self.2.play(("swapped", board, moves), None)
     }
 }

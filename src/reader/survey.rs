@@ -2,11 +2,9 @@
 //! those that fit are kept. If they give different positions, the input is refused.
 
 use super::judge::{Judge, Position};
-use super::names;
 use super::options::{Place, Reading};
 use super::row::Row;
-use super::statements::read;
-use super::suggestions::suggestions;
+use super::statements::{read, suggestions};
 use crate::error::{Error, Result};
 
 /// The bytes at the beginning of an input whose rows are kept, and decide before any is answered.
@@ -16,16 +14,11 @@ const MOST_ROWS: usize = 20_000;
 const MOST_READINGS: usize = 96;
 /// A reading that fails on at most one row in this many may owe that to slips.
 const ROWS_FOR_A_SLIP: usize = 20;
-/// Enough of a refused line to know it again.
-const KEPT_OF_REFUSED: usize = 4096;
 
 /// One position of the input, or the reason why a line holds none.
 pub(crate) struct Record {
-    /// Where it begins, from 1.
-    pub(crate) line: usize,
-    /// How many bytes of text have been read with it.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub(crate) offset: u64,
+    /// The line where it begins, and how many bytes of text have been read with it.
+    pub(crate) place: (usize, u64),
     /// The position alone, which reads back as itself; or what was refused.
     pub(crate) text: String,
     pub(crate) position: Result<Position>,
@@ -46,114 +39,92 @@ struct Candidate {
 
 #[derive(Default)]
 pub(super) struct Survey {
-    /// The first rows. The readings are tried on them only when there is a doubt.
+    /// The first rows, and the latest.
     pub(super) rows: Vec<Row>,
-    tried: usize,
     /// The usual reading comes first.
-    candidates: Vec<Candidate>,
+    all: Vec<Candidate>,
     chosen: usize,
-    /// Whether other readings fit too, and have agreed so far.
-    has_rivals: bool,
-    /// The last line that was given a position.
+    /// How many of the rows have been answered, and the last line that was given a position.
+    pub(super) done: usize,
     pub(super) answered: usize,
 }
 
 impl Survey {
-    /// Decides by the `rows` that an input begins with.
-    pub(super) fn new(rows: Vec<Row>, judge: &Judge) -> Result<Self> {
-        let mut survey = Self::default();
-        survey.suggest(judge.options.said.clone());
-        for reading in rows.iter().flat_map(|row| suggestions(row, judge)) {
-            survey.suggest(reading);
-        }
-        survey.rows = rows;
-        survey.decide(None, judge).map(|()| survey)
+    pub(super) fn has_room(&self) -> bool {
+        let offset = self.rows.last().map_or(0, |row| row.place.1);
+        self.rows.len() < MOST_ROWS && offset < SURVEYED as u64
     }
 
-    pub(super) fn has_room(rows: &[Row]) -> bool {
-        rows.len() < MOST_ROWS && rows.last().is_none_or(|row| row.offset < SURVEYED as u64)
+    /// In the protocol's format each row is an input, and a refusal of it only a bad line.
+    pub(super) fn add(&mut self, row: Row, judge: &Judge) -> Result<()> {
+        let is_alone = judge.options.format == "protocol";
+        if is_alone {
+            *self = Self::default();
+        }
+        self.done = self.rows.len() - usize::from(!self.has_room());
+        self.rows.splice(self.done.., [row]);
+        match self.learn(self.done, judge) {
+            Err(error) if is_alone => self.rows[0].fault = Some(error),
+            learned => learned?,
+        }
+        Ok(())
     }
 
-    /// The record of a row that comes after the beginning, unless it casts doubt on the reading.
-    pub(super) fn add(&mut self, row: Row, judge: &Judge) -> Result<Record> {
-        let mut record = self.record(&row, judge);
-        let mut is_in_doubt =
-            self.has_rivals || record.position.as_ref().map_or(true, |it| it.is_odd);
-        for reading in suggestions(&row, judge) {
-            is_in_doubt |= self.suggest(reading);
+    /// A bad line is told with the readings under which it is good.
+    pub(super) fn next_record(&mut self, judge: &Judge) -> Record {
+        let (row, chosen) = (&self.rows[self.done], &self.all[self.chosen].reading);
+        let (text, mut position) = read(row, chosen, judge);
+        match &mut position {
+            Ok(_) => self.answered = row.place.0,
+            Err(error) => {
+                let others = suggestions(row, judge).into_iter();
+                let good = others.filter(|it| read(row, it, judge).1.is_ok()).take(2);
+                (error.readings).extend(good.map(|it| it.apart_from(&[chosen])));
+            }
         }
-        if is_in_doubt {
-            self.decide(Some(&row), judge)?;
-            record = self.record(&row, judge);
-        }
-        if Self::has_room(&self.rows) {
-            self.rows.push(row);
-            self.tried += usize::from(is_in_doubt);
-        }
-        Ok(record)
-    }
-
-    /// A bad line is told with the other readings under which it is good.
-    pub(super) fn record(&self, row: &Row, judge: &Judge) -> Record {
-        let chosen = &self.candidates[self.chosen].reading;
-        let (mut text, mut position) = read(row, chosen, judge);
-        if let Err(error) = &mut position {
-            text = text.chars().take(KEPT_OF_REFUSED).collect();
-            let mut others = suggestions(row, judge);
-            others.retain(|other| read(row, other, judge).1.is_ok());
-            let offer = |other: &Reading| other.apart_from(&[chosen], judge.options.format);
-            error.readings.extend(others.iter().take(2).map(offer));
-        }
+        self.done += 1;
         Record {
-            line: row.line,
-            offset: row.offset,
+            place: row.place,
             text,
             position,
             details: row.details.clone(),
         }
     }
 
-    /// Whether this is news.
-    fn suggest(&mut self, reading: Reading) -> bool {
-        let count = self.candidates.len();
-        if let Some(known) = self.candidates.iter_mut().find(|it| it.reading == reading) {
-            known.backers += 1;
-            return known.backers == 2;
-        } else if count < MOST_READINGS {
-            self.candidates.push(Candidate {
-                reading,
-                backers: 1,
-                ..Candidate::default()
-            });
-            self.tried = 0;
-            for candidate in &mut self.candidates {
-                (candidate.fit, candidate.conflicts) = (0, vec![None; count + 1]);
-            }
+    /// Takes in the rows from `new` on, and decides again.
+    pub(super) fn learn(&mut self, mut new: usize, judge: &Judge) -> Result<()> {
+        let (known, all) = (self.all.len(), &mut self.all);
+        let usual = (known == 0).then(|| judge.options.said.clone());
+        let suggested = self.rows[new..].iter().map(|it| suggestions(it, judge));
+        for reading in usual.into_iter().chain(suggested.flatten()) {
+            let at = all.iter().position(|it| it.reading == reading);
+            let at = at.unwrap_or(all.len()).min(MOST_READINGS);
+            all.resize_with(all.len().max(at + 1), Candidate::default);
+            (all[at].reading, all[at].backers) = (reading, all[at].backers + 1);
         }
-        count < MOST_READINGS
+        let count = all.len();
+        for candidate in all.iter_mut().filter(|_| count > known) {
+            (new, candidate.fit, candidate.conflicts) = (0, 0, vec![None; count]);
+        }
+        let is_needed = |row: &&Row| try_on(all, row, judge);
+        let tried = self.rows[new..].iter().take_while(is_needed).count();
+        if tried == 0 { Ok(()) } else { self.decide() }
     }
 
     /// The candidates that are left, the best first.
-    fn left(&self, rows: usize) -> Vec<usize> {
-        let (all, said) = (&self.candidates, &self.candidates[0].reading);
-        let is_usual = |it: &Reading| {
-            let is_rare =
-                matches!(it.place, Place::Named(_) | Place::BeforeLast) && it.place != said.place;
-            !is_rare && [said.turn, "second"].contains(&it.turn) && !it.from_one
+    fn left(&self) -> Vec<usize> {
+        let (all, said) = (&self.all, &self.all[0].reading);
+        // 0 is usual. Another must read more than all of a lower rank.
+        let rank = |Candidate { reading: it, .. }: &Candidate| match &it.place {
+            _ if !it.notation.is_empty() => 2,
+            Place::Column(name) if it.place != said.place && name.parse::<u8>().is_err() => 1,
+            _ => u8::from(![said.turn, "second"].contains(&it.turn)),
         };
-        let best = |among: &dyn Fn(&Reading) -> bool| {
-            all.iter()
-                .filter(|it| among(&it.reading))
-                .map(|it| it.fit)
-                .max()
-        };
-        let (usual, from_zero) = (best(&is_usual), best(&|it| !it.from_one));
-        // An unusual reading must read what no usual one does, and owe that to more than a slip.
-        let counts = |&at: &usize| match &all[at] {
-            it if it.reading.from_one => Some(it.fit) > from_zero && rows > 1,
-            it if it.reading.place == Place::BeforeLast => it.backers > 1 || usual == Some(0),
-            it => is_usual(&it.reading) || Some(it.fit) > usual,
-        };
+        let beats = |it: &Candidate, to: &Candidate| rank(it) <= rank(to) || it.fit > to.fit;
+        // A single line that ends in a score may be a slip, and so may one that counts from 1.
+        let is_lone = |it: &Candidate| it.reading.place == Place::BeforeLast && it.backers < 2;
+        let is_slip = |it| is_lone(it) && all[0].fit > 0 || rank(it) == 2 && self.rows.len() < 2;
+        let counts = |&at: &usize| !is_slip(&all[at]) && all.iter().all(|it| beats(&all[at], it));
         let mut left: Vec<usize> = (0..all.len()).filter(counts).collect();
         left.sort_by_key(|&at| std::cmp::Reverse(all[at].fit));
         let best = all[left[0]].fit;
@@ -161,77 +132,54 @@ impl Survey {
         left
     }
 
-    fn decide(&mut self, new: Option<&Row>, judge: &Judge) -> Result<()> {
-        let untried = std::mem::replace(&mut self.tried, self.rows.len());
-        if self.candidates.len() == 1 {
-            return Ok(());
-        }
-        for row in self.rows[untried..].iter().chain(new) {
-            try_on(&mut self.candidates, row, judge);
-        }
-        let all = &self.candidates;
-        let left = self.left(self.rows.len() + new.iter().len());
-        let (best, mut distinct) = (&all[left[0]].reading, Vec::<usize>::new());
+    fn decide(&mut self) -> Result<()> {
+        let (all, left, mut distinct) = (&self.all, self.left(), Vec::<usize>::new());
         for &at in &left {
             let is_new = distinct.iter().all(|&it| all[at].conflicts[it].is_some());
             distinct.extend(is_new.then_some(at));
         }
         let conflict = |of: usize| left.iter().filter_map(|&it| all[of].conflicts[it]).min();
         let misread = conflict(self.chosen).filter(|&line| line <= self.answered);
-        let is_unnamed =
-            |row: &Row| !row.names.is_empty() && names::positions(&row.names).is_empty();
-        let mut error = if best.from_one {
-            let from_zero = (0..all.len()).rev().filter(|&at| !all[at].reading.from_one);
-            distinct.splice(1.., from_zero.max_by_key(|&at| all[at].fit));
+        let best = &all[left[0]].reading;
+        let is_unnamed = !self.rows[0].fields.is_empty() && self.rows[0].main().is_none();
+        let mut error = if !best.notation.is_empty() {
+            let from_zero = (0..all.len()).filter(|&at| all[at].reading.notation.is_empty());
+            distinct.splice(1.., from_zero.rev().max_by_key(|&at| all[at].fit));
             Error::range("the input seems to count columns from 1")
-        } else if best.place != all[0].reading.place
-            && self.rows.iter().chain(new).next().is_some_and(is_unnamed)
-        {
+        } else if best.place != all[0].reading.place && is_unnamed {
             Error::syntax("no field is called moves, position, board or fen")
-        } else if let Some(line) = conflict(left[0]) {
+        } else if let Some(line) = conflict(left[0]).or(misread) {
             Error::syntax(format!("line {line} can be read in more than one way"))
-        } else if misread.is_some() {
-            Error::syntax("the input is not what its beginning seemed")
         } else {
-            (self.chosen, self.has_rivals) = (left[0], left.len() > 1);
+            self.chosen = left[0];
             return Ok(());
         };
         // A lone reading is told apart from the one that was used so far.
         let lone = (distinct.len() == 1).then_some(&self.chosen);
         let others = Vec::from_iter(distinct.iter().chain(lone).map(|&it| &all[it].reading));
-        let offer = |&it: &usize| all[it].reading.apart_from(&others, judge.options.format);
+        let offer = |&it: &usize| all[it].reading.apart_from(&others);
         error.readings.extend(distinct.iter().take(6).map(offer));
-        Err(match (misread, new.map(|row| row.line)) {
-            (Some(old), Some(new)) => error.at(format!(
-                "line {new} shows that the answers from line {old} on may be wrong"
-            )),
-            _ => error,
-        })
+        let warning = misread.map(|line| format!("the answers from line {line} on may be wrong"));
+        Err(warning.into_iter().fold(error, Error::at))
     }
 }
 
-fn try_on(candidates: &mut [Candidate], row: &Row, judge: &Judge) {
+/// Whether that was needed, since more than one reading has a chance.
+fn try_on(candidates: &mut [Candidate], row: &Row, judge: &Judge) -> bool {
     let best = candidates.iter().map(|it| it.fit).max().unwrap_or(0);
-    let is_hopeless = |it: &Candidate| best - it.fit > best / 4 + 100;
-    if candidates.iter().filter(|it| !is_hopeless(it)).count() == 1 {
-        return;
+    let has_chance = |it: &Candidate| best - it.fit <= best / 4 + 100;
+    if candidates.iter().filter(|it| has_chance(it)).count() == 1 {
+        return false;
     }
-    let position = |it: &Candidate| {
-        let (_, found) = (!is_hopeless(it)).then(|| read(row, &it.reading, judge))?;
-        found
-            .ok()
-            .map(|it| (it.game.fen(), 2 - usize::from(it.is_odd)))
-    };
-    let positions: Vec<_> = candidates.iter().map(position).collect();
-    for (candidate, position) in candidates.iter_mut().zip(&positions) {
-        let Some((board, fit)) = position else {
-            continue;
-        };
-        candidate.fit += fit;
-        for (conflict, other) in candidate.conflicts.iter_mut().zip(&positions) {
-            if other.as_ref().is_some_and(|other| other.0 != *board) {
-                conflict.get_or_insert(row.line);
-            }
+    let read = |it: &Candidate| has_chance(it).then(|| read(row, &it.reading, judge).1.ok())?;
+    let positions = Vec::from_iter(candidates.iter().map(read));
+    let boards = Vec::from_iter(positions.iter().map(|it| Some(it.as_ref()?.game.fen())));
+    for (at, (candidate, position)) in candidates.iter_mut().zip(positions).enumerate() {
+        candidate.fit += position.map_or(0, |it| 2 - usize::from(it.is_odd));
+        for (conflict, other) in candidate.conflicts.iter_mut().zip(&boards) {
+            let differs = boards[at].is_some() && other.is_some() && *other != boards[at];
+            *conflict = conflict.or(differs.then_some(row.place.0));
         }
     }
+    true
 }

@@ -152,7 +152,7 @@ fn batch(bytes: &[u8]) {
             Options::default(),
         );
         let judge = Judge::new(engine.game(), engine.settings(), &options);
-        let Ok(reader) = Reader::of_text(judge, text) else {
+        let Ok(reader) = Reader::new(judge, text.as_bytes(), None) else {
             return;
         };
         engine.solve_each(
