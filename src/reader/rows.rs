@@ -47,7 +47,7 @@ impl Rows {
             self.ready.iter_mut().for_each(|row| row.place = place);
         }
         if let Some(row) = self.ready.front().filter(|_| !self.has_begun) {
-            let (_, fields) = row::split(&row.text, by);
+            let (_, fields) = row::split(if row.form.is_empty() { &row.text } else { "" }, by);
             let is_title = by.is_prose(&fields[0]) || !fields.iter().any(|it| by.holds(it));
             self.has_begun = !is_title || !row.form.is_empty() || self.count == MOST_TITLES;
             self.count += usize::from(!self.has_begun);
