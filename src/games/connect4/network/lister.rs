@@ -70,6 +70,7 @@ impl<S: Shape> Lister<S> {
 
     /// Replaces `rows` by those of the move to `cell` in the last position.
     #[inline(always)]
+    #[cfg(feature = "train")]
     pub(crate) fn move_to(&self, cell: u32, rows: &mut Vec<u16>) {
         rows.clear();
         self.features
