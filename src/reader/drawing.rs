@@ -105,6 +105,24 @@ fn turn_in(caption: &str, has_legend: bool) -> Option<Field> {
     })
 }
 
+/// The game, the turn and the numbering, as far as a table's title states them.
+pub(super) fn statements_in(title: &str) -> impl Iterator<Item = Field> {
+    let text = format!(" {} ", words(title));
+    let from_one = [
+        " 1 based ",
+        " one based ",
+        " from 1 ",
+        " columns 1 ",
+        " 1 indexed ",
+    ];
+    let notation = from_one.iter().any(|it| text.contains(it));
+    let turn = turn_in(title, false).filter(|it| is_letter(&it.value));
+    let game = (!title.trim().is_empty()).then(|| Field::new("game", &title.replace('/', " ")));
+    [game, turn, notation.then(|| Field::new("notation", "one"))]
+        .into_iter()
+        .flatten()
+}
+
 fn is_letter(word: &str) -> bool {
     cell(word).flatten().is_some() && !word.contains(char::is_numeric)
 }

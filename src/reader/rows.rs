@@ -8,7 +8,7 @@ use super::lines::{LONGEST, Lines};
 use super::options::Place;
 use super::row::{self, Row, is_sure};
 use super::spelling::{is_digits, is_separator, without_comment};
-use super::{drawing::LARGEST, json};
+use super::{drawing, drawing::LARGEST, json};
 use crate::error::{Error, Result};
 
 /// A header is looked for under this many other lines.
@@ -25,6 +25,8 @@ const BINARY: [(&str, &str); 4] = [
 pub(super) struct Rows {
     pub(super) ready: VecDeque<Row>,
     table: Option<Table>,
+    /// What the titles above the header say of every row.
+    captions: Vec<Field>,
     /// The names that ARFF has declared so far.
     attributes: String,
     /// Whether a row has held a position, how many came before it, and how many above a header.
@@ -93,7 +95,7 @@ impl Rows {
             _ if is_json && text.contains('{') => json::rows(&text, judge),
             (_, Some(row)) => vec![row],
             _ if is_header || is_empty => vec![],
-            (Some(table), _) => vec![table.row(&text)],
+            (Some(table), _) => vec![table.row(&text, &self.captions)],
             (None, _) => vec![Row::new("", without_comment(&text), vec![])],
         })
     }
@@ -114,6 +116,10 @@ impl Rows {
         };
         let table = Table::headed_by(line, judge, !self.has_begun);
         self.titles = table.as_ref().map_or(self.titles, |_| self.count);
+        if table.is_some() && !is_arff && !self.has_begun {
+            let titles = self.text.lines().rev().skip(1).map(without_comment);
+            self.captions = titles.flat_map(drawing::statements_in).collect();
+        }
         table.map(|table| self.table = Some(table)).is_some() || is_arff
     }
 }
@@ -214,7 +220,7 @@ impl Table {
         line.starts_with('#') && (first.contains(' ') || !(is_id || first.contains(['/', '!'])))
     }
 
-    fn row(&self, line: &str) -> Row {
+    fn row(&self, line: &str, captions: &[Field]) -> Row {
         let text = [line, without_comment(line)][usize::from(self.separator == ' ')];
         let (mut values, mut fields) = (split(text, self.separator), self.names.clone());
         if values.len() > fields.len() {
@@ -228,7 +234,7 @@ impl Table {
             true => Field::new("moves", run.join(" ").replace(".0", "").trim()),
             false => Field::new("board", &format!("['{}']", run.join("','"))),
         }));
-        Row::new("table", line, fields)
+        Row::new("table", line, [&fields, captions].concat())
     }
 }
 
