@@ -91,7 +91,9 @@ struct Target {
 impl Target {
     fn resolve(&self) -> Result<(Size, PathBuf)> {
         let size = Size::of_game(&games::open(&self.game)?.name()).ok_or_else(|| {
-            Error::syntax("books are for Connect Four; checkers has `plyline tables`")
+            Error::syntax(
+                "books are for Connect Four without a variant; checkers has `plyline tables`",
+            )
         })?;
         let Size { columns, rows, run } = size;
         let usual = match run == Size::STANDARD.run {

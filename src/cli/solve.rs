@@ -16,6 +16,7 @@ use super::output::Output;
 use super::{Outcome, exit_code, progress};
 use crate::engine::{Engine, Limit, Limits, Progress, Solved};
 use crate::error::{Error, Result};
+use crate::games::connect4::size::Size;
 use crate::play::expert::Books;
 use crate::play::{Game, Goal};
 use crate::reader::{Reader, Record};
@@ -108,7 +109,7 @@ fn prepare(arguments: &Arguments) -> Result<(Engine, Reader<'static>)> {
     let usual = if arguments.pons { "pons" } else { "" };
     let mut options = arguments.input.options(usual)?;
     let mut engine = Engine::new(&arguments.game)?;
-    if arguments.pons && !engine.game().moves_are_columns() {
+    if arguments.pons && Size::of_game(&engine.game().name()).is_none() {
         return Err(Error::syntax("--pons is a format for Connect Four alone"));
     }
     let notation = arguments

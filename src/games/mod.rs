@@ -1,5 +1,5 @@
 //! The games, by name. A game is one folder, which implements `play::expert::Expert`, and its entry
-//! in [`KINDS`].
+//! in the [`Catalogue`].
 
 pub(crate) mod checkers;
 pub(crate) mod connect4;
@@ -11,13 +11,6 @@ use crate::play::Game;
 use crate::play::kind::Kind;
 use crate::text::{unsigned, whole, word};
 
-const KINDS: &[fn() -> Kind] = &[
-    connect4::kind,
-    checkers::kind,
-    #[cfg(feature = "nim")]
-    nim::kind,
-];
-
 /// The game that the engine starts in.
 pub(crate) const FIRST_GAME: &str = "checkers 5";
 
@@ -26,7 +19,11 @@ pub(crate) struct Catalogue(pub(crate) Vec<Kind>);
 
 impl Default for Catalogue {
     fn default() -> Self {
-        Self(KINDS.iter().map(|kind| kind()).collect())
+        let mut kinds = connect4::kinds();
+        kinds.insert(1, checkers::kind());
+        #[cfg(feature = "nim")]
+        kinds.push(nim::kind());
+        Self(kinds)
     }
 }
 

@@ -183,7 +183,7 @@ impl<G: Expert> InProgress<G> {
 
 impl<G: Expert> Game for InProgress<G> {
     fn description(&self) -> &'static Description {
-        G::DESCRIPTION
+        self.rules.description()
     }
 
     fn parameters(&self) -> Vec<u32> {
@@ -203,7 +203,7 @@ impl<G: Expert> Game for InProgress<G> {
     }
 
     fn repeats(&self) -> bool {
-        G::REPEATS
+        G::REPEATS && self.plies_left().is_none()
     }
 
     fn actions(&self) -> Actions {

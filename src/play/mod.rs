@@ -7,7 +7,7 @@ pub(crate) mod kind;
 pub(crate) mod ladder;
 mod levels;
 mod players;
-mod proving;
+pub(crate) mod proving;
 mod settings;
 pub(crate) mod solving;
 pub(crate) mod sparring;

@@ -5,7 +5,9 @@ use super::expert::Expert;
 use super::findings::{Aim, Findings, Prospect};
 use super::solving::{self, Goal};
 use crate::rules::Solution;
-use crate::search::Job;
+use crate::search::{Budget, Job, Monitor};
+
+const FEWEST_FOR_MOVES: u64 = 1024;
 
 /// As [`Expert::prove`], for any position. Only a move that ends the game costs nothing.
 pub(super) fn prove<G: Expert>(rules: &G, position: &G::Position, aim: Aim, job: Job) -> Findings {
@@ -26,17 +28,46 @@ pub(super) fn prove<G: Expert>(rules: &G, position: &G::Position, aim: Aim, job:
 }
 
 /// For a game that has no prover of its own, and so no forecasts.
-fn by_solving<G: Expert>(rules: &G, position: &G::Position, aim: Aim, job: Job) -> Findings {
-    let (weak, every_move) = (true, true);
-    let goal = Goal { weak, every_move };
-    let (whole, moves) = solving::solve(rules, position, goal, job);
-    let answer = |solution: Solution| Some(aim.is_met_by(solution.outcome()?));
-    let prospect = |(mv, solution)| match answer(solution) {
-        Some(answer) => (mv, Prospect::Settled(answer, 1.0)),
-        None => (mv, Prospect::Open { yes: 1.0, no: 1.0 }),
+pub(crate) fn by_solving<G: Expert>(
+    rules: &G,
+    position: &G::Position,
+    aim: Aim,
+    job: Job,
+) -> Findings {
+    let solve = |every_move, monitor: &Monitor| {
+        let goal = Goal {
+            weak: true,
+            every_move,
+        };
+        solving::solve(rules, position, goal, Job { monitor, ..job })
     };
-    Findings {
-        answer: answer(whole),
-        moves: moves.into_iter().map(prospect).collect(),
+    let answer = |solution: Solution| {
+        let [worst, best] =
+            [solution.at_least(), solution.at_most()].map(|it| aim.is_met_by(it.outcome()));
+        (worst == best).then_some(best)
+    };
+    let whole = answer(solve(false, job.monitor).0);
+    // A move that doesn't matter may be far harder than the position, so the moves get only as
+    // many nodes as it takes to find one that bears out a yes.
+    let mut budget = Budget {
+        nodes: Some(job.monitor.stats().nodes / 8 + FEWEST_FOR_MOVES),
+        ..job.monitor.left()
+    };
+    loop {
+        let (_, moves) = job.monitor.part(budget, |part| solve(true, part));
+        let is_reached = moves.iter().any(|entry| answer(entry.1) == Some(true));
+        if is_reached || whole != Some(true) || job.monitor.tick(0) {
+            let refuted = whole.filter(|&yes| !yes);
+            let prospect = |(mv, solution)| match answer(solution).or(refuted) {
+                Some(answer) => (mv, Prospect::Settled(answer, 1.0)),
+                None => (mv, Prospect::Open { yes: 1.0, no: 1.0 }),
+            };
+            return Findings {
+                answer: is_reached.then_some(true).or(refuted),
+                moves: moves.into_iter().map(prospect).collect(),
+            };
+        }
+        budget.nodes = budget.nodes.map(|nodes| nodes.saturating_mul(4));
+        budget.time = job.monitor.left().time;
     }
 }

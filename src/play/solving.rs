@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::expert::{Expert, Uncovered};
+use super::expert::{Expert, Turn, Uncovered};
 use crate::rules::{Move, Outcome, Solution, Verdict};
-use crate::search::{Budget, Job, Monitor, Prover};
+use crate::search::{Budget, Job, MAX_DEPTH, Monitor, Prover, Report, Score};
 
 /// How long the search tries to solve a position when the user has set no limit. It can seldom
 /// prove a draw in a game that may go on for ever.
@@ -16,6 +16,9 @@ const MOVES_SHARE: u32 = 8;
 const FIRST_TURN: u64 = 1024;
 /// The nodes for a move whose turn comes after the end: enough for a book, a table or a quick win.
 const GLANCE: u64 = 16;
+
+/// The most nodes that the solver gets of a `go` before the search begins.
+const MOST_BEFORE_SEARCH: u64 = 4_000_000;
 
 /// What a solve is to prove. The default is the exact verdict on the position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -142,6 +145,68 @@ impl<G: Expert> Task<'_, G> {
         let moves: Vec<_> = moves.into_iter().zip(found).collect();
         (best_of(moves.iter().map(|entry| entry.1)).and(whole), moves)
     }
+}
+
+/// For [`Expert::choose`]: the solver has up to half of the limit, and the search then chooses
+/// among the moves that it leaves.
+pub(crate) fn solve_and_search<G: Expert>(turn: &Turn<G>) -> Report {
+    let (history, monitor) = (turn.history, turn.job.monitor);
+    // The solver looks at the board alone, so a draw rule could spoil its win.
+    let is_late = history.quiet_plies() + MAX_DEPTH > G::NO_PROGRESS_PLIES;
+    let is_repeated = |stood| history.times_stood(stood) > 1;
+    let is_near_a_draw = G::REPEATS && (is_late || history.repeatable().any(is_repeated));
+    if turn.settings.multi_pv > 1 || (is_near_a_draw && turn.settings.draw_rules) {
+        return turn.search().run();
+    }
+    let solve_within = |parts: u32, nodes: u64, every_move| {
+        let whole = monitor.budget();
+        let budget = Budget {
+            nodes: Some(
+                whole
+                    .nodes
+                    .map_or(nodes, |all| nodes.min(all / u64::from(parts))),
+            ),
+            time: whole.target.or(whole.time).map(|all| all / parts),
+            ..Budget::default()
+        };
+        let goal = Goal {
+            weak: false,
+            every_move,
+        };
+        monitor.part(budget, |monitor| {
+            solve(
+                turn.rules,
+                history.position(),
+                goal,
+                Job {
+                    monitor,
+                    ..turn.job
+                },
+            )
+        })
+    };
+    // The moves of an easy position get little, as those that don't matter may be hard.
+    solve_within(3, MOST_BEFORE_SEARCH, false);
+    let (_, mut solved) = solve_within(6, monitor.stats().nodes + 16 * FIRST_TURN, true);
+    solved.retain(|(mv, _)| turn.moves.contains(mv));
+
+    let best = best_of(solved.iter().map(|entry| entry.1));
+    let is_settled = best.verdict().is_some() || best.at_least() > Verdict::Draw;
+    solved.retain(
+        |(_, solution)| match is_settled || best.at_least() == Verdict::Draw {
+            true => solution.at_least() == best.at_least(),
+            false => solution.at_most().outcome() >= best.at_most().outcome().min(Outcome::Draw),
+        },
+    );
+    let moves: Vec<Move> = solved.iter().map(|entry| entry.0).collect();
+    let mut report = turn.search_among(&moves, false).run();
+    if let Some(line) = report.lines.first_mut()
+        && is_settled
+        && matches!(line.score, Score::Estimate(_))
+    {
+        line.score = Score::Proven(best.at_least());
+    }
+    report
 }
 
 /// The classroom scores at `plies`: `None` for a listed move that cannot be played, and for the

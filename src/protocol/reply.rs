@@ -15,7 +15,8 @@ pub(super) const HELP: &str = "\
 ugi | uci                     name the engine and its options
 isready                       answer readyok
 setoption name N value V      set an option
-newgame [GAME]                start afresh; GAME is like 'checkers 5' or 'connect4 7x6 connect 4'
+newgame [GAME]                start afresh; GAME is like 'checkers 5' or 'connect4 7x6 connect 4',
+                              which popout, steal or misere may follow; or 'five-in-a-row'
 uginewgame | ucinewgame       start the same game afresh
 position [startpos | fen BOARD SIDE] [moves M...]   set the position
 move M...                     play on from the current position

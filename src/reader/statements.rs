@@ -251,7 +251,7 @@ impl Trial<'_> {
             return Err(unlike(field, "the side that the position has"));
         }
         let moves = position.write_moves(Notation::Letter, " ");
-        let board = Some(self.2.grid.write(|_| None, Second));
+        let board = Some(self.2.start.fen().replace(" X", " O"));
         self.2.play(("swapped", board, moves), None)
     }
 }

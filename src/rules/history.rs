@@ -2,9 +2,6 @@
 
 use crate::rules::{Ending, Move, Outcome, Rules};
 
-/// The game is drawn after this many plies without progress.
-pub(crate) const NO_PROGRESS_PLIES: u32 = 100;
-
 #[derive(Clone, Copy)]
 struct Step<P> {
     position: P,
@@ -61,7 +58,7 @@ impl<G: Rules> History<G> {
     /// The positions that could stand again, the current one first.
     pub(crate) fn repeatable(&self) -> impl Iterator<Item = &G::Position> {
         let earlier = self.earlier.iter().rev();
-        let earlier = earlier.take(self.now.quiet_plies.min(NO_PROGRESS_PLIES) as usize);
+        let earlier = earlier.take(self.now.quiet_plies.min(G::NO_PROGRESS_PLIES) as usize);
         std::iter::once(&self.now)
             .chain(earlier)
             .map(|step| &step.position)
@@ -92,7 +89,7 @@ impl<G: Rules> History<G> {
             } else if self.times_stood(self.position()) >= 3 {
                 Some(drawn("repetition"))
             } else {
-                (self.quiet_plies() >= NO_PROGRESS_PLIES).then(|| drawn("noprogress"))
+                (self.quiet_plies() >= G::NO_PROGRESS_PLIES).then(|| drawn("noprogress"))
             }
         })
     }

@@ -17,6 +17,9 @@ pub use solution::Solution;
 /// The most legal moves in any position: three for each of sixteen checkers pieces.
 pub(crate) const MAX_MOVES: usize = 48;
 
+/// The usual [`Rules::NO_PROGRESS_PLIES`].
+pub(crate) const NO_PROGRESS_PLIES: u32 = 100;
+
 /// A move, in a code that only its game reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Move(pub(crate) u16);
@@ -167,6 +170,8 @@ pub(crate) trait Rules: Clone + Send + Sync + 'static {
 
     /// Whether a position can stand twice, so that the draw rules apply.
     const REPEATS: bool = false;
+    /// The game is drawn after this many plies without progress.
+    const NO_PROGRESS_PLIES: u32 = NO_PROGRESS_PLIES;
 
     fn start(&self) -> Self::Position;
     fn side(&self, position: &Self::Position) -> Side;

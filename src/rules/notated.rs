@@ -20,8 +20,7 @@ pub(crate) const NOTATIONS: &[(&str, Notation)] = &[
 ];
 
 pub(crate) trait Notated: Rules {
-    const DESCRIPTION: &Description;
-
+    fn description(&self) -> &'static Description;
     /// The value of each of the description's parameters.
     fn parameters(&self) -> Vec<u32>;
     /// The name for people, with the size.

@@ -6,7 +6,7 @@
 
 use crate::platform::bits::scramble;
 use crate::rules::Rules;
-use crate::rules::history::{History, NO_PROGRESS_PLIES};
+use crate::rules::history::History;
 
 /// Where a node stands in the search.
 #[derive(Clone, Copy)]
@@ -21,6 +21,7 @@ pub(super) struct Draws {
     /// Keys of the positions that would be drawn if they stood once more.
     stood_twice: Vec<u64>,
     salt: u64,
+    most_quiet: u32,
 }
 
 impl Draws {
@@ -32,7 +33,11 @@ impl Draws {
         stood_twice.sort_unstable();
         stood_twice.dedup();
         let salt = stood_twice.iter().fold(0, |salt, key| scramble(salt ^ key));
-        Self { stood_twice, salt }
+        Self {
+            stood_twice,
+            salt,
+            most_quiet: G::NO_PROGRESS_PLIES,
+        }
     }
 
     /// Whether positions of the game so far can come back at `place`.
@@ -43,7 +48,7 @@ impl Draws {
 
     #[inline(always)]
     pub(super) fn ends_game(&self, key: u64, place: Place) -> bool {
-        place.quiet >= NO_PROGRESS_PLIES
+        place.quiet >= self.most_quiet
             || (self.is_haunted(place) && self.stood_twice.contains(&key))
     }
 
@@ -51,7 +56,7 @@ impl Draws {
     #[inline(always)]
     pub(super) fn salt(&self, place: Place, depth: i32) -> u64 {
         let history = if self.is_haunted(place) { self.salt } else { 0 };
-        if place.quiet + depth as u32 >= NO_PROGRESS_PLIES {
+        if place.quiet + depth as u32 >= self.most_quiet {
             history ^ scramble(u64::from(place.quiet))
         } else {
             history
@@ -60,13 +65,13 @@ impl Draws {
 
     /// Whether a game that ends `plies` after `place` is too short for the no-progress rule.
     #[inline(always)]
-    pub(super) fn has_time_for(place: Place, plies: u32) -> bool {
-        place.quiet + plies <= NO_PROGRESS_PLIES
+    pub(super) fn has_time_for(&self, place: Place, plies: u32) -> bool {
+        place.quiet + plies <= self.most_quiet
     }
 
     /// Whether a result in `plies` that is forced on the bare board is forced at `place`.
     #[inline(always)]
     pub(super) fn allows(&self, place: Place, plies: u32) -> bool {
-        Self::has_time_for(place, plies) && !self.is_haunted(place)
+        self.has_time_for(place, plies) && !self.is_haunted(place)
     }
 }

@@ -27,7 +27,7 @@ pub(crate) use perft::perft;
 pub(crate) use proof::Prover;
 pub use score::Score;
 pub(crate) use score::{Line, MAX_ESTIMATE, Report};
-pub(crate) use table::Table;
+pub(crate) use table::{Entry, Table};
 
 use crate::platform::cpu::{Cpu, Portable};
 use crate::rules::{Ending, MAX_MOVES, Move, Rules, Verdict};

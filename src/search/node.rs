@@ -402,7 +402,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
     #[inline(always)]
     fn is_in_time(&self, value: i32, place: Place) -> bool {
         let plies = (WIN - value.abs() - place.ply as i32).max(0) as u32;
-        !(self.heeds_draws() && is_decisive(value)) || Draws::has_time_for(place, plies)
+        !(self.heeds_draws() && is_decisive(value)) || self.draws.has_time_for(place, plies)
     }
 
     /// Records the node on the path, and says whether it counts as a draw.

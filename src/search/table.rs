@@ -15,11 +15,11 @@ pub(super) const LOWER: u8 = 1;
 pub(super) const UPPER: u8 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Entry {
-    pub(super) best: Move,
-    pub(super) value: i32,
-    pub(super) depth: i32,
-    pub(super) bounds: u8,
+pub(crate) struct Entry {
+    pub(crate) best: Move,
+    pub(crate) value: i32,
+    pub(crate) depth: i32,
+    pub(crate) bounds: u8,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +39,14 @@ impl<'a> Table<'a> {
         size_of_val(self.buckets)
     }
 
+    /// A table in its first `bytes`, unless the rest is in use.
+    pub(crate) fn shrunk_if_fresh(self, bytes: usize) -> Self {
+        let mut sample = self.buckets.iter().rev().take(256);
+        let is_fresh = sample.all(|it| it.0[1].load(Relaxed) == 0);
+        let first = self.buckets.get(..bytes / size_of::<Bucket>());
+        Self::new(first.filter(|_| is_fresh).unwrap_or(self.buckets), self.age)
+    }
+
     /// How many of a thousand entries this search has written.
     pub(crate) fn permille_full(&self) -> u32 {
         let sample = self.buckets.iter().take(250).flat_map(slots);
@@ -54,12 +62,12 @@ impl<'a> Table<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, key: u64) {
+    pub(crate) fn prefetch(&self, key: u64) {
         prefetch(self.bucket(key));
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, key: u64, ply: usize) -> Option<Entry> {
+    pub(crate) fn get(&self, key: u64, ply: usize) -> Option<Entry> {
         for [check, data] in slots(self.bucket(key)) {
             let data = data.load(Relaxed);
             if check.load(Relaxed) ^ data == key && data != 0 {
@@ -75,7 +83,7 @@ impl<'a> Table<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn put(&self, key: u64, ply: usize, entry: Entry) {
+    pub(crate) fn put(&self, key: u64, ply: usize, entry: Entry) {
         let slots = slots(self.bucket(key));
         let (mut victim, mut least_worth) = (&slots[0], i32::MAX);
         for slot @ [check, data] in slots {

@@ -24,6 +24,8 @@ fn a_move_does_to_the_board_what_the_view_says() {
     for start in [
         Board::connect(7, 6, 4),
         Board::connect(13, 11, 5),
+        Board::connect(3, 3, 4).with("popout"),
+        Board::connect(7, 6, 4).with("steal"),
         Board::checkers(4),
         Board::checkers(12),
     ] {
@@ -49,6 +51,11 @@ fn a_move_does_to_the_board_what_the_view_says() {
                 for removed in mv["removes"].as_array().unwrap() {
                     put(removed, None);
                     removals += 1;
+                }
+                for shift in mv["shifts"].as_array().unwrap() {
+                    let (row, column) = square(&shift[0]).unwrap();
+                    put(&shift[0], None);
+                    put(&shift[1], game.board.cells[row][column]);
                 }
                 let at = successors.iter().position(|next| mv["name"] == next.name);
                 let next = successors.swap_remove(at.unwrap());

@@ -25,3 +25,4 @@ mod search;
 mod solve;
 mod tables;
 mod threats;
+mod variants;

@@ -16,6 +16,9 @@ pub enum Kind {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     pub kind: Kind,
+    /// Its word, or "" for none.
+    pub variant: &'static str,
+    pub is_claimed: bool,
     /// Rows from the top. A piece is its side, 0 or 1.
     pub cells: Vec<Vec<Option<usize>>>,
     pub side: usize,
@@ -59,6 +62,8 @@ impl Board {
         (cells[0], cells[size - 1]) = (vec![Some(0); size], vec![Some(1); size]);
         Self {
             kind: Kind::Checkers,
+            variant: "",
+            is_claimed: false,
             cells,
             side: 0,
         }
@@ -68,16 +73,33 @@ impl Board {
         let cells = vec![vec![None; columns]; rows];
         Self {
             kind: Kind::Connect(run),
+            variant: "",
+            is_claimed: false,
             cells,
             side: 0,
         }
+    }
+
+    pub fn with(mut self, variant: &'static str) -> Self {
+        if variant == "five-in-a-row" {
+            self = Self::connect(9, 6, 5);
+            for (row, cells) in self.cells.iter_mut().enumerate() {
+                (cells[0], cells[8]) = (Some(1 - row % 2), Some(row % 2));
+            }
+        }
+        Self { variant, ..self }
     }
 
     pub fn game(&self) -> String {
         let (rows, columns) = (self.cells.len(), self.cells[0].len());
         match self.kind {
             Kind::Checkers => format!("checkers {rows}"),
-            Kind::Connect(run) => format!("connect4 {columns}x{rows} connect {run}"),
+            _ if self.variant == "five-in-a-row" => self.variant.to_owned(),
+            Kind::Connect(run) => {
+                format!("connect4 {columns}x{rows} connect {run} {}", self.variant)
+                    .trim()
+                    .to_owned()
+            }
         }
     }
 
@@ -192,8 +214,15 @@ impl Board {
 
     pub fn end(&self) -> Option<End> {
         let has_pieces = |side| self.cells.iter().flatten().any(|&cell| cell == Some(side));
-        if let Some(&square) = self.line().first() {
-            Some((self.at(square).unwrap(), "line"))
+        let line = self.line();
+        let has_line = |&side: &usize| line.iter().any(|&at| self.at(at) == Some(Some(side)));
+        if let Some(side) = [1 - self.side, self.side].into_iter().find(has_line) {
+            Some(match self.variant {
+                "misere" => (Some(1 - side), "ownline"),
+                _ => (Some(side), "line"),
+            })
+        } else if self.variant == "popout" {
+            self.is_claimed.then_some((None, "full"))
         } else if self.kind != Kind::Checkers {
             self.cells[0]
                 .iter()
@@ -225,7 +254,7 @@ impl Board {
                     name: to.1.to_string(),
                     board,
                     removed: None,
-                    progress: true,
+                    progress: self.variant != "popout",
                 };
             };
             board.put(from, None);
@@ -241,12 +270,52 @@ impl Board {
                 progress: from.0 != to.0 || removed.is_some(),
             }
         };
-        let moves = if self.end().is_some() {
-            Vec::new()
-        } else {
-            self.pseudo_moves()
+        if self.end().is_some() {
+            return Vec::new();
+        }
+        let moves = self.pseudo_moves().into_iter().map(successor);
+        moves.chain(self.variant_moves()).collect()
+    }
+
+    fn variant_moves(&self) -> Vec<Successor> {
+        let mut moves = Vec::new();
+        let mut add = |name: String, removed, change: &dyn Fn(&mut Board)| {
+            let (mut board, progress) = (self.clone(), false);
+            board.side = 1 - self.side;
+            change(&mut board);
+            moves.push(Successor {
+                name,
+                board,
+                removed,
+                progress,
+            });
         };
-        moves.into_iter().map(successor).collect()
+        let discs: Vec<Square> = self
+            .squares()
+            .filter(|&at| self.at(at) != Some(None))
+            .collect();
+        if let ("steal", 1, &[only]) = (self.variant, self.side, &discs[..])
+            && self.at(only) == Some(Some(0))
+        {
+            add("steal".into(), None, &|board| board.put(only, Some(1)));
+        }
+        if self.variant == "popout" {
+            for &(bottom, column) in &discs {
+                if self.at((bottom + 1, column)).is_none()
+                    && self.at((bottom, column)) == Some(Some(self.side))
+                {
+                    add(format!("p{column}"), Some((bottom, column)), &|board| {
+                        for row in 0..=bottom {
+                            board.put((row, column), self.at((row - 1, column)).flatten());
+                        }
+                    });
+                }
+            }
+            if discs.len() == self.squares().count() {
+                add("draw".into(), None, &|board| board.is_claimed = true);
+            }
+        }
+        moves
     }
 
     /// Minimax without pruning, as a beginner would write it: a queue of boards is filled level by
@@ -322,7 +391,8 @@ impl Game {
             .filter(|&board| *board == self.board)
             .count();
         let repetition = (stood_before >= 2).then_some((None, "repetition"));
-        let no_progress = (self.since_progress.len() >= 100).then_some((None, "noprogress"));
+        let is_stale = self.board.kind == Kind::Checkers && self.since_progress.len() >= 100;
+        let no_progress = is_stale.then_some((None, "noprogress"));
         self.board.end().or(repetition).or(no_progress)
     }
 

@@ -21,7 +21,7 @@ fn square((row, column): (i32, i32)) -> String {
 }
 
 /// Plays random games, with every query at every ply, and returns the reasons that they ended for.
-fn agree_on_random_games(start: &Board, games: usize, rng: &mut StdRng) -> Vec<&'static str> {
+pub fn agree_on_random_games(start: &Board, games: usize, rng: &mut StdRng) -> Vec<&'static str> {
     let mut dialogue = vec![(
         format!("newgame {}; query game", start.game()),
         start.game(),

@@ -131,12 +131,15 @@ def test_a_codingame_bot_is_told_each_turn_and_may_steal():
     games = records("g")
     assert len(games) == 12
     for game in games:
-        assert game["game"] == "connect4 9x7 connect 4"
-        assert game["result"] == naive.winner(game["moves"]), game
-    assert sum("steal" in game for game in games) == 6
+        assert game["game"] == "connect4 9x7 connect 4 steal" and "forfeit" not in game
+        # A steal is as if the second player had begun.
+        columns = [move for move in game["moves"] if move != "steal"]
+        is_swapped = columns != game["moves"]
+        assert (game["result"] == naive.winner(columns)) != is_swapped, game
+    assert sum("steal" in game["moves"] for game in games) == 6
     # The engine's disc in column 0 goes to the bot, which then has column 8 to itself.
-    stolen = next(game for game in games if "steal" in game and game["p2"] == LEFTMOST)
-    assert (stolen["moves"], stolen["result"]) == (list("00808080"), "p2win")
+    stolen = next(game for game in games if "steal" in game["moves"] and game["p1"] == LEFTMOST)
+    assert (stolen["moves"], stolen["result"]) == (["0", "steal", *"0808080"], "p1win")
     assert run(*line).stdout == table and records("g") == games
     assert all(sum(x["pairs"]) == 3 for x in json.loads(Path("r").read_text())["players"])
 

@@ -155,6 +155,17 @@ def column_names(game: Game, notation: str) -> Sequence[str]:
     return tuple(str(column + (notation == "one")) for column in range(game.columns))
 
 
+@functools.lru_cache(maxsize=64)
+def move_names(game: Game, notation: str) -> Sequence[str]:
+    """Every move that can occur, in one order for all notations. The first call asks an engine."""
+    from plyline.client import view
+
+    with contextlib.closing(view.start_judge(game)) as judge:
+        judge.set_option("Notation", notation)
+        indices = view.describe(judge).actions.indices
+    return sorted(indices, key=indices.__getitem__)
+
+
 def respell(moves: Iterable[str], game: Game, old: str, new: str) -> tuple[str, ...]:
     """Moves in another notation. Letters are understood in all of them."""
     if game.entry != "column":
@@ -162,6 +173,9 @@ def respell(moves: Iterable[str], game: Game, old: str, new: str) -> tuple[str, 
     names = column_names(game, new)
     spelling = dict(zip(column_names(game, "letter"), names, strict=True))
     spelling |= zip(column_names(game, old), names, strict=True)
+    moves = tuple(moves)
+    if not all(move in spelling for move in moves):  # A variant has more moves than columns.
+        spelling |= zip(move_names(game, old), move_names(game, new), strict=True)
     try:
         return tuple(spelling[move] for move in moves)
     except KeyError as error:

@@ -75,7 +75,7 @@ def _kind(judge: Engine, view: View, deepest: int) -> object:
 
 
 def _without_some(game: Game, view: View) -> Iterator[Setup]:
-    if game.entry != "column":
+    if game.entry != "column" or view.setup.board:
         board = Board.parse(view.board)
         for row, letters in enumerate(board.rows):
             for column in (x for x, letter in enumerate(letters) if letter != EMPTY):

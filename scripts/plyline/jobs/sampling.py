@@ -21,11 +21,11 @@ def seeded(*parts: object) -> random.Random:
 @functools.cache
 def typical_length(game: Game) -> int:
     """About the most plies for which a game is still worth sampling."""
-    if game.counted:
-        return max(game.columns * game.rows - 2, 0)
     with start_judge(game) as judge:
         (progress,) = query_all(judge, ["query progress"], 1)
-    return 2 * int(progress.split()[1])  # About half of the moves in random play make progress.
+    whole = int(progress.split()[1])
+    # Where positions repeat, about half of the moves in random play make progress.
+    return 2 * whole if game.repeats else max(whole - 2, 0)
 
 
 class Walk(NamedTuple):

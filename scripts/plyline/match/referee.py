@@ -11,7 +11,7 @@ from plyline.jobs.journal import Record
 from plyline.jobs.kit import Kit
 from plyline.jobs.sampling import seeded
 from plyline.players.player import Player, contest_terms
-from plyline.players.seat import STEAL, Forfeit, Seat
+from plyline.players.seat import Forfeit, Seat
 
 _LATE_GAMES_IN_A_ROW = 3
 
@@ -48,28 +48,19 @@ class Fixture:
 
 
 def play_game(kit: Kit, fixture: Fixture) -> Record:
-    """In the record, p1 is whoever ends up with the first player's pieces."""
     conditions = fixture.conditions
     judge = kit.judge(conditions.game)
     view = look(judge, fixture.opening)
     seats, forfeits = _sit_down(kit, fixture)
     clocks = [_Clock(conditions, player) for player in fixture.players]
-    has_stolen = False
     while view.legal and not forfeits:
         side = conditions.game.sides.index(view.board[-1])
-        may_steal = seats[side].steals and len(view.setup.moves) == 1 and not has_stolen
-        offer = view._replace(legal=(*view.legal, STEAL)) if may_steal else view
         try:
-            move = clocks[side].time_move(seats[side], offer, clocks)
+            move = clocks[side].time_move(seats[side], view, clocks)
         except Forfeit as forfeit:
             forfeits[side] = forfeit
             break
-        if may_steal and move == STEAL:  # To take over the first disc is to change places.
-            has_stolen, seats, clocks = True, {0: seats[1], 1: seats[0]}, clocks[::-1]
-            swapped: Record = {"seats": fixture.seats[::-1], "players": fixture.players[::-1]}
-            fixture = dataclasses.replace(fixture, **swapped)
-        else:
-            view = look_on(judge, view, move)
+        view = look_on(judge, view, move)
 
     _count_late_games(kit, fixture, forfeits)
     ending: Record = {"result": view.result, "reason": view.reason}
@@ -83,9 +74,8 @@ def play_game(kit: Kit, fixture: Fixture) -> Record:
         "p2": fixture.players[1].name,
         "game": str(conditions.game),
         "start": fixture.opening.board or "startpos",
-        "opening_plies": len(fixture.opening.moves) + has_stolen,
+        "opening_plies": len(fixture.opening.moves),
         "moves": list(view.setup.moves),
-        **({"steal": True} if has_stolen else {}),
         **ending,
     }
 

@@ -17,8 +17,8 @@ _HALF_POINTS = {"p1win": (2, 0), "draw": (1, 1), "p2win": (0, 2)}
 
 
 def meeting_of(game: Record) -> Meeting:
-    """Its place in the schedule, where the players sat before any steal."""
-    first, second = game["seats"][:: -1 if game.get("steal") else 1]
+    """Its place in the schedule."""
+    first, second = game["seats"]
     return game["round"], first, second
 
 

@@ -31,6 +31,7 @@ _ENTRIES = {
 }
 _REASONS = {
     "line": "{winner} wins with a line.",
+    "ownline": "{winner} wins: {loser} has made a line.",
     "nopieces": "{winner} wins: {loser} has no pieces left.",
     "blocked": "{winner} wins: {loser} has no move.",
     "full": "Draw: the board is full.",

@@ -3,41 +3,39 @@
 import re
 import time
 
-from plyline.client.errors import EngineError, InputError
+from plyline.client.errors import InputError
 from plyline.client.positions import EMPTY, Board
 from plyline.client.values import Limit, View
-from plyline.players.seat import STEAL, Seat, Terms
+from plyline.players.seat import Seat, Terms
 
-GAME = "connect4 9x7 connect 4"
+GAME = "connect4 9x7 connect 4 steal"
+_STEAL = "steal"
 _NO_ACTION, _STEAL_ACTION = "-1", "-2"
 # The contest allows 1,000 ms for the first turn, and 100 ms for the others.
 _MORE_SECONDS_AT_FIRST = 0.9
 
 
 class CodinGameSeat(Seat):
-    steals = True
     lasts_one_game = True
 
     def __init__(self, terms: Terms) -> None:
         if str(terms.game) != GAME:
-            raise InputError("a CodinGame bot plays only --game 'connect4 9x7'")
+            raise InputError("a CodinGame bot plays only --game 'connect4 9x7 steal'")
         super().__init__(terms)
-        self._first_side: str | None = None
+        self._is_first = True
 
     def _allowance(self, view: View, limit: Limit, seconds: float) -> float:
-        return seconds + _MORE_SECONDS_AT_FIRST * (self._first_side is None)
+        return seconds + _MORE_SECONDS_AT_FIRST * self._is_first
 
     def _move(self, view: View, limit: Limit, seconds: float) -> str:
         deadline, board = time.monotonic() + seconds, Board.parse(view.board)
-        own = self._game.sides.index(self._first_side or board.side)
-        is_first, self._first_side = not self._first_side, self._first_side or board.side
-        # After a steal the players have changed sides, but each keeps its number.
-        is_stolen = board.side != self._first_side
+        own = self._game.sides.index(board.side)
+        is_first, self._is_first = self._is_first, False
         chips = {EMPTY: EMPTY, board.side: str(own)}
         rows = ["".join(chips.get(cell, str(1 - own)) for cell in row) for row in board.rows]
-        turn = sum(cell != EMPTY for cell in "".join(rows)) + is_stolen
-        actions = [_STEAL_ACTION if move == STEAL else move for move in view.legal]
-        last = _STEAL_ACTION if is_stolen and turn == 2 else (_NO_ACTION, *view.setup.moves)[-1]
+        turn = sum(cell != EMPTY for cell in "".join(rows)) + (_STEAL in view.setup.moves)
+        told = (*view.legal, (_NO_ACTION, *view.setup.moves)[-1])
+        *actions, last = (_STEAL_ACTION if move == _STEAL else move for move in told)
         lines = [str(turn), *rows, str(len(actions)), *actions, last]
         if is_first:
             self._process.send([f"{own} {1 - own}", *lines])
@@ -48,8 +46,4 @@ class CodinGameSeat(Seat):
         self._process.mark_answered()
         if re.fullmatch(r"[-+]?[0-9]{1,9}", action):
             action = str(int(action))
-        if action.upper() not in ("STEAL", _STEAL_ACTION):
-            return action
-        if STEAL not in view.legal:
-            raise EngineError("illegal", "STEAL is allowed only as the second move in a `match`")
-        return STEAL
+        return _STEAL if action.upper() in ("STEAL", _STEAL_ACTION) else action

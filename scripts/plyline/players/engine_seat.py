@@ -3,7 +3,7 @@
 from plyline.client.engine import Engine
 from plyline.client.errors import InputError
 from plyline.client.launch import Protocol
-from plyline.client.positions import NOTATIONS, Setup, column_names
+from plyline.client.positions import NOTATIONS, Setup, move_names
 from plyline.client.values import Limit, View
 from plyline.players.seat import Seat, Terms
 
@@ -17,7 +17,7 @@ class EngineSeat(Seat):
             raise InputError(f"Notation is one of {', '.join(NOTATIONS)}, not {notation!r}")
         self._theirs: dict[str, str] = {}
         if notation != "zero" and game.entry == "column":
-            names = zip(column_names(game, "zero"), column_names(game, notation), strict=True)
+            names = zip(move_names(game, "zero"), move_names(game, notation), strict=True)
             self._theirs = dict(names)
         self._ours = {theirs: ours for ours, theirs in self._theirs.items()}
 

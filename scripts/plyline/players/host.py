@@ -74,7 +74,8 @@ def _scores(function: Callable[[Turn, int], Any] | None, turn: Turn, plies: int)
     if not callable(function):
         raise Unfit("it has no function scores(turn, plies)")
     given = function(turn, plies)
-    moves = column_names(turn.game, "zero") if turn.game.entry == "column" else turn.legal_moves
+    columns = column_names(turn.game, "zero") if turn.game.entry == "column" else ()
+    moves = [*columns, *(move for move in turn.legal_moves if move not in columns)]
     if isinstance(given, Mapping):
         # In a mapping, a full column may as well be left out.
         full = {move: -1 for move in moves if move not in turn.legal_moves}

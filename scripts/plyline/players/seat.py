@@ -16,8 +16,6 @@ from plyline.client.values import Limit, View
 
 T = TypeVar("T")
 
-STEAL = "steal"
-"""The move that takes over the first disc, where it is offered among the legal ones."""
 # What `warden` prints, and Python or Java where the system refuses them memory first.
 _CAP = re.compile(r"! over the cap on (memory|processes): (.*)")
 _NO_MEMORY = re.compile(r"! .*MemoryError\b.*")
@@ -60,7 +58,6 @@ class Terms(NamedTuple):
 class Seat(abc.ABC):
     """A player's process. Columns count from 0 here, and every failure is a `Forfeit`."""
 
-    steals = False
     lasts_one_game = False
     is_used = False
     seconds_used = 0.0

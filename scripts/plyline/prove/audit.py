@@ -54,7 +54,7 @@ class _Walk:
     def run(self) -> list[Leaf]:
         proof, leaves = self._proof, []
         setup = read_position(self._judge, proof.position)
-        has_columns = proof.game.entry == "column" and not setup.board
+        has_columns = proof.game.files == "books" and not setup.board
         columns = bytes(map(int, setup.moves)) if has_columns else None
         for claim in CLAIMS_BEHIND[proof.outcome]:
             self._require(bare_view(self._judge, setup), claim, columns, "the outcome")

@@ -22,7 +22,7 @@ def solve_leaves(
 ) -> None:
     """Raises a `Flaw` for the first that is found to be false."""
     if command and any(leaf.columns is None for leaf in leaves):
-        raise InputError("Pons's format needs a proof that starts from moves, which are columns")
+        raise InputError("Pons's format needs a proof of plain Connect Four that starts from moves")
     size = len(leaves) // (_BATCHES_A_WORKER * max(len(executor.workers()), 1)) + 1
     batches = (leaves[at : at + size] for at in range(0, len(leaves), size))
     work = functools.partial(_find_false, setting, command)

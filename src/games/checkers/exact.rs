@@ -12,7 +12,7 @@ use super::board::Position;
 use crate::platform::bits::Word;
 use crate::platform::sort::sort_few;
 use crate::play::expert::Turn;
-use crate::rules::history::NO_PROGRESS_PLIES;
+use crate::rules::NO_PROGRESS_PLIES;
 use crate::rules::{Move, Rules, Verdict};
 use crate::search::{Line, Monitor, Score};
 

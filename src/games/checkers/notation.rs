@@ -61,7 +61,9 @@ impl<W: Word> Checkers<W> {
 }
 
 impl<W: Word> Notated for Checkers<W> {
-    const DESCRIPTION: &Description = &DESCRIPTION;
+    fn description(&self) -> &'static Description {
+        &DESCRIPTION
+    }
 
     fn parameters(&self) -> Vec<u32> {
         vec![self.size]

@@ -13,7 +13,7 @@ use crate::platform::bits::{Word, scramble};
 use crate::platform::sort::sort_few;
 use crate::play::expert::{Expert, Turn};
 use crate::play::sparring::minimax;
-use crate::rules::history::NO_PROGRESS_PLIES;
+use crate::rules::NO_PROGRESS_PLIES;
 use crate::rules::{MAX_MOVES, Move, Rules, Verdict};
 
 /// The weight of a reply that drops a piece at once or misses a capture; a sound one has 1.

@@ -107,7 +107,8 @@ impl<'a, S: Shape> Attempt<'a, S> {
                     false => !booked.at_most().outcome(),
                 },
             );
-            if !history.pop() {
+            // What a book says of a board holds only once the chance to steal has gone.
+            if !history.pop() || history.position().steal_plies > 0 {
                 return Some(best);
             }
         }

@@ -5,11 +5,13 @@ use super::position::Connect4;
 use super::shape::Shape;
 use super::size::Size;
 use super::solver::{Precision, Solver};
+use super::steal;
 use crate::platform::bits::Word;
 use crate::platform::memory::Bucket;
 use crate::play::expert::{Books, Expert, Turn, Uncovered};
 use crate::play::findings::{Aim, Findings};
-use crate::rules::{Solution, Verdict};
+use crate::play::solving::solve_and_search;
+use crate::rules::{Rules, Solution, Verdict};
 use crate::search::{Job, Line, Report, Score, Searchable};
 
 /// The search always gets this far, so that there is a sound move if the solver runs out of time.
@@ -51,6 +53,9 @@ impl<S: Shape> Expert for Connect4<S> {
         weak: bool,
         job: Job,
     ) -> Result<Solution, Uncovered> {
+        if position.steal_plies > 0 {
+            return Ok(steal::solve(self, position, weak, job));
+        }
         let precision = if weak {
             Precision::Weak
         } else {
@@ -81,7 +86,10 @@ impl<S: Shape> Expert for Connect4<S> {
     }
 
     fn prove(&self, position: &Self::Position, aim: Aim, job: Job) -> Option<Findings> {
-        Some(super::proving::prove(self, position, aim, job))
+        Some(match position.steal_plies {
+            0 => super::proving::prove(self, position, aim, job),
+            _ => steal::prove(self, position, aim, job),
+        })
     }
 
     fn solver_permille_full(&self, memory: &[Bucket]) -> u32 {
@@ -91,9 +99,17 @@ impl<S: Shape> Expert for Connect4<S> {
         Solver::new(self.shape, memory).permille_full()
     }
 
+    fn progress(&self, position: &Self::Position) -> [u32; 2] {
+        let given = self.start().occupied().count();
+        [position.occupied().count(), self.shape.cells()].map(|all| all.saturating_sub(given))
+    }
+
     /// The search and the solver take turns that grow, and each keeps what it learned in its
     /// table. So a wrong guess of how long the solver will take costs only a share of the time.
     fn choose(turn: &mut Turn<Self>) -> Report {
+        if turn.history.position().steal_plies > 0 {
+            return solve_and_search(turn);
+        }
         let (rules, monitor) = (turn.rules, turn.job.monitor);
         let empty = rules.plies_left(turn.history.position()).unwrap_or(0);
         let mut search = turn.search();

@@ -2,12 +2,12 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::take_while_m_n;
+use nom::bytes::complete::{tag_no_case, take_while_m_n};
 use nom::character::complete::{char, digit1, satisfy};
-use nom::combinator::opt;
+use nom::combinator::{cond, opt};
 
-use super::description::DESCRIPTION;
-use super::position::Connect4;
+use super::description::Variant;
+use super::position::{CLAIM, Connect4, POP, Position, STEAL};
 use super::shape::Shape;
 use super::size::Size;
 use crate::error::{Error, Result, quote};
@@ -34,11 +34,20 @@ fn number(input: &str, packed: bool) -> Parsed<'_, i64> {
     alt((digits.and_then(unsigned).map(i64::from), negative)).parse(input)
 }
 
-impl<S: Shape> Connect4<S> {
+/// The moves that are words, each with the variant that has it.
+const WORDS: [(Variant, Move, &str); 2] = [
+    (Variant::PopOut, CLAIM, "draw"),
+    (Variant::Steal, STEAL, "steal"),
+];
+
+impl<S: Shape, const SPECIAL: bool> Connect4<S, SPECIAL>
+where
+    Self: Rules<Position = Position<S::Word>>,
+{
     /// A square such as `d2`, whose `row` counts from 1 at the bottom, must be where the disc lands.
     fn check_landing(
         &self,
-        position: &<Self as Rules>::Position,
+        position: &Position<S::Word>,
         column: u32,
         row: u32,
         spelling: &str,
@@ -68,8 +77,13 @@ impl<S: Shape> Connect4<S> {
     }
 }
 
-impl<S: Shape> Notated for Connect4<S> {
-    const DESCRIPTION: &Description = &DESCRIPTION;
+impl<S: Shape, const SPECIAL: bool> Notated for Connect4<S, SPECIAL>
+where
+    Self: Rules<Position = Position<S::Word>>,
+{
+    fn description(&self) -> &'static Description {
+        self.variant.description()
+    }
 
     fn parameters(&self) -> Vec<u32> {
         vec![self.shape.columns(), self.shape.rows(), self.shape.run()]
@@ -77,8 +91,9 @@ impl<S: Shape> Notated for Connect4<S> {
 
     fn title(&self) -> String {
         let Size { columns, rows, run } = Size::of(&self.shape);
-        let title = format!("{} {columns}×{rows}", DESCRIPTION.title);
+        let title = format!("{} {columns}×{rows}", self.description().title);
         match run == Size::STANDARD.run {
+            _ if self.variant == Variant::FiveInARow => self.description().title.to_owned(),
             true => title,
             false => format!("{title}, {run} in a line"),
         }
@@ -89,18 +104,38 @@ impl<S: Shape> Notated for Connect4<S> {
     }
 
     fn effect(&self, position: &Self::Position, legal: Move) -> Effect {
-        let cell = self.playable(position) & self.shape.column(legal.0.into());
-        Effect {
-            to: Some(self.square(cell.trailing_zeros())),
-            ..Effect::default()
+        let squares = |cells: S::Word| cells.ones().map(|index| self.square(index));
+        let (column, mut effect) = (self.shape.column((legal.0 % POP).into()), Effect::default());
+        match legal {
+            CLAIM => {}
+            STEAL => effect.to = squares(position.other).next(),
+            Move(POP..) => {
+                let stack: Vec<Square> = squares(position.occupied() & column).collect();
+                effect.removes.extend(stack.first());
+                effect
+                    .shifts
+                    .extend(stack.windows(2).map(|pair| [pair[1], pair[0]]));
+            }
+            _ => effect.to = squares(self.playable(position) & column).next(),
         }
+        effect
     }
 
     fn actions(&self) -> Actions {
-        let columns = self.shape.columns();
+        let columns = 0..self.shape.columns() as u16;
+        let mut moves: Vec<Move> = columns.clone().map(Move).collect();
+        if self.variant == Variant::PopOut {
+            moves.extend(columns.map(|column| Move(POP + column)));
+        }
+        moves.extend(
+            WORDS
+                .iter()
+                .filter(|word| word.0 == self.variant)
+                .map(|word| word.1),
+        );
         Actions {
-            shape: vec![columns],
-            indices: (0..columns).map(|at| (Move(at as u16), at)).collect(),
+            shape: vec![moves.len() as u32],
+            indices: moves.into_iter().zip(0..).collect(),
         }
     }
 
@@ -131,7 +166,10 @@ impl<S: Shape> Notated for Connect4<S> {
                 "the disc on {square} is floating; the cell below it must be filled"
             )));
         }
-        if self.shape.has_line(mover) && self.shape.has_line(other) {
+        if self.variant != Variant::PopOut
+            && self.shape.has_line(mover)
+            && self.shape.has_line(other)
+        {
             return Err(Error::illegal(
                 "both X and O have a line; at most one side may",
             ));
@@ -145,12 +183,26 @@ impl<S: Shape> Notated for Connect4<S> {
         token: &'a str,
         notation: Notation,
     ) -> Result<(Move, &'a str)> {
-        let columns = self.shape.columns();
+        for (variant, mv, word) in WORDS {
+            let read: Parsed<_> = tag_no_case(word).parse(token);
+            if let (Ok((rest, _)), true) = (read, variant == self.variant) {
+                return Ok((mv, rest));
+            }
+        }
+        let popped = token
+            .strip_prefix(['p', 'P'])
+            .filter(|_| self.variant == Variant::PopOut);
+        let (columns, place) = (self.shape.columns(), popped.unwrap_or(token));
         let first = i64::from(notation == Notation::One);
         let packs = i64::from(columns) + first <= 10;
-        let square = (letter, opt(unsigned)).parse(token).ok();
+        let square = (
+            letter,
+            cond(popped.is_none(), opt(unsigned)).map(Option::flatten),
+        )
+            .parse(place)
+            .ok();
         let read = square.or_else(|| {
-            let (rest, number) = number(token, packs).ok()?;
+            let (rest, number) = number(place, packs).ok()?;
             (notation != Notation::Letter).then_some((rest, (number - first, None)))
         });
         let refusal = |spelling| {
@@ -171,15 +223,25 @@ impl<S: Shape> Notated for Connect4<S> {
         if let Some(row) = row {
             self.check_landing(position, column as u32, row, spelling)?;
         }
-        Ok((Move(column as u16), rest))
+        Ok((Move(column as u16 + popped.map_or(0, |_| POP)), rest))
     }
 
     fn write_move(&self, mv: Move, notation: Notation) -> String {
-        self.column_name(u32::from(mv.0), notation)
+        match WORDS.iter().find(|word| word.1 == mv) {
+            Some(word) => word.2.to_owned(),
+            None if mv.0 >= POP => format!("p{}", self.column_name((mv.0 - POP).into(), notation)),
+            None => self.column_name(mv.0.into(), notation),
+        }
     }
 
-    fn why_illegal(&self, _: &Self::Position, _: Move) -> String {
-        "the column is full".to_owned()
+    fn why_illegal(&self, _: &Self::Position, mv: Move) -> String {
+        let cause = match mv {
+            CLAIM => "the board is not full",
+            STEAL => "only O may steal, and only X's first disc as its own first move",
+            Move(POP..) => "the mover has no disc at the bottom of that column",
+            _ => "the column is full",
+        };
+        cause.to_owned()
     }
 
     fn column_name(&self, column: u32, notation: Notation) -> String {
@@ -205,7 +267,9 @@ impl<S: Shape> Notated for Connect4<S> {
     }
 
     fn threats(&self, position: &Self::Position, side: Side) -> Vec<Square> {
-        let cells = if side == position.side {
+        let cells = if self.variant == Variant::Misere {
+            S::Word::ZERO
+        } else if side == position.side {
             position.mover_threats
         } else {
             position.other_threats
@@ -215,8 +279,11 @@ impl<S: Shape> Notated for Connect4<S> {
 
     fn score_sheet(&self, position: &Self::Position) -> Vec<(Move, bool)> {
         let is_open = |column| (self.playable(position) & self.shape.column(column)).any();
-        (0..self.shape.columns())
-            .map(|column| (Move(column as u16), is_open(column)))
-            .collect()
+        let drops = (0..self.shape.columns()).map(|column| (Move(column as u16), is_open(column)));
+        let others = self
+            .legal_moves(position)
+            .into_iter()
+            .filter(|mv| mv.0 >= POP);
+        drops.chain(others.map(|mv| (mv, true))).collect()
     }
 }

@@ -1,8 +1,9 @@
-//! The rules of Connect Four. A move is its column.
+//! The rules of Connect Four. A drop's code is its column.
 
 use std::sync::Arc;
 
 use super::book::shelf::{Library, Shelf};
+use super::description::Variant;
 use super::network::{self, Network};
 use super::shape::Shape;
 use super::solver::Discs;
@@ -11,10 +12,16 @@ use crate::platform::bits::{Bits, Word};
 use crate::play::kind::Shared;
 use crate::rules::{Ending, Move, MoveList, Outcome, Rules, Side};
 
-/// The game on one board.
+/// The code of a pop is this plus its column.
+pub(super) const POP: u16 = 32;
+pub(super) const CLAIM: Move = Move(2 * POP);
+pub(super) const STEAL: Move = Move(2 * POP + 1);
+
+/// The game on one board. PopOut and misère are `SPECIAL`: they share only its boards and notation.
 #[derive(Clone)]
-pub(crate) struct Connect4<S> {
+pub(crate) struct Connect4<S, const SPECIAL: bool = false> {
     pub(crate) shape: S,
+    pub(crate) variant: Variant,
     pub(crate) network: Weights<Network>,
     pub(crate) library: Shared<Library>,
     /// The library's books for this board, once the game is prepared.
@@ -29,8 +36,10 @@ pub(crate) struct Position<W> {
     pub(super) mover_threats: W,
     pub(super) other_threats: W,
     pub(crate) side: Side,
-    /// The mover's result, once a side has a line.
-    decided: Option<Outcome>,
+    /// The mover's result, once a side has a line or has claimed a draw.
+    pub(super) decided: Option<Outcome>,
+    /// The plies until the chance to steal has gone. At 1 the mover may steal.
+    pub(super) steal_plies: u8,
 }
 
 impl<W: Word> Position<W> {
@@ -53,27 +62,47 @@ impl<W: Word> From<&Position<W>> for Discs<W> {
 
 impl<S: Shape> Connect4<S> {
     pub(crate) fn new(shape: S) -> Self {
+        Self::of(Variant::Plain, shape)
+    }
+}
+
+impl<S: Shape, const SPECIAL: bool> Connect4<S, SPECIAL> {
+    pub(super) fn of(variant: Variant, shape: S) -> Self {
         let network = Weights::BuiltIn(&network::BUILT_IN);
         Self {
             shape,
+            variant,
             network,
             library: Shared::default(),
             shelf: None,
         }
     }
 
-    /// No disc may float, and at most one side may have a line.
+    /// No disc may float. If both sides have a line, that of the last to move counts.
     #[inline(never)]
     pub(super) fn position(&self, mover: S::Word, other: S::Word, side: Side) -> Position<S::Word> {
         let shape = &self.shape;
-        let won = shape.has_line(mover).then_some(Outcome::Win);
+        let lined = shape.has_line(other).then_some(Outcome::Loss);
+        let lined = lined.or_else(|| shape.has_line(mover).then_some(Outcome::Win));
+        let steal_plies = match side {
+            _ if self.variant != Variant::Steal || mover.any() => 0,
+            Side::First => 2 * u8::from(other.is_empty()),
+            Side::Second => u8::from(other.count() == 1),
+        };
         Position {
             mover,
             other,
             mover_threats: shape.threats(mover, mover | other),
             other_threats: shape.threats(other, mover | other),
             side,
-            decided: won.or(shape.has_line(other).then_some(Outcome::Loss)),
+            decided: lined.map(|it| {
+                if self.variant == Variant::Misere {
+                    !it
+                } else {
+                    it
+                }
+            }),
+            steal_plies,
         }
     }
 
@@ -101,13 +130,32 @@ impl<S: Shape> Connect4<S> {
     pub(crate) fn move_to(&self, cell: u32) -> Move {
         Move((cell / self.shape.stride()) as u16)
     }
+
+    #[inline(never)]
+    pub(super) fn drops(&self, position: &Position<S::Word>) -> MoveList {
+        let cells = self.playable(position).ones();
+        cells.map(|cell| self.move_to(cell)).collect()
+    }
+
+    #[inline(always)]
+    pub(super) fn board_key(&self, position: &Position<S::Word>) -> u64 {
+        // The sum marks the top of each column, which tells the other side's discs from gaps.
+        let discs = position.mover | position.occupied().wrapping_add(self.shape.bottom());
+        discs.hash(u64::from(position.steal_plies).wrapping_mul(0x51_7cc1_b727_220b))
+    }
 }
 
 impl<S: Shape> Rules for Connect4<S> {
     type Position = Position<S::Word>;
 
     fn start(&self) -> Self::Position {
-        self.position(S::Word::ZERO, S::Word::ZERO, Side::First)
+        let shape = &self.shape;
+        let (left, right) = match self.variant {
+            Variant::FiveInARow => (shape.column(0), shape.column(shape.columns() - 1)),
+            _ => (S::Word::ZERO, S::Word::ZERO),
+        };
+        let first = (left & shape.odd_rows()) | (right & !shape.odd_rows());
+        self.position(first, (left | right) ^ first, Side::First)
     }
 
     #[inline(always)]
@@ -127,14 +175,22 @@ impl<S: Shape> Rules for Connect4<S> {
 
     #[inline(never)]
     fn moves(&self, position: &Self::Position) -> MoveList {
-        self.playable(position)
-            .ones()
-            .map(|cell| self.move_to(cell))
-            .collect()
+        let mut moves = self.drops(position);
+        moves.extend((position.steal_plies == 1).then_some(STEAL));
+        moves
     }
 
     #[inline(always)]
     fn play_inlined(&self, position: &Self::Position, legal: Move) -> Self::Position {
+        if legal == STEAL {
+            // The new mover, like the old, faces one disc and has none.
+            let (side, steal_plies) = (!position.side, 0);
+            return Position {
+                side,
+                steal_plies,
+                ..*position
+            };
+        }
         let cell = self.playable(position) & self.shape.column(u32::from(legal.0));
         let discs = position.mover | cell;
         Position {
@@ -146,12 +202,12 @@ impl<S: Shape> Rules for Connect4<S> {
             decided: (cell & position.mover_threats)
                 .any()
                 .then_some(Outcome::Loss),
+            steal_plies: position.steal_plies / 2,
         }
     }
 
     #[inline(always)]
     fn key(&self, position: &Self::Position) -> u64 {
-        // The sum marks the top of each column, which tells the other side's discs from gaps.
-        (position.mover | position.occupied().wrapping_add(self.shape.bottom())).hash(0)
+        self.board_key(position)
     }
 }

@@ -1,7 +1,7 @@
 //! What the search needs to know about Connect Four moves: which win, lose, block and threaten.
 
 use super::network::{ANSWER_BITS, Evaluator};
-use super::position::Connect4;
+use super::position::{Connect4, STEAL};
 use super::shape::Shape;
 use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
@@ -40,8 +40,7 @@ impl<S: Shape> Searchable for Connect4<S> {
         } else if (self.playable(position) & position.mover_threats).any() {
             Some(Verdict::Win(1))
         } else {
-            self.safe_cells(position)
-                .is_empty()
+            (self.safe_cells(position).is_empty() && position.steal_plies == 0)
                 .then_some(Verdict::Loss(2))
         }
     }
@@ -54,6 +53,10 @@ impl<S: Shape> Searchable for Connect4<S> {
                 slot: cell as u16,
                 rank: 0,
             });
+        }
+        if position.steal_plies == 1 {
+            let (mv, slot, rank) = (STEAL, 0, 0);
+            list.push(Candidate { mv, slot, rank });
         }
     }
 
@@ -76,7 +79,7 @@ impl<S: Shape> Searchable for Connect4<S> {
     #[inline(always)]
     fn quiescence_moves(&self, position: &Self::Position, list: &mut Candidates) -> bool {
         let safe = self.safe_cells(position);
-        let forced = safe.without_lowest().is_empty();
+        let forced = safe.without_lowest().is_empty() && position.steal_plies == 0;
         if forced {
             list.push(Candidate {
                 mv: self.move_to(safe.trailing_zeros()),
@@ -89,6 +92,6 @@ impl<S: Shape> Searchable for Connect4<S> {
 
     #[inline(always)]
     fn plies_left(&self, position: &Self::Position) -> Option<u32> {
-        Some(self.shape.cells() - position.occupied().count())
+        Some(self.shape.cells() - position.occupied().count() + u32::from(position.steal_plies > 0))
     }
 }

@@ -61,6 +61,12 @@ pub(crate) trait Shape: Copy + Send + Sync + 'static {
         occupied.wrapping_add(self.bottom()) & self.board()
     }
 
+    /// `discs` after the lowest cell of `column`, which is a mask, is pulled out.
+    #[inline(always)]
+    fn popped(&self, discs: Self::Word, column: Self::Word) -> Self::Word {
+        (discs & !column) | ((discs & column).down(1) & column)
+    }
+
     /// The top row, and every second row below it.
     #[inline(always)]
     fn top_parity(&self) -> Self::Word {
@@ -124,11 +130,23 @@ pub(crate) trait Shape: Copy + Send + Sync + 'static {
     /// As `threats`, but with occupied cells and bits off the board left in.
     #[inline(always)]
     fn completions<B: Bits>(&self, discs: B) -> B {
-        let [_, slanted @ ..] = self.steps();
+        self.with_slanted_completions(self.stack_tops(discs), discs)
+    }
+
+    /// The completions of vertical lines.
+    #[inline(always)]
+    fn stack_tops<B: Bits>(&self, discs: B) -> B {
         let mut cells = discs.up(1);
         for _ in 2..self.run() {
             cells = (cells & discs).up(1);
         }
+        cells
+    }
+
+    /// `cells`, and the completions of all lines but the vertical ones.
+    #[inline(always)]
+    fn with_slanted_completions<B: Bits>(&self, mut cells: B, discs: B) -> B {
+        let [_, slanted @ ..] = self.steps();
         for step in slanted {
             if self.run() == 4 {
                 let (before, after) = (discs.up(step), discs.down(step));

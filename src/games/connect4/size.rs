@@ -49,7 +49,8 @@ impl Size {
         let run = preceded((blanks, tag_no_case("connect"), blanks), unsigned);
         let (board, run) = whole((opt(board), opt(run)), text).ok_or_else(|| {
             Error::syntax(format!(
-                "{token} is not a size; write columns x rows, as in 'connect4 7x6 connect 4'"
+                "{token} is not a size; write columns x rows, as in 'connect4 7x6 connect 4', and \
+                 then popout, steal or misere if you want one"
             ))
         })?;
         let (columns, rows) = board.unwrap_or((Standard.columns(), Standard.rows()));

@@ -107,7 +107,9 @@ impl Searchable for Nim {
 }
 
 impl Notated for Nim {
-    const DESCRIPTION: &Description = &DESCRIPTION;
+    fn description(&self) -> &'static Description {
+        &DESCRIPTION
+    }
 
     fn parameters(&self) -> Vec<u32> {
         vec![self.0.into()]

@@ -67,7 +67,7 @@ def test_the_rules_have_pictures_and_the_numbers_of_the_game_in_hand(user, expec
     user["#how-to-play"].click()
     user.sees("#rules details[open]", "The piece that moves is judged first")
     expect(user["#marks"]).to_be_visible()
-    expect(user[".example figure"]).to_have_count(5)
+    expect(user[".example figure"]).to_have_count(7)
     expect(user[".example"].first.locator(".target")).to_have_count(3)
     taken = user[".example .removed"]
     expect(taken).to_have_text(["C", "H"])

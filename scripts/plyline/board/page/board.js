@@ -50,7 +50,7 @@ export function drawBoard(scene) {
 
 /** The move that a click on a square would make. */
 export function moveAt({ game, choices = [], selected }, square) {
-  if (game.hasDrops) return choices.find(({ to }) => coordinates(to)[1] === coordinates(square)[1]);
+  if (game.hasDrops) return choices.find(({ name }) => name === square.split(",")[1]);
   return choices.find(({ from, to }) => from === selected && to === square);
 }
 
@@ -98,7 +98,7 @@ function drawCell(scene, row, column) {
     onSquare ? "button" : "div",
     { class: classes(is), "aria-label": description, title: !game.hasDrops && description, ...attributes },
     letter !== EMPTY && drawPiece(scene, letter, square),
-    wasCleared && drawRemoved(scene, square),
+    wasCleared && letter === EMPTY && drawRemoved(scene, square),
     threatened.map((threat) => html("i", { class: `threat p${threat.side + 1}` }, "!")),
   );
 }

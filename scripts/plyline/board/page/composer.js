@@ -68,8 +68,8 @@ export async function compose(task, model, moves) {
   for (const node of losersTurns.slice(-moves - 3)) {
     const safeSooner = await savingMoves(task, node, moves - 1);
     if (!safeSooner.length) continue;
-    const losing = scoring(await scores(task, node, 2 * moves), 0);
-    for (const slip of shuffled(safeSooner.filter((move) => losing.includes(move)))) {
+    const safe = await savingMoves(task, node, moves);
+    for (const slip of shuffled(safeSooner.filter((move) => !safe.includes(move)))) {
       const start = node.after(slip);
       const { moves: choices } = await task.wait(describe(start));
       if (choices.length > 2 && (await hasOneSolution(task, start, moves))) return start;

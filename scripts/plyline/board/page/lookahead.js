@@ -84,7 +84,7 @@ function drawBranches(node) {
   });
   const summary = `With ${count(pliesAt(node), "ply", "plies")}, the best for ${game.sides[side]} is ${top}`;
   const isTied = [...sheet.values()].filter((points) => points === top).length > 1;
-  const choice = `${game.hasDrops ? "column " : ""}${moveName(game, pick)}${isTied ? ", the first with that score" : ""}`;
+  const choice = `${game.hasDrops && /^\d/.test(pick) ? "column " : ""}${moveName(game, pick)}${isTied ? ", the first with that score" : ""}`;
   const upshot = isRoot ? `. It picks ${choice}.` : `, which leaves ${game.sides[1 - side]} ${100 - top}.`;
   return [note(summary, upshot), html("ul", {}, items)];
 }

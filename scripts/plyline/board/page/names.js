@@ -11,7 +11,7 @@ export function columnName(game, column, counting = state.numbering) {
   return counting === "one" ? String(Number(column) + 1) : (Number(column) + 10).toString(36);
 }
 
-export const moveName = (game, move) => (game.hasDrops ? columnName(game, move) : move);
+export const moveName = (game, move) => (game.hasDrops ? move.replace(/\d+$/, (at) => columnName(game, at)) : move);
 
 export function squareName(game, square) {
   const [row, column] = coordinates(square);
@@ -29,7 +29,7 @@ export const count = (number, noun, plural = `${noun}s`) => `${number} ${number 
 
 /** What became of pieces on the move to a node, or "". */
 export function captureName({ game, effect }) {
-  if (!effect?.removes.length) return "";
+  if (!effect?.removes.length || game.hasDrops) return "";
   const { to, removes } = effect;
   if (removes.includes(to)) return "is lost";
   if (!to) return `takes ${count(removes.length, game.traits.piece)}`;

@@ -6,6 +6,7 @@ import { isEnginesTurn, shownNode, state } from "./state.js";
 
 const ENDINGS = {
   line: "wins with a line",
+  ownline: "wins: the other side has made a line",
   nopieces: "wins: the other side has no pieces",
   blocked: "wins: the other side has no move",
   full: "Draw: the board is full",

@@ -39,9 +39,10 @@ export function decorate(scene) {
 export function draw(scene) {
   drawn = scene;
   show("board", drawBoard({ ...scene, onSquare: click }));
-  show("named-moves", scene.game.traits.entry === "name" && scene.choices?.map(drawNamed));
+  show("named-moves", namedMoves(scene).map(drawNamed));
   const noun = scene.game.hasDrops ? "Column" : "Move";
-  byId("typing").textContent = digit && `${noun} ${digit}…  Type its second digit, or press Enter for ${digit}.`;
+  const wait = `${noun} ${digit}…  Type its second digit, or press Enter for ${digit}.`;
+  byId("typing").textContent = digit && (Number.isNaN(Number(digit)) ? `${digit}…  Type the rest of the move.` : wait);
   if (revealed !== shownNode() && scene.last?.to) reveal(root.querySelector(`[data-square="${scene.last.to}"]`));
   revealed = shownNode();
 }
@@ -53,9 +54,14 @@ function reveal(cell) {
   if (!state.arrived || !root.contains(document.activeElement) || isWatching()) scrollTo(x, y);
 }
 
+/** The moves that no click on the board makes. */
+function namedMoves({ game, choices = [] }) {
+  return choices.filter(({ name }) => (game.hasDrops ? Number.isNaN(Number(name)) : game.traits.entry === "name"));
+}
+
 function drawNamed({ name }) {
   const chip = drawn.chips?.find(({ move }) => move.name === name);
-  const label = [name, chip && html("span", { class: `value ${chip.kind}` }, chip.short)];
+  const label = [moveName(drawn.game, name), chip && html("span", { class: `value ${chip.kind}` }, chip.short)];
   return button(label, ({ detail }) => detail < 2 && play(name), { "data-move": name });
 }
 
@@ -83,9 +89,8 @@ function typeMove(key) {
   const { game } = state;
   if (game.traits.entry === "step") return false;
   // Every column, so that a full one can't change what a key means.
-  const moves = game.hasDrops
-    ? Array.from({ length: game.columns }, (_, column) => String(column))
-    : drawn.choices.map(({ name }) => name);
+  const columns = Array.from({ length: game.hasDrops ? game.columns : 0 }, (_, column) => String(column));
+  const moves = [...columns, ...namedMoves(drawn).map(({ name }) => name)];
   const names = moves.map((move) => moveName(game, move));
   const typed = key === "Enter" ? digit : digit + key.toLowerCase();
   const fitting = names.filter((name) => (key === "Enter" ? name === typed : name.startsWith(typed)));

@@ -63,7 +63,9 @@ async function blockAtTheEnd(task, nodes) {
   const block = moves.find(isBlock);
   if (!block || !end.frame.line.length) return;
   const ending = defence.along([block.name, end.move]);
-  for (const node of ending) await task.wait(describe(node));
+  await task.wait(describe(ending[0]));
+  if (!ending[1].effect) return;
+  await task.wait(describe(ending[1]));
   if (ending[1].frame.result === end.frame.result) nodes.splice(-2, 2, ...ending);
 }
 
