@@ -61,7 +61,7 @@ pub(crate) fn carry_out(command: impl FnOnce() -> Outcome + Send + 'static) -> E
     // On this thread the engine would hand every piece of work to another.
     match threads::spawn(move || command().unwrap_or_else(fail)) {
         Ok(thread) => thread.join().unwrap_or(ExitCode::FAILURE),
-        Err(error) => fail(error.into()),
+        Err(error) => fail(threads::refusal(error).into()),
     }
 }
 

@@ -42,6 +42,12 @@ pub(crate) fn spawn<R: Send + 'static>(
     })
 }
 
+/// For a thread that the program cannot do without.
+pub(crate) fn refusal(error: io::Error) -> Error {
+    let text = format!("the system will not give a thread ({error}); allow it more memory");
+    Error::new(ErrorKind::Memory, text)
+}
+
 pub(crate) struct Pool {
     /// Without them, everything runs on the caller's thread.
     workers: Option<ThreadPool>,

@@ -21,12 +21,13 @@ use queue::{Next, Queue};
 use session::Session;
 
 use crate::error::Result;
+use crate::platform::threads;
 
 /// Speaks the protocol until `quit` or the end of input.
 pub fn serve() -> Result<(), Box<dyn std::error::Error>> {
     let queue = Arc::new(Queue::default());
     // Its thread comes first, so that the hash table takes only what memory is left.
-    let listener = Listener::start(&queue)?;
+    let listener = Listener::start(&queue).map_err(threads::refusal)?;
     let mut session = Session::new(&queue)?;
     while let Some(next) = queue.next() {
         match next {
