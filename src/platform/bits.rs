@@ -193,7 +193,7 @@ impl<const BITS: usize, const LIMBS: usize> Word for Uint<BITS, LIMBS> {
     fn count(self) -> u32 {
         self.count_ones() as u32
     }
-    #[inline(never)]
+    #[inline]
     fn trailing_zeros(self) -> u32 {
         Uint::trailing_zeros(&self) as u32
     }

@@ -7,7 +7,7 @@ use super::judge::{Judge, is_among};
 use super::lines::{LONGEST, Lines};
 use super::options::Place;
 use super::row::{self, Row, is_sure};
-use super::spelling::{is_digits, is_separator, without_comment};
+use super::spelling::{is_bare_board, is_digits, is_separator, without_comment};
 use super::{drawing, drawing::LARGEST, json};
 use crate::error::{Error, Result};
 
@@ -62,7 +62,7 @@ impl Rows {
         let format = judge.options.format;
         let looks_ahead = !matches!(format, "pons" | "protocol");
         let is_far = self.text.len() > LARGEST && self.table.is_none();
-        if is_far && text.len() < LARGEST && is_digits(&text) {
+        if is_far && text.len() < LARGEST && (is_digits(&text) || is_bare_board(&text)) {
             return Ok(vec![Row::new("", &text, vec![])]);
         } else if lines.place.0 == 1 && looks_ahead {
             refuse_binary(&text)?;

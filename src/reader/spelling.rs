@@ -45,6 +45,13 @@ pub(super) fn is_digits(text: &str) -> bool {
     text.as_bytes().split(|&it| it == b' ').all(is_number)
 }
 
+/// Whether `text` is like `7/7/7/7/3OO2/3XX2 X`, with nothing else.
+pub(super) fn is_bare_board(text: &str) -> bool {
+    let is_square = |it: &u8| it.is_ascii_alphanumeric() || *it == b'/';
+    matches!(text.as_bytes(), [board @ .., b' ', b'A'..=b'Z']
+        if board.contains(&b'/') && board.iter().all(is_square))
+}
+
 /// Reads a position that stands [`alone`].
 pub(super) fn parse(text: &str, game: &dyn Game) -> Result<Spelling> {
     let (has_columns, refuse) = (game.moves_are_columns(), |it| Err(Error::about(text, it)));

@@ -5,7 +5,7 @@ use super::fields::Field;
 use super::judge::{Judge, Position};
 use super::options::{Place, Reading, plain};
 use super::row::{Cut, Row, is_sure};
-use super::spelling::{alone, is_digits, start, without_comment};
+use super::spelling::{alone, is_bare_board, is_digits, start, without_comment};
 use crate::error::{Error, Result, quote};
 use crate::rules::Side::{self, First, Second};
 use crate::{games, rules::notated::Notation, text::words};
@@ -19,9 +19,10 @@ struct Trial<'a>(&'a Row, &'a Reading, &'a Judge, Option<Notation>);
 pub(super) fn read(row: &Row, reading: &Reading, judge: &Judge) -> (String, Result<Position>) {
     let keeps = |notation: Option<_>| notation.is_none_or(|it| it == judge.settings.notation);
     // A short cut for most lines of most files.
-    if (row.form.is_empty() && is_digits(&row.text) && *reading == Reading::default())
-        && keeps(judge.options.notation)
-        && let Ok(position) = judge.play(("moves", None, row.text.clone()), None)
+    let moves = is_digits(&row.text).then(|| ("moves", None, row.text.clone()));
+    let board = || is_bare_board(&row.text).then(|| ("board", Some(row.text.clone()), "".into()));
+    if (row.form.is_empty() && *reading == Reading::default() && keeps(judge.options.notation))
+        && let Some(Ok(position)) = moves.or_else(board).map(|it| judge.play(it, None))
     {
         return (row.text.clone(), Ok(position));
     }
@@ -60,7 +61,7 @@ pub(super) fn suggestions(row: &Row, judge: &Judge) -> Vec<Reading> {
     let (length, blanks) = (row.text.len(), row.text.matches(' ').count());
     let is_moves = blanks == 0 || (length == 2 * blanks + 1 && options.format != "pons");
     let is_moves = is_digits(&row.text) && is_moves && length - blanks < judge.cells();
-    if row.form.is_empty() && is_moves && !has_edge(&row.text) {
+    if row.form.is_empty() && (is_moves && !has_edge(&row.text) || is_bare_board(&row.text)) {
         return found;
     }
     let other = stated_game(row, judge).ok().flatten();

@@ -183,9 +183,9 @@ where
         token: &'a str,
         notation: Notation,
     ) -> Result<(Move, &'a str)> {
-        for (variant, mv, word) in WORDS {
+        for &(_, mv, word) in WORDS.iter().filter(|word| word.0 == self.variant) {
             let read: Parsed<_> = tag_no_case(word).parse(token);
-            if let (Ok((rest, _)), true) = (read, variant == self.variant) {
+            if let Ok((rest, _)) = read {
                 return Ok((mv, rest));
             }
         }

@@ -133,8 +133,11 @@ impl<S: Shape, const SPECIAL: bool> Connect4<S, SPECIAL> {
 
     #[inline(never)]
     pub(super) fn drops(&self, position: &Position<S::Word>) -> MoveList {
-        let cells = self.playable(position).ones();
-        cells.map(|cell| self.move_to(cell)).collect()
+        let mut moves = MoveList::new();
+        for cell in self.playable(position).ones() {
+            moves.push(self.move_to(cell));
+        }
+        moves
     }
 
     #[inline(always)]
