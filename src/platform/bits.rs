@@ -54,7 +54,7 @@ pub(crate) trait Word:
 
     #[inline(always)]
     fn is_empty(self) -> bool {
-        self == Self::ZERO
+        !self.any()
     }
 
     #[inline(always)]
@@ -184,6 +184,11 @@ impl<const BITS: usize, const LIMBS: usize> Word for Uint<BITS, LIMBS> {
             *limb = 1 << (index % 64);
         }
         Self::from_limbs(limbs)
+    }
+    /// A comparison with zero would call `memcmp`.
+    #[inline]
+    fn any(self) -> bool {
+        self.as_limbs().iter().fold(0, |all, limb| all | limb) != 0
     }
     #[inline]
     fn limb(self, index: usize) -> u64 {

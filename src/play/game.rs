@@ -137,7 +137,7 @@ fn check<G: Expert>(
             0 => "the game is over".to_owned(),
             plies => format!("the game ended at move {plies}"),
         }
-    } else if rules.moves(history.position()).contains(&mv) {
+    } else if rules.allows(history.position(), mv) {
         return Ok(());
     } else {
         rules.why_illegal(history.position(), mv)

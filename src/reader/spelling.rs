@@ -47,7 +47,7 @@ pub(super) fn is_digits(text: &str) -> bool {
 
 /// Whether `text` is like `7/7/7/7/3OO2/3XX2 X`, with nothing else.
 pub(super) fn is_bare_board(text: &str) -> bool {
-    let is_square = |it: &u8| it.is_ascii_alphanumeric() || *it == b'/';
+    let is_square = |it: &u8| it.is_ascii_alphanumeric() || b"/.".contains(it);
     matches!(text.as_bytes(), [board @ .., b' ', b'A'..=b'Z']
         if board.contains(&b'/') && board.iter().all(is_square))
 }

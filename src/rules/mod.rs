@@ -190,6 +190,11 @@ pub(crate) trait Rules: Clone + Send + Sync + 'static {
         self.play_inlined(position, legal)
     }
 
+    /// Whether `mv` is among [`Rules::moves`].
+    fn allows(&self, position: &Self::Position, mv: Move) -> bool {
+        self.moves(position).contains(&mv)
+    }
+
     /// Whether no position before `legal` can stand again after it.
     #[inline(always)]
     fn makes_progress(

@@ -183,6 +183,15 @@ impl<S: Shape> Rules for Connect4<S> {
         moves
     }
 
+    fn allows(&self, position: &Self::Position, mv: Move) -> bool {
+        match u32::from(mv.0) {
+            column if column < self.shape.columns() => {
+                (self.playable(position) & self.shape.column(column)).any()
+            }
+            _ => self.moves(position).contains(&mv),
+        }
+    }
+
     #[inline(always)]
     fn play_inlined(&self, position: &Self::Position, legal: Move) -> Self::Position {
         if legal == STEAL {
