@@ -72,7 +72,9 @@ impl<'a, G: Searchable> Search<'a, G> {
             continuation: Vec::new(),
         };
         let mut moves: Vec<RootMove> = moves.iter().map(root_move).collect();
-        sort_few(&mut moves, |root| std::cmp::Reverse(rank(root.mv)));
+        sort_few(&mut moves, |root| {
+            std::cmp::Reverse((worker.is_proved_draw(root.mv), rank(root.mv)))
+        });
         let asked_depth = job.monitor.budget().depth;
         Self {
             rules,
@@ -273,7 +275,8 @@ impl<'a, G: Searchable> Search<'a, G> {
         // Reductions may hide a quicker end for a few more plies.
         let margin = if self.style.plain { 0 } else { 4 };
         let ends_in_sight = |root: &RootMove| WIN - root.value.abs() + margin <= depth as i32;
-        self.is_exhaustive(depth) || self.best_moves().all(ends_in_sight)
+        let is_known = |root: &RootMove| ends_in_sight(root) || self.worker.is_proved_draw(root.mv);
+        self.is_exhaustive(depth) || self.best_moves().all(is_known)
     }
 
     /// Whether the next iteration should be left unstarted.
@@ -293,7 +296,8 @@ impl<'a, G: Searchable> Search<'a, G> {
 
     fn describe(&self, depth: u32, exhaustive: bool) -> Report {
         let line = |root: &RootMove| {
-            let score = Score::from_value(root.value, exhaustive);
+            let is_proof = exhaustive || self.worker.is_proved_draw(root.mv);
+            let score = Score::from_value(root.value, is_proof);
             let pv = self.playable_line(root, score);
             Line { score, pv }
         };

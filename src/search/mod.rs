@@ -30,7 +30,7 @@ pub(crate) use score::{Line, MAX_ESTIMATE, Report};
 pub(crate) use table::{Entry, Table};
 
 use crate::platform::cpu::{Cpu, Portable};
-use crate::rules::{Ending, MAX_MOVES, Move, Rules, Verdict};
+use crate::rules::{Ending, MAX_MOVES, Move, Rules, Side, Verdict};
 
 /// The deepest search, in plies.
 pub(crate) const MAX_DEPTH: u32 = 240;
@@ -97,6 +97,13 @@ pub(crate) trait Searchable: Rules {
     #[inline(always)]
     fn probe(&self, _position: &Self::Position) -> Option<Verdict> {
         None
+    }
+
+    /// Whether `side` is proved not to lose an unfinished game, which bounds the value at a draw.
+    /// A plain look-ahead does not ask.
+    #[inline(always)]
+    fn is_safe(&self, _position: &Self::Position, _side: Side) -> bool {
+        false
     }
 
     /// The moves of a position that is not [`Searchable::known`]. It may leave out a move

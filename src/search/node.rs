@@ -67,6 +67,8 @@ pub(super) struct Worker<'a, G: Searchable> {
     threads: usize,
     root: G::Position,
     root_quiet: u32,
+    /// A draw if the other side is safe there.
+    root_ceiling: i32,
     style: Style,
     draws: Draws,
     /// Keeps apart the table entries of searches that judge differently.
@@ -87,13 +89,16 @@ pub(super) struct Worker<'a, G: Searchable> {
 
 impl<'a, G: Searchable> Worker<'a, G> {
     pub(super) fn new(rules: &'a G, history: &History<G>, style: Style, job: Job<'a>) -> Self {
+        let root = history.position();
+        let is_capped = !style.plain && rules.is_safe(root, !rules.side(root));
         Self {
             rules,
             table: job.table,
             monitor: job.monitor,
             threads: job.pool.threads(),
-            root: *history.position(),
+            root: *root,
             root_quiet: history.quiet_plies(),
+            root_ceiling: if is_capped { 0 } else { INFINITY },
             style,
             draws: Draws::new(rules, history),
             salt: scramble(u64::from(style.plain) | u64::from(style.draw_rules) << 1),
@@ -128,7 +133,13 @@ impl<'a, G: Searchable> Worker<'a, G> {
             _ => self.visit(Portable, &child, place, depth, window),
         };
         self.tick();
-        -value
+        (-value).min(self.root_ceiling)
+    }
+
+    /// Whether both sides are safe after `mv`, and no move at the root can do better.
+    pub(super) fn is_proved_draw(&self, mv: Move) -> bool {
+        let (rules, root) = (self.rules, &self.root);
+        self.root_ceiling == 0 && rules.is_safe(&rules.play(root, mv), rules.side(root))
     }
 
     /// Improves the ranks of the root's moves.
@@ -233,6 +244,11 @@ impl<'a, G: Searchable> Worker<'a, G> {
             return value_of(verdict, ply);
         }
 
+        let (floor, ceiling) = self.limits(position, window);
+        if floor >= window.beta.min(ceiling) || ceiling <= window.alpha {
+            return 0;
+        }
+
         // Step 2: nothing here ends before the next ply, so a quicker end elsewhere stands.
         window.alpha = window.alpha.max(ply as i32 - WIN);
         window.beta = window.beta.min(WIN - ply as i32);
@@ -246,7 +262,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             return rules.estimate(cpu, &mut self.evaluator, position);
         }
         if depth <= 0 {
-            return self.horizon(cpu, position, place, window);
+            return (self.horizon(cpu, position, place, window)).clamp(floor, ceiling);
         }
 
         // Step 3: the table. A plain search takes only values of its own depth, so that its
@@ -348,6 +364,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             }
         }
 
+        let best = best.clamp(floor, ceiling);
         let entry = Entry {
             best: best_move,
             value: best,
@@ -356,6 +373,18 @@ impl<'a, G: Searchable> Worker<'a, G> {
         };
         self.table.put(table_key, ply, entry);
         best
+    }
+
+    /// The least and the most that a position can be worth, as far as that matters to `window`.
+    #[inline(always)]
+    fn limits(&self, position: &G::Position, window: Window) -> (i32, i32) {
+        let (mover, asks) = (self.rules.side(position), !self.style.plain);
+        let has_floor = asks && window.alpha < 0 && self.rules.is_safe(position, mover);
+        let has_ceiling = asks && window.beta > 0 && self.rules.is_safe(position, !mover);
+        (
+            if has_floor { 0 } else { i32::MIN },
+            if has_ceiling { 0 } else { i32::MAX },
+        )
     }
 
     /// Plays out what is in the air, so that the evaluation sees only calm positions.

@@ -33,13 +33,13 @@ pub enum Score {
 }
 
 impl Score {
-    /// `exhaustive` says that the search behind `value` reached the end of every line.
-    pub(super) fn from_value(value: i32, exhaustive: bool) -> Self {
+    /// `is_proof` says that a `value` of 0 rests on no estimate.
+    pub(super) fn from_value(value: i32, is_proof: bool) -> Self {
         let plies = (WIN - value.abs()).unsigned_abs();
         match value {
             _ if value > MAX_ESTIMATE => Self::Proven(Verdict::Win(plies)),
             _ if value < -MAX_ESTIMATE => Self::Proven(Verdict::Loss(plies)),
-            0 if exhaustive => Self::Proven(Verdict::Draw),
+            0 if is_proof => Self::Proven(Verdict::Draw),
             _ => Self::Estimate(value),
         }
     }

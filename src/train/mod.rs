@@ -43,10 +43,8 @@ enum Model {
         #[arg(long, default_value = "64000")]
         games: NonZero<u32>,
     },
-    /// The network of 5x5 checkers, for src/games/checkers/fitted/network.weights
-    CheckersNetwork(FromTables),
-    /// The feature weights of the other sizes, for src/games/checkers/fitted/features.weights
-    CheckersFeatures(FromTables),
+    /// The network of checkers, for src/games/checkers/network.weights
+    Checkers(Checkers),
 }
 
 #[derive(Args)]
@@ -65,15 +63,15 @@ struct Network {
 }
 
 #[derive(Args)]
-struct FromTables {
+struct Checkers {
     /// The file to write
     out: PathBuf,
     /// The folder of the 5x5 tables [default: as for 'plyline tables']
     #[arg(long, value_name = "FOLDER")]
     tables: Option<PathBuf>,
-    /// Positions to learn from [default: 80 million for the network, 1 million for the features]
-    #[arg(long, value_name = "N")]
-    positions: Option<NonZero<usize>>,
+    /// Rounds of about 60,000 new samples
+    #[arg(long, value_name = "N", default_value_t = 2000)]
+    rounds: u32,
 }
 
 /// Runs the `plyline-train` program with the arguments of this process.
@@ -84,21 +82,17 @@ pub fn train() -> ExitCode {
         match model {
             Model::Network(arguments) => network(&arguments, threads),
             Model::Order { out, games } => write(&out, || order(games, threads)),
-            Model::CheckersNetwork(from) => from.fit(checkers::fit_network, 80_000_000),
-            Model::CheckersFeatures(from) => from.fit(checkers::fit_weights, 1_000_000),
+            Model::Checkers(arguments) => checkers(&arguments),
         }?;
         Ok(ExitCode::SUCCESS)
     })
 }
 
-impl FromTables {
-    fn fit(&self, fit: checkers::Fit, usual_positions: usize) -> Outcome<()> {
-        let folder = tables::folder(self.tables.as_deref())?;
-        let positions = self.positions.map_or(usual_positions, NonZero::get);
-        write(&self.out, || {
-            Ok(fit(&folder, positions, &|line| say(line))?)
-        })
-    }
+fn checkers(arguments: &Checkers) -> Outcome<()> {
+    let folder = tables::folder(arguments.tables.as_deref())?;
+    write(&arguments.out, || {
+        Ok(checkers::train(&folder, arguments.rounds, &|line| say(line))?)
+    })
 }
 
 fn network(arguments: &Network, threads: usize) -> Outcome<()> {

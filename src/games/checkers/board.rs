@@ -72,13 +72,13 @@ impl<W: Word> Board<W> {
 
     /// The squares with a neighbour among `pieces`.
     #[inline(always)]
-    pub(super) fn beside(&self, pieces: W) -> W {
+    pub(crate) fn beside(&self, pieces: W) -> W {
         self.steps(pieces, Side::First) | self.forward(pieces, Side::Second)
     }
 
     /// The squares with two or more neighbours among `pieces`.
     #[inline(always)]
-    pub(super) fn flanked_by(&self, pieces: W) -> W {
+    pub(crate) fn flanked_by(&self, pieces: W) -> W {
         let (left, right) = (self.left(pieces), self.right(pieces));
         let (above, below) = (
             self.forward(pieces, Side::Second),
@@ -94,14 +94,14 @@ impl<W: Word> Board<W> {
     }
 
     #[inline(always)]
-    pub(super) fn empty(&self, position: &Position<W>) -> W {
+    pub(crate) fn empty(&self, position: &Position<W>) -> W {
         self.squares & !(position.mover | position.other)
     }
 
     /// Calls `visit` with the origin, destination and direction (0 to 2, forward last) of every
     /// move onto `targets`.
     #[inline(always)]
-    pub(super) fn each_move(
+    pub(crate) fn each_move(
         &self,
         position: &Position<W>,
         targets: W,
@@ -125,14 +125,14 @@ impl<W: Word> Board<W> {
     /// The empty squares on which a piece of `hunters` would survive and capture one of `prey`.
     /// The piece that steps there is never the one that already touches its prey.
     #[inline(always)]
-    pub(super) fn capture_squares(&self, hunters: W, prey: W) -> W {
+    pub(crate) fn capture_squares(&self, hunters: W, prey: W) -> W {
         let touched = prey & self.beside(hunters);
         self.beside(touched) & !(hunters | prey | self.flanked_by(prey))
     }
 
     /// The position after a legal step.
     #[inline(always)]
-    pub(super) fn after(&self, position: &Position<W>, from: u32, to: u32) -> Position<W> {
+    pub(crate) fn after(&self, position: &Position<W>, from: u32, to: u32) -> Position<W> {
         // The moved piece is judged first: if it is removed, it flanks nothing.
         let survivor = W::bit(to) & !self.flanked_by(position.other);
         let mover = position.mover ^ W::bit(from) | survivor;
@@ -153,7 +153,7 @@ impl<W: Word> Board<W> {
     }
 
     /// The position after a capture, if the mover has one.
-    pub(crate) fn after_capture(&self, position: &Position<W>) -> Option<Position<W>> {
+    pub(super) fn after_capture(&self, position: &Position<W>) -> Option<Position<W>> {
         let (captures, mut next) = (self.capture_squares(position.mover, position.other), None);
         self.each_move(position, captures, |from, to, _| {
             next = Some(self.after(position, from, to))
@@ -183,14 +183,24 @@ impl<W: Word> Board<W> {
         }
     }
 
-    /// The leftmost and rightmost columns.
-    #[inline(always)]
-    pub(super) fn edges(&self) -> W {
-        self.not_leftmost ^ self.not_rightmost
+    /// The forward steps that `side`'s `pieces` have left.
+    pub(super) fn spare_steps(&self, pieces: W, side: Side) -> u32 {
+        let left = |row| [self.size - 1 - row, row][side as usize];
+        pieces.ones().map(|square| left(self.row_of(square))).sum()
     }
 }
 
 impl<W: Word> Position<W> {
+    /// The pieces of `side`, and those of its enemy.
+    #[inline(always)]
+    pub(crate) fn pieces_for(&self, side: Side) -> [W; 2] {
+        if side == self.side {
+            [self.mover, self.other]
+        } else {
+            [self.other, self.mover]
+        }
+    }
+
     /// The same position in one word, for a board of at most 8x8.
     #[inline(always)]
     pub(super) fn narrow(&self) -> Position<u64> {

@@ -1,46 +1,52 @@
-//! The static evaluation: what the rules prove at a glance, and a fitted model for the rest.
+//! The static evaluation: what the rules prove at a glance, and the network for the rest.
 
 use super::Checkers;
 use super::board::{Board, Position};
+use super::network::{Armies, Network, Sums};
 use super::outlook::Outlook;
-use super::{features, network};
-use crate::learn::weights::Weights;
 use crate::platform::bits::Word;
 use crate::platform::cpu::{Cpu, Portable, Simd};
 use crate::rules::Side;
 
-#[derive(Clone)]
-pub(crate) enum Model {
-    Network(Option<Simd>),
-    Features(Weights<features::Weights>),
-}
-
-impl Model {
-    pub(super) fn fitted(size: u32) -> Self {
-        match size {
-            network::SIZE => Self::Network(Simd::detect()),
-            _ => Self::Features(Weights::BuiltIn(&features::FITTED)),
-        }
+/// Apart from the search, so that it is compiled once and not for every word.
+#[inline(never)]
+fn ask(
+    network: &Network,
+    vectors: Option<Simd>,
+    sums: &mut Sums,
+    question: (u32, &Armies, Side),
+) -> Outlook {
+    match vectors {
+        Some(cpu) => cpu.run(
+            #[inline(always)]
+            || network.outlook(cpu, sums, question),
+        ),
+        None => network.outlook(Portable, sums, question),
     }
 }
 
-#[inline(always)]
-fn ask_network(cpu: impl Cpu, position: &Position<u64>) -> Outlook {
-    cpu.run(
-        #[inline(always)]
-        || network::FITTED.outlook(cpu, position),
-    )
+impl<W: Word> Position<W> {
+    #[inline(always)]
+    pub(crate) fn armies(&self) -> Armies {
+        let mut armies = Armies::default();
+        for limb in 0..W::LIMBS {
+            armies[self.side as usize][limb] = self.mover.limb(limb);
+            armies[!self.side as usize][limb] = self.other.limb(limb);
+        }
+        armies
+    }
 }
 
 impl<W: Word> Checkers<W> {
-    /// For all but the search, which inlines it: each copy is large.
+    /// Of a position on its own.
     #[inline(never)]
-    pub(super) fn outlook(&self, position: &Position<W>) -> Outlook {
-        self.inlined_outlook(position)
+    pub(crate) fn outlook(&self, position: &Position<W>) -> Outlook {
+        self.next_outlook(&mut Sums::default(), position)
     }
 
+    /// The same, and quicker where `sums` were last used on a position like this one.
     #[inline(always)]
-    pub(super) fn inlined_outlook(&self, position: &Position<W>) -> Outlook {
+    pub(super) fn next_outlook(&self, sums: &mut Sums, position: &Position<W>) -> Outlook {
         let Position { mover, other, side } = *position;
         if mover.is_empty() || other.is_empty() {
             let win = if mover.is_empty() {
@@ -48,20 +54,30 @@ impl<W: Word> Checkers<W> {
             } else {
                 -Outlook::NEVER
             };
-            return Outlook { win, loss: -win };
+            return Outlook::from([win, -win, win, -win]);
         }
-        let mut outlook = match &self.model {
-            Model::Network(Some(cpu)) => ask_network(*cpu, &position.narrow()),
-            Model::Network(None) => ask_network(Portable, &position.narrow()),
-            Model::Features(weights) => weights.outlook(self, position),
-        };
+        let question = (self.size, &position.armies(), side);
+        let mut outlook = ask(&self.network, self.vectors, sums, question);
         if self.cannot_lose(other, mover, !side) {
-            outlook.win = Outlook::NEVER;
+            (outlook.win, outlook.hope) = (Outlook::NEVER, Outlook::NEVER);
         }
         if self.cannot_lose(mover, other, side) {
-            outlook.loss = Outlook::NEVER;
+            (outlook.loss, outlook.fear) = (Outlook::NEVER, Outlook::NEVER);
         }
         outlook
+    }
+
+    /// The outlook once the captures that pay have been made.
+    pub(crate) fn calm_outlook(&self, sums: &mut Sums, position: &Position<W>) -> Outlook {
+        let mut best = self.next_outlook(sums, position);
+        let captures = self.capture_squares(position.mover, position.other);
+        self.each_move(position, captures, |from, to, _| {
+            let after = self.calm_outlook(sums, &self.after(position, from, to));
+            if -after.score() >= best.score() {
+                best = after.flipped();
+            }
+        });
+        best
     }
 }
 

@@ -4,7 +4,7 @@ use super::board::Position;
 use super::exact::DrawAwareProbe;
 use super::tables::{self, Class, MAX_SIZE, TableError, Tables};
 use super::traps::Trapper;
-use super::{Checkers, proving};
+use super::{Checkers, pressing, proving};
 use crate::error::{Error, ErrorKind};
 use crate::platform::bits::Word;
 use crate::platform::sort::sort_few;
@@ -14,16 +14,6 @@ use crate::play::ladder::{Ladder, Level};
 use crate::play::solving::PATIENCE;
 use crate::rules::{Move, Rules, Solution, Verdict};
 use crate::search::{Job, Line, Monitor, Report, Score, Searchable};
-
-/// Without tables, the shares of the budget at which the search and then the ranking of traps
-/// end. The rest goes to checking that the trap is safe.
-const SEARCH_SHARE: f64 = 0.6;
-const TRAP_SHARE: f64 = 0.75;
-/// Beyond this score, either way, the search has more to go on than the ranking of traps.
-const UNDECIDED: i32 = 50;
-/// How far below the best score a trap may lie: a margin, and a share of any advantage.
-const SAFE_MARGIN: i32 = 4;
-const STAKE: f32 = 0.1;
 
 fn refusal(error: &TableError) -> Error {
     Error::new(ErrorKind::File, error.to_string())
@@ -86,7 +76,7 @@ impl<W: Word> Expert for Checkers<W> {
     #[cfg(all(feature = "worker", target_family = "wasm"))]
     fn needs(&self, _: &Position<W>) -> crate::platform::host::Needs {
         crate::platform::host::Needs {
-            weights: vec![&super::network::FITTED, &super::features::FITTED],
+            weights: vec![&super::network::BUILT_IN],
             book: None,
         }
     }
@@ -124,7 +114,8 @@ impl<W: Word> Expert for Checkers<W> {
         let wanted = turn.settings.multi_pv as usize;
         let report = match DrawAwareProbe::new(turn).rank(turn.moves, wanted) {
             Some(lines) => from_tables(turn, lines, wanted),
-            None => from_search(turn),
+            None if turn.rules.sets_traps && wanted == 1 => pressing::choose(turn),
+            None => turn.search().run(),
         };
         turn.rules.tell_faults(turn.job.monitor);
         report
@@ -181,34 +172,5 @@ fn from_tables<W: Word>(turn: &Turn<Checkers<W>>, mut lines: Vec<Line>, wanted: 
             return report;
         }
         turn.job.monitor.report(&report);
-    }
-}
-
-/// Searches, and then plays the best trap that the search finds about as good as its own choice.
-fn from_search<W: Word>(turn: &Turn<Checkers<W>>) -> Report {
-    let (settings, monitor) = (turn.settings, turn.job.monitor);
-    if !turn.rules.sets_traps || settings.multi_pv > 1 || turn.moves.len() == 1 {
-        return turn.search().run();
-    }
-    let mut search = turn.search().share(SEARCH_SHARE);
-    while search.deepen() {}
-    let best = search.report().clone();
-    let score = match best.lines.first().map(|line| line.score) {
-        Some(Score::Estimate(score)) if score.abs() < UNDECIDED && !monitor.is_over() => score,
-        _ => return best,
-    };
-    let mut trapper = Trapper::new(turn, turn.moves, TRAP_SHARE);
-    while trapper.deepen() && trapper.depth() < best.depth {}
-
-    let safe = score - SAFE_MARGIN - (STAKE * score.max(0) as f32) as i32;
-    let mut traps = trapper
-        .ranked()
-        .take_while(|&mv| Some(mv) != best.best_move());
-    match traps.find_map(|mv| search.line_if_worth(mv, safe)) {
-        Some(line) => Report {
-            lines: vec![line],
-            ..best
-        },
-        None => best,
     }
 }

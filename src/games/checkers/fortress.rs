@@ -7,8 +7,11 @@
 //!
 //! That leaves each piece of the wall one side for an enemy to stand on, and a capture takes two.
 
-use super::board::Board;
+use std::sync::LazyLock;
+
+use super::board::{Board, Position};
 use crate::platform::bits::Word;
+use crate::rules::Side;
 
 /// A row and a column, counted from the corner.
 type Place = [u32; 2];
@@ -16,15 +19,141 @@ type Place = [u32; 2];
 const WALL: [Place; 3] = [[1, 0], [1, 1], [0, 2]];
 const SHUTTLE: [Place; 2] = [[0, 0], [0, 1]];
 
-/// The pieces on H's first two rows, with bit 0 in the corner.
+/// The pieces on a side's first two rows, with bit 0 in the corner.
 type Corner = [u16; 2];
 
+/// A plan moves the pieces in the *yard*: so many columns of the first two rows, as bits.
+const YARD_COLUMNS: u32 = 6;
+const YARDS: usize = 1 << (2 * YARD_COLUMNS);
+/// A piece steps away from the corner no further than this, which fits every board.
+const LAST_OUTWARD_COLUMN: u32 = 3;
+const LONGEST_PLAN: usize = 8;
+
+/// The first step of a shortest way to a fortress, between two bits of the yard.
+#[derive(Clone, Copy)]
+struct Plan {
+    steps: u8,
+    from: u8,
+    to: u8,
+}
+
+static PLANS: LazyLock<Vec<Option<Plan>>> = LazyLock::new(plans);
+
+fn in_yard([row, column]: Place) -> u32 {
+    row * YARD_COLUMNS + column
+}
+
+/// Takes steps back from every fortress, breadth first.
+fn plans() -> Vec<Option<Plan>> {
+    let has = |yard: usize, bit: u32| yard >> bit & 1 == 1;
+    let is_fortress = |&yard: &usize| {
+        let [one, other] = SHUTTLE.map(|place| has(yard, in_yard(place)));
+        one != other && WALL.into_iter().all(|place| has(yard, in_yard(place)))
+    };
+    // Forward steps are taken back last, and so come first: an enemy gets to the second row sooner.
+    let inward = (1..YARD_COLUMNS).map(|column| (column, column - 1));
+    let outward = (0..LAST_OUTWARD_COLUMN).map(|column| (column, column + 1));
+    let on_both_rows = |(from, to)| [0, 1].map(|row| [[row, from], [row, to]]);
+    let forward = (0..YARD_COLUMNS).rev();
+    let moves: Vec<[u32; 2]> = (outward.chain(inward).flat_map(on_both_rows))
+        .chain(forward.map(|column| [[0, column], [1, column]]))
+        .map(|places| places.map(in_yard))
+        .collect();
+
+    let mut plans = vec![None; YARDS];
+    let mut reached: Vec<usize> = (0..YARDS).filter(is_fortress).collect();
+    let (steps, from, to) = (0, 0, 0);
+    for &yard in &reached {
+        plans[yard] = Some(Plan { steps, from, to });
+    }
+    for steps in 1..=LONGEST_PLAN as u8 {
+        let later = std::mem::take(&mut reached);
+        for &[from, to] in &moves {
+            for &yard in later.iter().filter(|&&it| has(it, to) && !has(it, from)) {
+                let (before, from, to) = (yard ^ (1 << from | 1 << to), from as u8, to as u8);
+                if plans[before].is_none() {
+                    reached.push(before);
+                }
+                if plans[before].is_none_or(|plan: Plan| plan.steps == steps) {
+                    plans[before] = Some(Plan { steps, from, to });
+                }
+            }
+        }
+    }
+    plans
+}
+
 impl<W: Word> Board<W> {
+    /// Whether `side` is proved not to lose an unfinished game: it has passed every enemy, or it
+    /// has a fortress, or nothing can keep it from one.
+    #[inline(always)]
+    pub(crate) fn holds_draw(&self, position: &Position<W>, side: Side) -> bool {
+        let [own, enemy] = position.pieces_for(side);
+        self.cannot_lose(own, enemy, side)
+            || ((own & self.home_rows(side, 2)).count() as usize > WALL.len()
+                && self.reaches_fortress(position, side))
+    }
+
+    #[inline(never)]
+    fn reaches_fortress(&self, position: &Position<W>, side: Side) -> bool {
+        let corners = self.corners(position.pieces_for(side)[0], side);
+        (0..2).any(|corner| {
+            let [home, next] = corners[corner].map(|row| usize::from(row) % (1 << YARD_COLUMNS));
+            self.builds(position, side, corner == 1, home | next << YARD_COLUMNS)
+        })
+    }
+
+    /// Whether the plan for `yard` works against every play. It follows all squares that an enemy
+    /// could have reached, so it may doubt a plan that works, but never trusts one that fails.
+    #[inline(always)]
+    fn builds(&self, position: &Position<W>, side: Side, is_right: bool, mut yard: usize) -> bool {
+        let plans = &**PLANS;
+        let Some(Plan { steps, .. }) = plans[yard] else {
+            return false;
+        };
+        let [_, enemy] = position.pieces_for(side);
+        let mut is_our_turn = position.side == side;
+        let enemy_moves = u32::from(steps).saturating_sub(is_our_turn.into());
+        if (enemy & self.home_rows(side, self.size.min(2 + enemy_moves))).is_empty() {
+            return true;
+        }
+
+        let square = |bit: u32| {
+            let counted = |index, backwards| if backwards { self.size - 1 - index } else { index };
+            let row = counted(bit / YARD_COLUMNS, side == Side::Second);
+            W::bit(row * self.size + counted(bit % YARD_COLUMNS, is_right))
+        };
+        let mut own = ((yard as u64).ones()).fold(W::ZERO, |all, bit| all | square(bit));
+        // Where an enemy can be by now, and where within so many moves if nothing is in its way.
+        let (mut reached, mut within, mut moves) = (enemy, [enemy; LONGEST_PLAN + 1], 0);
+        while let Some(plan) = plans[yard].filter(|plan| plan.steps > 0) {
+            if !std::mem::take(&mut is_our_turn) {
+                reached |= self.steps(reached, !side) & !(own | self.flanked_by(own));
+                within[moves + 1] = within[moves] | self.steps(within[moves], !side);
+                moves += 1;
+            }
+            let [from, to] = [plan.from, plan.to].map(|bit| square(bit.into()));
+            let exposed = (own | to) & self.flanked_by(reached);
+            // The two enemies of a capture must share the moves.
+            let is_caught = |fewer: usize| {
+                let [near, far] = [fewer, moves - fewer].map(|moves| within[moves] & reached);
+                (exposed & self.beside(near) & self.flanked_by(far)).any()
+            };
+            if (to & reached).any() || (exposed.any() && (0..=moves / 2).any(is_caught)) {
+                return false;
+            }
+            own ^= from | to;
+            yard ^= 1 << plan.from | 1 << plan.to;
+        }
+        (SHUTTLE.into_iter()).all(|place| (square(in_yard(place)) & reached).is_empty())
+    }
+
     /// Whether these pieces of H's hold a fortress, whoever is to move. No enemy can be on `x`,
     /// since a position has no flanked piece.
     pub(super) fn has_fortress(&self, own: W, enemy: W) -> bool {
         let has = |corner: Corner, [row, column]: Place| corner[row as usize] >> column & 1 == 1;
-        let mut corners = self.corners(own).into_iter().zip(self.corners(enemy));
+        let [own, enemy] = [own, enemy].map(|pieces| self.corners(pieces, Side::First));
+        let mut corners = own.into_iter().zip(enemy);
         corners.any(|(own, enemy)| {
             let [one, other] = SHUTTLE;
             WALL.into_iter().all(|place| has(own, place))
@@ -35,12 +164,19 @@ impl<W: Word> Board<W> {
 
     /// About how many moves H needs to build one, if it has the pieces. It only guides a search.
     pub(super) fn steps_to_fortress(&self, own: W) -> Option<u32> {
-        self.corners(own).into_iter().filter_map(steps_in).min()
+        let corners = self.corners(own, Side::First);
+        corners.into_iter().filter_map(steps_in).min()
     }
 
-    fn corners(&self, pieces: W) -> [Corner; 2] {
-        let row = |row: u32| (pieces.limb(0) >> (row * self.size) & ((1 << self.size) - 1)) as u16;
-        let left = [row(0), row(1)];
+    /// The left and the right corner at `side`'s end.
+    #[inline(always)]
+    fn corners(&self, pieces: W, side: Side) -> [Corner; 2] {
+        let both = match side {
+            Side::First => pieces.limb(0),
+            Side::Second => (pieces >> ((self.size - 2) * self.size)).limb(0),
+        };
+        let row = |row: u32| (both >> (row * self.size) & ((1 << self.size) - 1)) as u16;
+        let left = [row(side as u32), row(!side as u32)];
         [left, left.map(|row| row.reverse_bits() >> (16 - self.size))]
     }
 }

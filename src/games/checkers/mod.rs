@@ -2,14 +2,14 @@
 
 pub(crate) mod board;
 mod description;
-pub(crate) mod evaluation;
+mod evaluation;
 mod exact;
 mod expert;
-pub(crate) mod features;
 mod fortress;
 pub(crate) mod network;
 mod notation;
-mod outlook;
+pub(crate) mod outlook;
+mod pressing;
 mod proving;
 mod rules;
 mod safety;
@@ -23,20 +23,26 @@ use std::sync::{Arc, Mutex};
 
 use board::Board;
 pub(super) use description::DESCRIPTION;
-use evaluation::Model;
+use network::Network;
 use safety::Records;
 use tables::Tables;
 
 use crate::error::{Error, ErrorKind, Result, quote};
+use crate::learn::weights::Weights;
 use crate::platform::bits::{U256, Word};
+use crate::platform::cpu::Simd;
 use crate::play::game;
 use crate::play::kind::{Kind, Shared};
+use crate::rules::Side;
 
 /// A board, with all that is known about play on it.
 #[derive(Clone)]
 pub(crate) struct Checkers<W> {
     board: Board<W>,
-    pub(crate) model: Model,
+    pub(crate) network: Weights<Network>,
+    vectors: Option<Simd>,
+    /// The side for which a search presses. Without one it judges both sides alike.
+    presser: Option<Side>,
     options: Shared<Options>,
     /// The option `Traps`, once the game is prepared.
     sets_traps: bool,
@@ -51,7 +57,9 @@ impl<W: Word> Checkers<W> {
     pub(crate) fn new(size: u32) -> Self {
         Self {
             board: Board::new(size),
-            model: Model::fitted(size),
+            network: Weights::BuiltIn(&network::BUILT_IN),
+            vectors: Simd::detect(),
+            presser: None,
             options: Shared::default(),
             sets_traps: false,
             tables: Arc::default(),

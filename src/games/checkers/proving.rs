@@ -55,7 +55,9 @@ pub(super) fn is_plain_draw<W: Word>(
 ) -> bool {
     let mut records = Records::default();
     let mut closer = Closer::new(rules, &mut records, job.monitor, job.table.bytes());
-    let mut is_sheltered = |side| closer.finds_shelter(&seen_by(side, rules, position));
+    let mut is_sheltered = |side| {
+        rules.holds_draw(position, side) || closer.finds_shelter(&seen_by(side, rules, position))
+    };
     is_sheltered(position.side) && is_sheltered(!position.side)
 }
 

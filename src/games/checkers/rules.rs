@@ -58,7 +58,9 @@ impl<W: Word> Rules for Checkers<W> {
     fn key(&self, position: &Position<W>) -> u64 {
         // The side's mark has more bits than any two sets of pieces can differ in.
         let side = (position.side as u64).wrapping_neg();
-        position.other.hash(position.mover.hash(side))
+        // A search that presses must not read the values of any other.
+        let presser = self.presser.map_or(0, |side| 1 + side as u64);
+        position.other.hash(position.mover.hash(side)) ^ presser
     }
 
     #[inline(always)]

@@ -225,12 +225,7 @@ impl<'a, W: Word> Closer<'a, W> {
 
     /// From the rules or the tables, whoever is to move.
     pub(super) fn evident(&self, position: &Position<W>) -> Option<State> {
-        let (rules, Position { mover, other, side }) = (self.rules, *position);
-        let [own, enemy] = if side == Side::First {
-            [mover, other]
-        } else {
-            [other, mover]
-        };
+        let (rules, [own, enemy]) = (self.rules, position.pieces_for(Side::First));
         let outcome = match rules.ending(position) {
             Some(ending) => ending.outcome,
             None if rules.cannot_lose(own, enemy, Side::First) => return Some(State::Safe),
@@ -238,7 +233,7 @@ impl<'a, W: Word> Closer<'a, W> {
             None if rules.size < SMALLEST_PROBED => return None,
             None => rules.verdict(position)?.outcome(),
         };
-        let ours = if side == Side::First {
+        let ours = if position.side == Side::First {
             outcome
         } else {
             !outcome

@@ -1,10 +1,11 @@
-//! What the search needs to know about checkers moves: which capture, and which give a piece away.
+//! What the search needs to know of checkers: values, bounds, and which moves take or lose a piece.
 
 use super::Checkers;
 use super::board::{Position, encode};
+use super::network::Sums;
 use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
-use crate::rules::Verdict;
+use crate::rules::{Side, Verdict};
 use crate::search::{Candidate, Candidates, Searchable};
 
 impl<W: Word> Checkers<W> {
@@ -28,13 +29,30 @@ impl<W: Word> Checkers<W> {
 impl<W: Word> Searchable for Checkers<W> {
     const DISPATCH: bool = W::BITS <= 128;
 
-    type Evaluator = ();
+    type Evaluator = Sums;
 
-    fn evaluator(&self) {}
+    fn evaluator(&self) -> Sums {
+        Sums::default()
+    }
 
     #[inline(always)]
-    fn estimate(&self, _: impl Cpu, (): &mut (), position: &Position<W>) -> i32 {
-        self.inlined_outlook(position).score()
+    fn estimate(&self, _: impl Cpu, sums: &mut Sums, position: &Position<W>) -> i32 {
+        let outlook = self.next_outlook(sums, position);
+        match self.presser {
+            None => outlook.score(),
+            Some(side) if side == position.side => self.appeal(position, side, outlook),
+            Some(side) => -self.appeal(position, side, outlook.flipped()),
+        }
+    }
+
+    #[inline(always)]
+    fn is_safe(&self, position: &Position<W>, side: Side) -> bool {
+        // A side that presses hopes that the other will neglect its fortress.
+        let [own, enemy] = position.pieces_for(side);
+        match self.presser == Some(!side) {
+            true => self.cannot_lose(own, enemy, side),
+            false => self.holds_draw(position, side),
+        }
     }
 
     #[inline(always)]

@@ -3,18 +3,19 @@
 //! It is expectimax: we take our best move, and the opponent takes any reply that looks sound at
 //! a glance. Whether a reply really loses comes from the tables, or else from the evaluation.
 
+use std::ops::Not;
+
 use arrayvec::ArrayVec;
 
 use super::Checkers;
 use super::board::Position;
-use super::outlook::Outlook;
-use crate::learn::layers::chance;
+use super::network::Sums;
+use super::outlook::Odds;
 use crate::platform::bits::{Word, scramble};
 use crate::platform::sort::sort_few;
 use crate::play::expert::{Expert, Turn};
 use crate::play::sparring::minimax;
-use crate::rules::NO_PROGRESS_PLIES;
-use crate::rules::{MAX_MOVES, Move, Rules, Verdict};
+use crate::rules::{MAX_MOVES, Move, Outcome, Rules, Verdict};
 
 /// The weight of a reply that drops a piece at once or misses a capture; a sound one has 1.
 const CARELESS: f32 = 0.02;
@@ -22,17 +23,20 @@ const CARELESS: f32 = 0.02;
 const SEEN_THROUGH: f32 = 0.1;
 /// A chance now is worth a little more than the same chance a move later.
 const DELAY: f32 = 0.98;
-/// Beyond the horizon, the worth of a position that looks won, and of all forward steps in hand.
-const PRESSURE: f32 = 0.4;
-const TEMPO: f32 = 0.5;
+/// What the network's hope counts at the horizon, beside a chance that has been seen.
+const PROMISE: f32 = 0.9;
 /// How many wins a loss outweighs, where the evaluation has to guess at both.
 const CAUTION: f32 = 2.0;
 /// What is left of a move that makes a position stand for the second time.
 const REPEATED: f32 = 0.9;
+/// And of one that lets the opponent repeat a position for the third time.
+const DRAW_OFFERED: f32 = 0.5;
+const PATIENCE: f32 = 100.0;
 /// Our moves that are followed beyond the first reply, at the root and below it.
 const ROOT_BEAM: usize = 4;
+const GLANCE: f32 = 0.0;
 const BEAM: usize = 2;
-/// Roughly how much longer each further reply takes.
+/// Roughly how much longer each further reply takes, once the beams apply.
 const GROWTH: f64 = 8.0;
 const MOST_REPLIES: u32 = 12;
 const CACHE_SLOTS: usize = 1 << 16;
@@ -48,6 +52,7 @@ pub(super) struct Trapper<'a, 't, W: Word> {
     /// Positions that would be drawn if they stood once more.
     stood_twice: Vec<Position<W>>,
     cache: Vec<(u64, f32)>,
+    sums: Sums,
     uncounted: u64,
     aborted: bool,
 }
@@ -65,7 +70,8 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
             ranked: moves.iter().map(|&mv| (0.0, mv)).collect(),
             replies: 0,
             stood_twice: history.repeatable().copied().filter(is_last_time).collect(),
-            cache: vec![(0, 0.0); CACHE_SLOTS],
+            cache: vec![(0, 0.0)],
+            sums: Sums::default(),
             uncounted: 0,
             aborted: false,
         }
@@ -85,6 +91,10 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
     pub(super) fn deepen(&mut self) -> bool {
         let (monitor, replies) = (self.turn.job.monitor, self.replies + 1);
         let before = monitor.spent();
+        // No position comes twice before the second reply, and many moves never get that far.
+        if replies == 2 {
+            self.cache = vec![(0, 0.0); CACHE_SLOTS];
+        }
         let mut ranked = self.ranked.clone();
         let width = if replies <= 2 {
             ranked.len()
@@ -107,7 +117,11 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
             .budget()
             .depth
             .is_some_and(|depth| self.depth() >= depth);
-        let has_time = !over && spent + GROWTH * (spent - before) < self.share;
+        let growth = match replies {
+            1 => GROWTH.max(width.pow(2) as f64 / 4.0),
+            _ => GROWTH,
+        };
+        let has_time = !over && spent + growth * (spent - before) < self.share;
         has_choice && has_time && !deep_enough && replies < MOST_REPLIES
     }
 
@@ -119,43 +133,40 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
             ..
         } = *self.turn;
         let next = rules.play(history.position(), mv);
-        let odds = self.odds(&next).flipped();
+        let odds = self.odds(&next);
         let prospects = self.after_our_move(&next, odds, replies);
         if !settings.draw_rules || rules.makes_progress(history.position(), mv, &next) {
             return prospects;
         }
         // Waiting is worth less and less as the no-progress draw comes near.
-        let waited = (history.quiet_plies() + 2) as f32 / NO_PROGRESS_PLIES as f32;
-        let freshness = if history.times_stood(&next) > 0 {
+        let waited = (history.quiet_plies() + 2) as f32 / PATIENCE;
+        let ends_game = |reply: &Position<W>| self.stood_twice.contains(reply);
+        let freshness = if rules.successors(&next).iter().any(ends_game) {
+            DRAW_OFFERED
+        } else if history.times_stood(&next) > 0 {
             REPEATED
         } else {
             1.0
         };
-        prospects.min(prospects * freshness * (1.0 - waited * waited).max(0.0))
+        prospects.min(prospects * freshness / (1.0 + waited * waited))
     }
 
-    /// The chances of the side to move.
+    /// Our chances. Those of a win and a loss are 0 or 1 where a table tells.
     fn odds(&mut self, position: &Position<W>) -> Odds {
         self.uncounted += 1;
-        let (win, loss) = match self.turn.rules.verdict(position) {
-            Some(Verdict::Win(_)) => (1.0, 0.0),
-            Some(Verdict::Draw) => (0.0, 0.0),
-            Some(Verdict::Loss(_)) => (0.0, 1.0),
-            None => {
-                let outlook = self.calm_outlook(position);
-                (chance(outlook.win), chance(outlook.loss))
-            }
-        };
-        Odds { win, loss }
-    }
-
-    /// The outlook once the captures at hand are made.
-    fn calm_outlook(&self, position: &Position<W>) -> Outlook {
         let rules = self.turn.rules;
-        match rules.after_capture(position) {
-            Some(next) => self.calm_outlook(&next).flipped(),
-            None => rules.outlook(position),
+        let (mut outlook, mut outcome) = (
+            rules.calm_outlook(&mut self.sums, position),
+            rules.verdict(position).map(Verdict::outcome),
+        );
+        if position.side != self.turn.history.position().side {
+            (outlook, outcome) = (outlook.flipped(), outcome.map(Not::not));
         }
+        let mut odds = outlook.odds();
+        if let Some(outcome) = outcome {
+            [odds.win, odds.loss] = [Outcome::Win, Outcome::Loss].map(|it| f32::from(outcome == it));
+        }
+        odds
     }
 
     fn after_our_move(&mut self, next: &Position<W>, ours: Odds, replies: u32) -> f32 {
@@ -164,6 +175,7 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
             Some(_) => ours.win,
             None if self.stood_twice.contains(next) => return 0.0,
             None if ours.loss > 0.5 || rules.cannot_lose(next.mover, next.other, next.side) => 0.0,
+            None if GLANCE > 0.0 => ours.hope + GLANCE * ours.win,
             None => self.cached(next, replies, Self::their_turn),
         };
         (1.0 - ours.loss) * prospects - CAUTION * ours.loss
@@ -173,7 +185,7 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
         let rules = self.turn.rules;
         let mut options = ArrayVec::<_, MAX_MOVES>::new();
         for next in rules.successors(position) {
-            let odds = self.odds(&next).flipped();
+            let odds = self.odds(&next);
             options.push((self.after_our_move(&next, odds, 1), next, odds));
         }
         sort_few(&mut options, |option| -option.0);
@@ -197,10 +209,11 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
         let glances: ArrayVec<i32, MAX_MOVES> = options.iter().map(glance).collect();
         let best = glances.iter().copied().max().unwrap_or(0);
         let (mut total, mut weights) = (0.0, 0.0);
+        let is_open = self.odds(position).win < 0.5;
         for (next, glance) in options.iter().zip(glances) {
             let ours = self.odds(next);
             let weight = match glance == best {
-                true if ours.win > 0.5 && self.gains_within_three_plies(next, -best) => {
+                true if is_open && ours.win > 0.5 && self.gains_within_three_plies(next, -best) => {
                     SEEN_THROUGH
                 }
                 true => 1.0,
@@ -211,7 +224,7 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
             } else if replies > 1 && glance == best {
                 self.cached(next, replies - 1, Self::our_turn)
             } else {
-                self.promise(next) - CAUTION * ours.loss
+                PROMISE * ours.hope - CAUTION * ours.loss
             };
             if !self.stood_twice.contains(next) {
                 total += weight * (ours.win + (1.0 - ours.win) * DELAY * later);
@@ -228,17 +241,6 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
         }) > Some(lead)
     }
 
-    /// The chances that lie beyond the horizon, with us to move.
-    fn promise(&self, position: &Position<W>) -> f32 {
-        let rules = self.turn.rules;
-        if rules.cannot_lose(position.other, position.mover, !position.side) {
-            return 0.0;
-        }
-        let steps = rules.spare_steps(position.mover, position.side);
-        let tempo = steps as f32 / (rules.size * (rules.size - 1)) as f32;
-        PRESSURE * chance(rules.outlook(position).win / 2.0) + TEMPO * tempo
-    }
-
     fn cached(
         &mut self,
         position: &Position<W>,
@@ -251,26 +253,10 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
             self.aborted |= over || monitor.spent() >= self.share;
         }
         let key = scramble(self.turn.rules.key(position) ^ u64::from(replies));
-        let slot = key as usize % CACHE_SLOTS;
+        let slot = key as usize & (self.cache.len() - 1);
         if self.cache[slot].0 != key && !self.aborted {
             self.cache[slot] = (key, compute(self, position, replies));
         }
         self.cache[slot].1
-    }
-}
-
-/// The chances of a win and of a loss with best play: 0 or 1 where a table tells.
-#[derive(Clone, Copy)]
-struct Odds {
-    win: f32,
-    loss: f32,
-}
-
-impl Odds {
-    fn flipped(self) -> Self {
-        Self {
-            win: self.loss,
-            loss: self.win,
-        }
     }
 }

@@ -1,18 +1,26 @@
 //! Positions like those that a search meets, labelled by the tables.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use rand::RngExt;
 use rand::rngs::SmallRng;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::IndexedRandom;
 
+use super::student::Sample;
 use crate::games::checkers::Checkers;
 use crate::games::checkers::board::{Position, decode};
 use crate::games::checkers::tables::{Class, TableError, Tables};
+use crate::games::checkers::network::Network;
+use crate::learn::weights::Weights;
 use crate::rules::{Outcome, Rules, Verdict};
 
-pub(super) type Sample = (Position<u64>, Verdict);
+type Judged = (Position<u64>, Verdict);
 
+/// What is left of a forced win for each ply that it lies ahead.
+pub(super) const FORCED_DISCOUNT: f32 = 0.998;
+/// The positions on which accuracy is measured.
+const EXAM: usize = 20_000;
 /// A game ends after this many plies, or sooner once it is decided or one side is safe.
 const PLIES: i32 = 100;
 
@@ -25,13 +33,44 @@ pub(super) fn teacher(size: u32, folder: &Path) -> Result<Checkers<u64>, TableEr
     missing.map_or(Ok(rules), |class| Err(TableError::Missing(class)))
 }
 
-/// `count` positions in random order, from games whose players try random moves and mostly take
-/// back those that give up the verdict. The moves taken back are samples too.
-pub(super) fn from_tables(
+pub(super) fn samples(
     rules: &Checkers<u64>,
     count: usize,
     rng: &mut SmallRng,
 ) -> Result<Vec<Sample>, TableError> {
+    let sample = |(position, verdict): Judged| {
+        let sure = verdict.plies().map_or(0.0, |plies| FORCED_DISCOUNT.powi(plies as i32));
+        let target = |outcome| Some(if verdict.outcome() == outcome { sure } else { 0.0 });
+        let targets = [target(Outcome::Win), target(Outcome::Loss), None, None];
+        Sample::new(rules.size, &position, targets)
+    };
+    Ok(judged(rules, count, rng)?.into_iter().map(sample).collect())
+}
+
+/// How many of a hundred fresh positions get the right verdict from `network`.
+pub(super) fn accuracy(
+    rules: &Checkers<u64>,
+    network: Arc<Network>,
+    rng: &mut SmallRng,
+) -> Result<f32, TableError> {
+    let mut student = rules.clone();
+    student.network = Weights::InTraining(network);
+    let is_right = |(position, verdict): &Judged| {
+        let (outlook, outcome) = (student.outlook(position), verdict.outcome());
+        (outlook.win > 0.0, outlook.loss > 0.0)
+            == (outcome == Outcome::Win, outcome == Outcome::Loss)
+    };
+    let right = judged(rules, EXAM, rng)?.into_iter().filter(is_right);
+    Ok(100.0 * right.count() as f32 / EXAM as f32)
+}
+
+/// `count` positions from games whose players try random moves, and mostly take back those that
+/// give up the verdict. The moves taken back count too.
+fn judged(
+    rules: &Checkers<u64>,
+    count: usize,
+    rng: &mut SmallRng,
+) -> Result<Vec<Judged>, TableError> {
     let mut samples = Vec::with_capacity(count);
     while samples.len() < count {
         play_game(rules, &mut samples, rng);
@@ -40,11 +79,10 @@ pub(super) fn from_tables(
         }
     }
     samples.truncate(count);
-    samples.shuffle(rng);
     Ok(samples)
 }
 
-fn play_game(rules: &Checkers<u64>, samples: &mut Vec<Sample>, rng: &mut SmallRng) -> Option<()> {
+fn play_game(rules: &Checkers<u64>, samples: &mut Vec<Judged>, rng: &mut SmallRng) -> Option<()> {
     let carelessness = 0.5 * rng.random::<f32>() * rng.random::<f32>();
     let boldness = [(); 2].map(|()| 0.15 + rng.random::<f32>());
     let (mut position, mut outcome, mut plies) = (rules.start(), Outcome::Draw, PLIES);
@@ -83,15 +121,4 @@ fn play_game(rules: &Checkers<u64>, samples: &mut Vec<Sample>, rng: &mut SmallRn
         };
     }
     Some(())
-}
-
-/// What to teach as the chances of a win and of a loss. A distant result counts a little less,
-/// which gives the search a slope towards the end.
-pub(super) fn targets(verdict: Verdict) -> [f32; 2] {
-    let sure = |plies: u32| 1.0 - 0.002 * plies as f32;
-    match verdict {
-        Verdict::Win(plies) => [sure(plies), 0.0],
-        Verdict::Draw => [0.0, 0.0],
-        Verdict::Loss(plies) => [0.0, sure(plies)],
-    }
 }

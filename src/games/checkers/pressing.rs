@@ -1,0 +1,107 @@
+//! Plays for a win where no table tells what is safe.
+//!
+//! With best play nearly every move draws, so a search for the true value has nothing to choose by.
+//! This one values the hope of beating a fallible opponent, less a high price for any risk.
+
+use super::Checkers;
+use super::board::Position;
+use super::outlook::Outlook;
+use super::traps::Trapper;
+use crate::platform::bits::Word;
+use crate::play::expert::Turn;
+use crate::rules::{Rules, Side, Verdict};
+use crate::search::{Line, Report, Score, Search, Style};
+
+/// The search's points for a sure hope, and what a forced win and a forced loss count beside it.
+const POINTS: f32 = 2000.0;
+const WIN_WEIGHT: f32 = 1.0;
+const LOSS_WEIGHT: f32 = 4.0;
+/// A smaller risk is not worth the look for a fortress.
+const SLIGHT_RISK: f32 = 0.001;
+
+/// The shares of the budget at which the search and then the ranking of traps end. The rest goes
+/// to checking the trap.
+const SEARCH_SHARE: f64 = 0.6;
+const TRAP_SHARE: f64 = 0.75;
+/// How much hope a trap may cost if the opponent sees through it, and how much more for each ply
+/// without progress.
+const STAKE: f32 = 0.03;
+const STAKE_A_PLY: f32 = 0.003;
+
+impl<W: Word> Checkers<W> {
+    /// What a position is worth to `side`, which presses and has this `outlook`. A draw is 0.
+    #[inline(always)]
+    pub(super) fn appeal(&self, position: &Position<W>, side: Side, outlook: Outlook) -> i32 {
+        let odds = outlook.odds();
+        let is_safe = odds.loss < SLIGHT_RISK || self.holds_draw(position, side);
+        let risk = if is_safe { 0.0 } else { odds.loss };
+        (POINTS * (odds.hope + WIN_WEIGHT * odds.win - LOSS_WEIGHT * risk)) as i32
+    }
+}
+
+/// Searches, and then plays the best trap that the search finds about as good as its own choice.
+pub(super) fn choose<W: Word>(turn: &Turn<Checkers<W>>) -> Report {
+    let Turn { history, job, .. } = *turn;
+    let rules = Checkers {
+        presser: Some(history.position().side),
+        ..turn.rules.clone()
+    };
+    let style = Style {
+        plain: false,
+        draw_rules: turn.settings.draw_rules,
+    };
+    let search = Search::new(&rules, history, turn.moves, style, job);
+    let mut search = search.share(SEARCH_SHARE).silent();
+    while search.deepen() {
+        job.monitor.report(&impartial(turn, search.report().clone()));
+    }
+    let mut report = search.report().clone();
+    if let Some(Score::Estimate(appeal)) = report.lines.first().map(|line| line.score)
+        && turn.moves.len() > 1
+        && !job.monitor.is_over()
+    {
+        let mut trapper = Trapper::new(turn, turn.moves, TRAP_SHARE);
+        while trapper.deepen() && trapper.depth() < report.depth {}
+        let stake = STAKE + STAKE_A_PLY * history.quiet_plies() as f32;
+        // Only hope is staked, so a side that is in trouble plays its best defence.
+        let floor = appeal - (stake * POINTS).min(appeal.max(0) as f32) as i32;
+        let best = report.best_move();
+        let mut traps = trapper.ranked().take_while(|&mv| Some(mv) != best);
+        if let Some(line) = traps.find_map(|mv| search.line_if_worth(mv, floor)) {
+            report.lines = vec![line];
+        }
+    }
+    impartial(turn, report)
+}
+
+/// Gives the lines the scores that they have without hope or caution.
+fn impartial<W: Word>(turn: &Turn<Checkers<W>>, mut report: Report) -> Report {
+    for line in &mut report.lines {
+        if let Score::Estimate(_) = line.score {
+            line.score = impartial_score(turn, line);
+        }
+    }
+    report
+}
+
+/// That of the line's last position, within what is proved at its beginning.
+fn impartial_score<W: Word>(turn: &Turn<Checkers<W>>, line: &Line) -> Score {
+    let (rules, root) = (turn.rules, turn.history.position());
+    let mut history = turn.history.recent();
+    line.pv.iter().for_each(|&mv| history.push(rules, mv));
+    let end = history.position();
+    let is_drawn = history.ending(rules, turn.settings.draw_rules).is_some()
+        || rules.verdict(end) == Some(Verdict::Draw);
+    let score = match rules.outlook(end).score() {
+        _ if is_drawn => 0,
+        score if end.side == root.side => score,
+        score => -score,
+    };
+    let is_safe = rules.holds_draw(&rules.play(root, line.pv[0]), root.side);
+    match (is_safe, rules.holds_draw(root, !root.side)) {
+        (true, true) => Score::Proven(Verdict::Draw),
+        (true, false) => Score::Estimate(score.max(0)),
+        (false, true) => Score::Estimate(score.min(0)),
+        (false, false) => Score::Estimate(score),
+    }
+}
