@@ -66,17 +66,22 @@ class Shuffler:
     judge: Program
     chance: random.Random
     rocks: bool
-    """Whether it takes its last step back when it can."""
+    """Whether it steps out at a corner, and then to and fro behind that piece. To do so further
+    from the corner would be a fortress."""
     last: str = ""
 
     def __call__(self) -> str:
-        def reluctance(move: str) -> tuple[bool, bool, float]:
+        left, _, reached = self.last.partition("-") if self.rocks else ("", "", "")
+
+        def reluctance(move: str) -> tuple[bool, bool, bool, float]:
             origin, to = move.split("-")
             is_forward = origin.split(",")[0] != to.split(",")[0]
-            is_return = self.rocks and self.last == f"{to}-{origin}"
-            return is_forward, not is_return, self.chance.random()
+            return is_forward, move != f"{reached}-{left}", to != left, self.chance.random()
 
-        moves = sorted(self.judge.ask("query moves"), key=reluctance)
+        moves = self.judge.ask("query moves")
+        if self.rocks and not self.last:
+            moves = [moves[0], moves[-1]]
+        moves.sort(key=reluctance)
         safe = (m for m in moves if m.split("-")[1] not in self.judge.ask(f"query removed {m}"))
         self.last = next(safe, moves[0])
         return self.last

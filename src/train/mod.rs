@@ -70,7 +70,7 @@ struct Checkers {
     #[arg(long, value_name = "FOLDER")]
     tables: Option<PathBuf>,
     /// Rounds of about 60,000 new samples
-    #[arg(long, value_name = "N", default_value_t = 2000)]
+    #[arg(long, value_name = "N", default_value_t = 1600)]
     rounds: u32,
 }
 

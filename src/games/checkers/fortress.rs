@@ -1,11 +1,14 @@
-//! Four pieces in a home corner that can never be captured or blocked.
+//! Pieces at home that can never be captured or blocked, and whether a side is sure to get there.
 //!
 //! ```text
-//! s s H      One piece steps to and fro on the squares `s`, which no enemy can reach.
-//! H H x      An enemy that steps onto `x` is flanked, and so captures nothing.
+//! in a corner      along the row
+//! s s H            H s s H H
+//! H H x
 //! ```
 //!
-//! That leaves each piece of the wall one side for an enemy to stand on, and a capture takes two.
+//! One piece steps to and fro on the squares `s`. An enemy cannot reach them, or is flanked there as
+//! it is on `x`, and so captures nothing. That leaves each piece one side for an enemy to stand on,
+//! and a capture takes two.
 
 use std::sync::LazyLock;
 
@@ -94,13 +97,30 @@ impl<W: Word> Board<W> {
                 && self.reaches_fortress(position, side))
     }
 
+    /// The side must have four pieces, and so the board four columns.
     #[inline(never)]
     fn reaches_fortress(&self, position: &Position<W>, side: Side) -> bool {
         let corners = self.corners(position.pieces_for(side)[0], side);
-        (0..2).any(|corner| {
+        let builds = |corner: usize| {
             let [home, next] = corners[corner].map(|row| usize::from(row) % (1 << YARD_COLUMNS));
             self.builds(position, side, corner == 1, home | next << YARD_COLUMNS)
-        })
+        };
+        self.bars_row(position, side) || (0..2).any(builds)
+    }
+
+    /// Whether `side` has the fortress along its home row, or is sure of it after its next move.
+    #[inline(always)]
+    fn bars_row(&self, position: &Position<W>, side: Side) -> bool {
+        let ([own, enemy], row) = (position.pieces_for(side), self.home_rows(side, 1));
+        let (gap, inner) = (row & !own, self.left(row) & self.right(row));
+        let is_our_turn = position.side == side;
+        match gap.count() {
+            0 => (self.forward(inner, side) & !enemy).count() > u32::from(!is_our_turn),
+            1 if (gap & inner).any() => true,
+            1 if is_our_turn => (gap & enemy).is_empty(),
+            1 => ((gap | self.forward(gap, side)) & enemy).is_empty(),
+            _ => false,
+        }
     }
 
     /// Whether the plan for `yard` works against every play. It follows all squares that an enemy
@@ -148,7 +168,7 @@ impl<W: Word> Board<W> {
         (SHUTTLE.into_iter()).all(|place| (square(in_yard(place)) & reached).is_empty())
     }
 
-    /// Whether these pieces of H's hold a fortress, whoever is to move. No enemy can be on `x`,
+    /// Whether these pieces of H's hold a corner, whoever is to move. No enemy can be on `x`,
     /// since a position has no flanked piece.
     pub(super) fn has_fortress(&self, own: W, enemy: W) -> bool {
         let has = |corner: Corner, [row, column]: Place| corner[row as usize] >> column & 1 == 1;

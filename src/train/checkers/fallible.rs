@@ -13,6 +13,8 @@ use crate::rules::{Move, Rules};
 
 /// The share of opponents that step forward only when they must.
 const PASSIVE: f64 = 0.3;
+/// Half of them mostly step to and fro, but not always: that could be a fortress.
+const ROCKING: f64 = 0.93;
 /// How far each kind looks. Deep looks are dear, and so are rare.
 const PASSIVE_PLIES: [i32; 6] = [0, 0, 0, 2, 2, 4];
 const ACTIVE_PLIES: [i32; 6] = [2, 4, 4, 4, 4, 6];
@@ -21,8 +23,8 @@ pub(super) struct Fallible {
     plies: i32,
     /// The chance that it thinks of forward steps as soon as of others.
     boldness: f64,
-    /// Whether it likes to take its last step back.
-    rocks: bool,
+    /// The chance that it thinks first of taking its last step back.
+    rocking: f64,
     last: Option<(u32, u32)>,
 }
 
@@ -36,7 +38,7 @@ impl Fallible {
         Self {
             plies: plies.choose(rng).copied().unwrap_or(0),
             boldness,
-            rocks: is_passive && rng.random(),
+            rocking: if is_passive && rng.random() { ROCKING } else { 0.0 },
             last: None,
         }
     }
@@ -49,13 +51,11 @@ impl Fallible {
     ) -> Move {
         let mut moves = rules.moves(position);
         moves.shuffle(rng);
-        let (is_bold, fatal) = (
-            rng.random_bool(self.boldness),
-            rules.flanked_by(position.other),
-        );
+        let [is_bold, rocks] = [self.boldness, self.rocking].map(|it| rng.random_bool(it));
+        let fatal = rules.flanked_by(position.other);
         sort_few(&mut moves, |&mv| {
             let (from, to) = decode(mv);
-            let is_return = self.rocks && self.last == Some((to, from));
+            let is_return = rocks && self.last == Some((to, from));
             (fatal.has(to), !is_bold && from.abs_diff(to) > 1, !is_return)
         });
         let (plies, lead) = (self.plies, rules.material(position));

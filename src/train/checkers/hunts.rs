@@ -28,8 +28,8 @@ const WIN_WEIGHT: f32 = 0.3;
 const LOSS_WEIGHT: f32 = 1.5;
 /// Hope shows the way where no win is in sight.
 const HOPE_WEIGHT: f32 = 0.02;
-/// After so many plies without progress, a sideways step is worth nothing to the hunter.
-const PATIENCE: f32 = 70.0;
+/// After so many plies without progress, a sideways step is worth half to the hunter.
+const PATIENCE: f32 = 60.0;
 /// What is left of a move that repeats a position.
 const REPEATED: f32 = 0.8;
 /// The share of games that begin with pieces missing, from which a novice learns to finish.

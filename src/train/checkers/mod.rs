@@ -60,7 +60,7 @@ const ROUNDS_A_ROW: u32 = 4;
 const RECENT_SAMPLES: usize = 1_000_000;
 const BATCH: usize = 512;
 const BATCHES_A_ROUND: u32 = 160;
-const RATE: f32 = 0.002;
+const RATE: f32 = 0.0025;
 const TUNING: Tuning = Tuning {
     damping: 0.01,
     decay: 0.01,
@@ -90,7 +90,7 @@ pub(crate) fn train(folder: &Path, rounds: u32, news: &dyn Fn(&str)) -> Result<V
         }
         recent.extend(samples);
         recent.drain(..recent.len().saturating_sub(RECENT_SAMPLES));
-        let rate = RATE * (1.5 * (1.0 - (round - 1) as f32 / rounds as f32)).min(1.0);
+        let rate = RATE * (1.0 - (round - 1) as f32 / rounds as f32);
         learn(&mut adam, &recent, BATCHES_A_ROUND, rate, rng);
         if round % ROUNDS_A_REPORT == 0 {
             let unseen = tables::accuracy(&solved[1], adam.parameters.round().into(), rng)?;
