@@ -116,7 +116,7 @@ class Match:
         kind, amount = self.arguments.limit.split()
         odds, random_moves = self.arguments.odds, []
         if odds:
-            amount = round(int(amount) * self.chance.uniform(1, 2))
+            amount = round(int(amount) * self.chance.uniform(1, 1.25))
             random_moves = [self.random_move] * self.chance.randint(0, MOST_RANDOM_MOVES)
 
         def peer() -> str:
@@ -190,7 +190,7 @@ def main() -> None:
         "--odds",
         type=int,
         help="the peer has so many times our limit; each game raises both limits at random, "
-        "by up to twice, and the peer begins with a few random moves",
+        "by up to a quarter, and the peer begins with a few random moves",
     )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--show", action="store_true", help="print every game")

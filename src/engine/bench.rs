@@ -36,8 +36,17 @@ const TASKS: &[(&str, &str, Task)] = &[
     ("connect4 8x7", "3 4", Task::Plain(12)),
     ("connect4 9x7", "4 4 3", Task::Plain(11)),
     ("connect4 15x15 connect 5", "7 7", Task::Plain(6)),
-    ("checkers 5", "", Task::Full(12)),
-    ("checkers 8", "", Task::Full(8)),
+    // The full search knows at once that the start is drawn, so these leave home.
+    (
+        "checkers 5",
+        "0,1-1,1 4,2-3,2 0,2-1,2 4,3-3,3 1,1-2,1 3,3-2,3 1,2-1,1 3,2-3,1 1,1-1,0 3,1-3,2 1,0-2,0 3,2-3,3",
+        Task::Full(12),
+    ),
+    (
+        "checkers 7",
+        "0,1-1,1 6,1-5,1 0,2-1,2 6,2-5,2 0,4-1,4 6,4-5,4 0,5-1,5 6,5-5,5 1,1-2,1 5,1-4,1 1,5-2,5 5,5-4,5",
+        Task::Full(8),
+    ),
     ("connect4", "", Task::Full(12)),
     ("connect4 9x7", "", Task::Full(10)),
     ("connect4", "3 3 3 3 3 2 4 4 4 1", Task::Solve),

@@ -6,7 +6,7 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::naive::{Board, Verdict, before, verdict_text};
+use crate::naive::{Board, Game, Verdict, before, verdict_text};
 use crate::process::{Engine, Info};
 use crate::tables::samples;
 
@@ -212,6 +212,28 @@ fn without_tables_it_beats_a_shallow_player() {
             "size {size}: {wins} wins, {losses} losses"
         );
     }
+}
+
+#[test]
+fn it_breaks_down_an_opponent_that_only_steps_sideways() {
+    let rng = &mut StdRng::seed_from_u64(1);
+    let (mut engine, mut results) = (Engine::playing("6"), Vec::new());
+    for ours in [0, 1, 0, 1, 0, 1] {
+        let mut game = Game::new(Board::checkers(6));
+        while game.end().is_none() {
+            let mut moves = game.successors();
+            if moves.iter().any(|it| !it.progress) {
+                moves.retain(|it| !it.progress);
+            }
+            let name = match game.board.side == ours {
+                true => engine.ask(&format!("{}; go nodes 2000", game.position()), "bestmove"),
+                false => moves.choose(rng).unwrap().name.clone(),
+            };
+            game.play(&name);
+        }
+        results.extend(game.end().unwrap().0.map(|winner| winner == ours));
+    }
+    assert!(results.len() >= 4 && !results.contains(&false), "{results:?}");
 }
 
 #[test]

@@ -142,7 +142,10 @@ fn checkers_is_solved_as_far_as_it_is_forced() {
 #[test]
 fn a_limit_gives_unknown_and_never_a_guess() {
     assert_eq!(
-        answers("newgame 16; solve nodes 5000; newgame connect4 12x12; solve weak movetime 1"),
+        answers(
+            "newgame 9; position fen 9/9/HHHHH4/9/9/9/4CCCCC/9/9 H; solve nodes 5000; \
+             newgame connect4 12x12; solve weak movetime 1"
+        ),
         ["solution unknown", "solution unknown"]
     );
     let lines = answers("newgame connect4 12x12; move 5 5 6 6 7 7; solve all nodes 2000");

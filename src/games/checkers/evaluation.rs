@@ -113,35 +113,42 @@ fn highest<W: Word>(bits: W) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::checkers::tables::{Class, Tables, tests::positions};
-    use crate::rules::{Outcome, Rules};
+    use crate::learn::layers::chance;
+    use crate::platform::bits::{U256, scramble};
+    use crate::rules::Rules;
+    use crate::rules::notated::Notated;
 
     #[test]
-    fn whoever_cannot_lose_does_not_lose_in_the_tables() {
-        let (rules, tables) = (Checkers::<u64>::new(4), Tables::open(4, None));
-        let mut claims = 0;
-        for position in Class::up_to(4, 8).flat_map(positions) {
-            // Half a turn of the board gives the same position with C to move.
-            let turned = |pieces: u64| pieces.reverse_bits() >> 48;
-            let twin = Position {
-                mover: turned(position.mover),
-                other: turned(position.other),
-                side: !rules.start().side,
-            };
-            let (outlook, outcome) = (
-                rules.outlook(&position),
-                tables.probe(&position).unwrap().outcome(),
-            );
-            assert_eq!(outlook, rules.outlook(&twin));
-            for (log_odds, excluded) in [(outlook.win, Outcome::Win), (outlook.loss, Outcome::Loss)]
-            {
-                assert!(
-                    log_odds != Outlook::NEVER || outcome != excluded,
-                    "{position:?}"
-                );
-                claims += u32::from(log_odds == Outlook::NEVER);
+    fn kept_sums_give_what_fresh_ones_give_on_any_processor() {
+        for size in 3..=16 {
+            let (rules, mut sums) = (Checkers::<U256>::new(size), Sums::default());
+            let (mut portable, mut position) = (rules.clone(), rules.start());
+            portable.vectors = None;
+            for ply in 0..300 {
+                let moves = rules.legal_moves(&position);
+                let chosen = moves.get(scramble(ply) as usize % moves.len().max(1));
+                position = chosen.map_or(rules.start(), |&mv| rules.play(&position, mv));
+                if ply % 7 < 4 {
+                    let outlook = rules.next_outlook(&mut sums, &position);
+                    assert_eq!(outlook, portable.outlook(&position), "{position:?}");
+                    assert!((outlook.odds().hope - chance(outlook.hope)).abs() < 1e-3);
+                }
             }
         }
-        assert!(claims > 100_000);
+    }
+
+    #[test]
+    fn the_network_knows_most_verdicts() {
+        let (rules, mut right) = (Checkers::<u64>::new(5), 0);
+        for line in include_str!("../../../tests/data/checkers-5.txt").lines() {
+            let (fen, verdict) = line.split_once("; ").unwrap();
+            let outlook = rules.outlook(&rules.set_up(&rules.grid().read(fen).unwrap()).unwrap());
+            right += u32::from(
+                (outlook.win > 0.0, outlook.loss > 0.0)
+                    == (verdict.starts_with("win"), verdict.starts_with("loss")),
+            );
+        }
+        // Half of the 1,500 are draws, and the rest favour long results.
+        assert!(right > 1200, "{right}");
     }
 }

@@ -161,7 +161,7 @@ fn from_tables<W: Word>(turn: &Turn<Checkers<W>>, mut lines: Vec<Line>, wanted: 
         return report(&lines, 1);
     }
     let moves: Vec<Move> = lines[..draws].iter().map(|line| line.pv[0]).collect();
-    let mut trapper = Trapper::new(turn, &moves, 1.0);
+    let mut trapper = Trapper::new(turn, &moves);
     loop {
         let go_on = trapper.deepen();
         sort_few(&mut lines[..draws], |line| {

@@ -221,12 +221,85 @@ fn steps_in(mut free: Corner) -> Option<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::checkers::board::Position;
-    use crate::games::checkers::tables::{Class, Tables, tests::positions};
-    use crate::rules::Outcome;
+    use crate::games::checkers::Checkers;
+    use crate::games::checkers::tables::tests::{each_position, positions};
+    use crate::games::checkers::tables::{self, Class, Tables};
+    use crate::platform::bits::{U256, scramble};
+    use crate::rules::{Outcome, Rules};
+
+    /// Counts the claims that rest on a passed piece, on the row and on a corner.
+    fn check_claims(size: usize, tables: &Tables) -> [u64; 3] {
+        let (rules, mut claims) = (Checkers::<u64>::new(size as u32), [0; 3]);
+        for class in Class::up_to(size, 2 * size) {
+            each_position(class, |position| {
+                for (side, excluded) in [(Side::First, Outcome::Loss), (Side::Second, Outcome::Win)] {
+                    if rules.holds_draw(position, side) && rules.ending(position).is_none() {
+                        let outcome = tables.probe(position).unwrap().outcome();
+                        assert_ne!(outcome, excluded, "{position:?}");
+                        let [own, enemy] = position.pieces_for(side);
+                        claims[match rules.cannot_lose(own, enemy, side) {
+                            true => 0,
+                            false if rules.bars_row(position, side) => 1,
+                            false => 2,
+                        }] += 1;
+                    }
+                }
+            });
+        }
+        claims
+    }
 
     #[test]
-    fn no_fortress_falls_in_the_tables() {
+    fn whoever_holds_the_draw_does_not_lose_on_4x4() {
+        let claims = check_claims(4, &Tables::open(4, None));
+        assert!(claims.iter().all(|&count| count > 1000), "{claims:?}");
+    }
+
+    #[test]
+    #[ignore = "takes minutes; builds in PLYLINE_TEST_TABLES if that is set"]
+    fn whoever_holds_the_draw_does_not_lose_on_5x5() {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder =
+            std::env::var_os("PLYLINE_TEST_TABLES").map_or(scratch.path().to_owned(), Into::into);
+        tables::build(&folder, 5, 10, 1, &|_| {}).unwrap();
+        let claims = check_claims(5, &Tables::open(5, Some(&folder)));
+        println!("claims by a passed piece, the row and a corner: {claims:?}");
+        assert!(claims.iter().all(|&count| count > 100_000));
+    }
+
+    #[test]
+    fn every_corner_of_every_board_holds_alike() {
+        let mut held = [0; 2];
+        for size in 5..=16 {
+            let rules = Checkers::<U256>::new(size);
+            let turned = |pieces: U256| {
+                let turn = |square| U256::bit(size * size - 1 - square);
+                pieces.ones().fold(U256::ZERO, |all, it| all | turn(it))
+            };
+            let mut position = rules.start();
+            for ply in 0..2000 {
+                let moves = rules.moves(&position);
+                position = rules.play(&position, moves[scramble(ply) as usize % moves.len()]);
+                if rules.ending(&position).is_some() || ply % u64::from(10 * size) == 0 {
+                    position = rules.start();
+                }
+                let twin = Position {
+                    mover: turned(position.mover),
+                    other: turned(position.other),
+                    side: !position.side,
+                };
+                for side in [Side::First, Side::Second] {
+                    let holds = rules.holds_draw(&position, side);
+                    assert_eq!(holds, rules.holds_draw(&twin, !side), "{position:?}");
+                    held[usize::from(holds)] += 1;
+                }
+            }
+        }
+        assert!(held.iter().all(|&count| count > 5000), "{held:?}");
+    }
+
+    #[test]
+    fn no_corner_falls_in_the_tables() {
         let (board, tables, mut held) = (Board::<u64>::new(4), Tables::open(4, None), [0; 2]);
         for position in Class::up_to(4, 8).flat_map(positions) {
             let Position { mover, other, .. } = position;

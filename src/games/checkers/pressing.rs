@@ -5,11 +5,13 @@
 
 use super::Checkers;
 use super::board::Position;
-use super::outlook::Outlook;
-use super::traps::Trapper;
+use super::network::Sums;
+use super::outlook::{Odds, Outlook};
+use super::traps::freshness;
 use crate::platform::bits::Word;
+use crate::platform::sort::sort_few;
 use crate::play::expert::Turn;
-use crate::rules::{Rules, Side, Verdict};
+use crate::rules::{Move, Rules, Side, Verdict};
 use crate::search::{Line, Report, Score, Search, Style};
 
 /// The search's points for a sure hope, and what a forced win and a forced loss count beside it.
@@ -19,14 +21,19 @@ const LOSS_WEIGHT: f32 = 4.0;
 /// A smaller risk is not worth the look for a fortress.
 const SLIGHT_RISK: f32 = 0.001;
 
-/// The shares of the budget at which the search and then the ranking of traps end. The rest goes
-/// to checking the trap.
-const SEARCH_SHARE: f64 = 0.6;
-const TRAP_SHARE: f64 = 0.75;
-/// How much hope a trap may cost if the opponent sees through it, and how much more for each ply
+/// The share of the budget at which the search ends. The rest goes to checking bolder moves.
+const SEARCH_SHARE: f64 = 0.7;
+/// How much hope such a move may cost against the best reply, and how much more for each ply
 /// without progress.
 const STAKE: f32 = 0.03;
-const STAKE_A_PLY: f32 = 0.003;
+const STAKE_A_PLY: f32 = 0.004;
+/// What a forced win and a forced loss count at a glance.
+const GLANCED_WIN: f32 = 0.3;
+const GLANCED_LOSS: f32 = 2.0;
+/// After so many plies without progress, a sideways step is worth half.
+const PATIENCE: f32 = 40.0;
+/// After so many it has no useful try, and repeats positions.
+const LONGEST_WAIT: u32 = 30;
 
 impl<W: Word> Checkers<W> {
     /// What a position is worth to `side`, which presses and has this `outlook`. A draw is 0.
@@ -39,7 +46,7 @@ impl<W: Word> Checkers<W> {
     }
 }
 
-/// Searches, and then plays the best trap that the search finds about as good as its own choice.
+/// Searches, and then plays the most hopeful move that the search finds about as good as its own.
 pub(super) fn choose<W: Word>(turn: &Turn<Checkers<W>>) -> Report {
     let Turn { history, job, .. } = *turn;
     let rules = Checkers {
@@ -60,18 +67,40 @@ pub(super) fn choose<W: Word>(turn: &Turn<Checkers<W>>) -> Report {
         && turn.moves.len() > 1
         && !job.monitor.is_over()
     {
-        let mut trapper = Trapper::new(turn, turn.moves, TRAP_SHARE);
-        while trapper.deepen() && trapper.depth() < report.depth {}
-        let stake = STAKE + STAKE_A_PLY * history.quiet_plies() as f32;
+        let stake = STAKE + STAKE_A_PLY * history.quiet_plies().min(LONGEST_WAIT) as f32;
         // Only hope is staked, so a side that is in trouble plays its best defence.
         let floor = appeal - (stake * POINTS).min(appeal.max(0) as f32) as i32;
-        let best = report.best_move();
-        let mut traps = trapper.ranked().take_while(|&mv| Some(mv) != best);
-        if let Some(line) = traps.find_map(|mv| search.line_if_worth(mv, floor)) {
+        let is_tired = style.draw_rules && history.quiet_plies() >= LONGEST_WAIT;
+        let repeats = |mv| history.times_stood(&turn.rules.play(history.position(), mv)) > 0;
+        let (best, tries) = (report.best_move(), tries(turn));
+        let bolder = tries.iter().take_while(|&&mv| Some(mv) != best);
+        let returns = tries.iter().filter(|&&mv| is_tired && repeats(mv));
+        let mut options = (returns.map(|&mv| (mv, appeal.min(0)))).chain(bolder.map(|&mv| (mv, floor)));
+        if let Some(line) = options.find_map(|(mv, floor)| search.line_if_worth(mv, floor)) {
             report.lines = vec![line];
         }
     }
     impartial(turn, report)
+}
+
+/// The moves by their hope at a glance, which unlike the search does not count on the best reply.
+/// The longer nothing happens, the more it favours a step forward.
+fn tries<W: Word>(turn: &Turn<Checkers<W>>) -> Vec<Move> {
+    let (rules, position, sums) = (turn.rules, turn.history.position(), &mut Sums::default());
+    let waited = turn.history.quiet_plies() as f32 / PATIENCE;
+    let worth = |&mv: &Move| {
+        let next = rules.play(position, mv);
+        let Odds { win, loss, hope } = rules.calm_outlook(sums, &next).flipped().odds();
+        let urgency = match rules.makes_progress(position, mv, &next) {
+            true => 1.0,
+            false => freshness(turn, mv) / (1.0 + waited * waited),
+        };
+        (urgency * (hope + GLANCED_WIN * win) - GLANCED_LOSS * loss, mv)
+    };
+    let mut tries: Vec<_> = turn.moves.iter().map(worth).collect();
+    turn.job.monitor.count(tries.len() as u64);
+    sort_few(&mut tries, |&(worth, _)| -worth);
+    tries.into_iter().map(|(_, mv)| mv).collect()
 }
 
 /// Gives the lines the scores that they have without hope or caution.

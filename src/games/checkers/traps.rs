@@ -1,21 +1,18 @@
-//! Ranks safe moves by the chance that a fallible opponent goes wrong after them.
+//! Ranks the moves that the tables call safe by the chance that a fallible opponent then goes wrong.
 //!
 //! It is expectimax: we take our best move, and the opponent takes any reply that looks sound at
-//! a glance. Whether a reply really loses comes from the tables, or else from the evaluation.
-
-use std::ops::Not;
+//! a glance. The tables tell whether a reply loses, and the network what hope is left at the horizon.
 
 use arrayvec::ArrayVec;
 
 use super::Checkers;
 use super::board::Position;
 use super::network::Sums;
-use super::outlook::Odds;
 use crate::platform::bits::{Word, scramble};
 use crate::platform::sort::sort_few;
 use crate::play::expert::{Expert, Turn};
 use crate::play::sparring::minimax;
-use crate::rules::{MAX_MOVES, Move, Outcome, Rules, Verdict};
+use crate::rules::{MAX_MOVES, Move, NO_PROGRESS_PLIES, Outcome, Rules, Verdict};
 
 /// The weight of a reply that drops a piece at once or misses a capture; a sound one has 1.
 const CARELESS: f32 = 0.02;
@@ -25,27 +22,39 @@ const SEEN_THROUGH: f32 = 0.1;
 const DELAY: f32 = 0.98;
 /// What the network's hope counts at the horizon, beside a chance that has been seen.
 const PROMISE: f32 = 0.9;
-/// How many wins a loss outweighs, where the evaluation has to guess at both.
-const CAUTION: f32 = 2.0;
 /// What is left of a move that makes a position stand for the second time.
 const REPEATED: f32 = 0.9;
 /// And of one that lets the opponent repeat a position for the third time.
 const DRAW_OFFERED: f32 = 0.5;
-const PATIENCE: f32 = 100.0;
 /// Our moves that are followed beyond the first reply, at the root and below it.
 const ROOT_BEAM: usize = 4;
-const GLANCE: f32 = 0.0;
 const BEAM: usize = 2;
-/// Roughly how much longer each further reply takes, once the beams apply.
+/// Roughly how much longer each further reply takes.
 const GROWTH: f64 = 8.0;
 const MOST_REPLIES: u32 = 12;
 const CACHE_SLOTS: usize = 1 << 16;
 const NODES_PER_TICK: u64 = 256;
 
+/// What the draw rules leave of the chances after `mv`.
+pub(super) fn freshness<W: Word>(turn: &Turn<Checkers<W>>, mv: Move) -> f32 {
+    let (rules, history) = (turn.rules, turn.history);
+    let next = rules.play(history.position(), mv);
+    if !turn.settings.draw_rules || rules.makes_progress(history.position(), mv, &next) {
+        return 1.0;
+    }
+    let ends_game = |reply: &Position<W>| history.times_stood(reply) >= 2;
+    let left = match history.times_stood(&next) {
+        2.. => 0.0,
+        _ if rules.successors(&next).iter().any(ends_game) => DRAW_OFFERED,
+        1 => REPEATED,
+        0 => 1.0,
+    };
+    let waited = (history.quiet_plies() + 2) as f32 / NO_PROGRESS_PLIES as f32;
+    left * (1.0 - waited * waited).max(0.0)
+}
+
 pub(super) struct Trapper<'a, 't, W: Word> {
     turn: &'t Turn<'a, Checkers<W>>,
-    /// The share of the budget at which to stop.
-    share: f64,
     /// Each move with its prospects, best first.
     ranked: Vec<(f32, Move)>,
     replies: u32,
@@ -58,7 +67,7 @@ pub(super) struct Trapper<'a, 't, W: Word> {
 }
 
 impl<'a, 't, W: Word> Trapper<'a, 't, W> {
-    pub(super) fn new(turn: &'t Turn<'a, Checkers<W>>, moves: &[Move], share: f64) -> Self {
+    pub(super) fn new(turn: &'t Turn<'a, Checkers<W>>, moves: &[Move]) -> Self {
         let Turn {
             history, settings, ..
         } = *turn;
@@ -66,11 +75,10 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
             |position: &Position<W>| settings.draw_rules && history.times_stood(position) >= 2;
         Self {
             turn,
-            share,
             ranked: moves.iter().map(|&mv| (0.0, mv)).collect(),
             replies: 0,
             stood_twice: history.repeatable().copied().filter(is_last_time).collect(),
-            cache: vec![(0, 0.0)],
+            cache: vec![(0, 0.0); CACHE_SLOTS],
             sums: Sums::default(),
             uncounted: 0,
             aborted: false,
@@ -91,10 +99,6 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
     pub(super) fn deepen(&mut self) -> bool {
         let (monitor, replies) = (self.turn.job.monitor, self.replies + 1);
         let before = monitor.spent();
-        // No position comes twice before the second reply, and many moves never get that far.
-        if replies == 2 {
-            self.cache = vec![(0, 0.0); CACHE_SLOTS];
-        }
         let mut ranked = self.ranked.clone();
         let width = if replies <= 2 {
             ranked.len()
@@ -102,7 +106,8 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
             ranked.len().min(ROOT_BEAM)
         };
         for (prospects, mv) in &mut ranked[..width] {
-            *prospects = self.root_move(*mv, replies);
+            let next = self.turn.rules.play(self.turn.history.position(), *mv);
+            *prospects = self.after_our_move(&next, replies) * freshness(self.turn, *mv);
         }
         let over = monitor.tick(std::mem::take(&mut self.uncounted));
         if self.aborted {
@@ -117,87 +122,39 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
             .budget()
             .depth
             .is_some_and(|depth| self.depth() >= depth);
-        let growth = match replies {
-            1 => GROWTH.max(width.pow(2) as f64 / 4.0),
-            _ => GROWTH,
-        };
-        let has_time = !over && spent + growth * (spent - before) < self.share;
+        let has_time = !over && spent + GROWTH * (spent - before) < 1.0;
         has_choice && has_time && !deep_enough && replies < MOST_REPLIES
     }
 
-    fn root_move(&mut self, mv: Move, replies: u32) -> f32 {
-        let Turn {
-            rules,
-            history,
-            settings,
-            ..
-        } = *self.turn;
-        let next = rules.play(history.position(), mv);
-        let odds = self.odds(&next);
-        let prospects = self.after_our_move(&next, odds, replies);
-        if !settings.draw_rules || rules.makes_progress(history.position(), mv, &next) {
-            return prospects;
-        }
-        // Waiting is worth less and less as the no-progress draw comes near.
-        let waited = (history.quiet_plies() + 2) as f32 / PATIENCE;
-        let ends_game = |reply: &Position<W>| self.stood_twice.contains(reply);
-        let freshness = if rules.successors(&next).iter().any(ends_game) {
-            DRAW_OFFERED
-        } else if history.times_stood(&next) > 0 {
-            REPEATED
-        } else {
-            1.0
-        };
-        prospects.min(prospects * freshness / (1.0 + waited * waited))
-    }
-
-    /// Our chances. Those of a win and a loss are 0 or 1 where a table tells.
-    fn odds(&mut self, position: &Position<W>) -> Odds {
+    /// For the side to move. A table that fails is taken to say a draw.
+    fn outcome(&mut self, position: &Position<W>) -> Outcome {
         self.uncounted += 1;
-        let rules = self.turn.rules;
-        let (mut outlook, mut outcome) = (
-            rules.calm_outlook(&mut self.sums, position),
-            rules.verdict(position).map(Verdict::outcome),
-        );
-        if position.side != self.turn.history.position().side {
-            (outlook, outcome) = (outlook.flipped(), outcome.map(Not::not));
-        }
-        let mut odds = outlook.odds();
-        if let Some(outcome) = outcome {
-            [odds.win, odds.loss] = [Outcome::Win, Outcome::Loss].map(|it| f32::from(outcome == it));
-        }
-        odds
+        let verdict = self.turn.rules.verdict(position);
+        verdict.map_or(Outcome::Draw, Verdict::outcome)
     }
 
-    fn after_our_move(&mut self, next: &Position<W>, ours: Odds, replies: u32) -> f32 {
-        let rules = self.turn.rules;
-        let prospects = match rules.ending(next) {
-            Some(_) => ours.win,
-            None if self.stood_twice.contains(next) => return 0.0,
-            None if ours.loss > 0.5 || rules.cannot_lose(next.mover, next.other, next.side) => 0.0,
-            None if GLANCE > 0.0 => ours.hope + GLANCE * ours.win,
-            None => self.cached(next, replies, Self::their_turn),
-        };
-        (1.0 - ours.loss) * prospects - CAUTION * ours.loss
+    /// Of a drawn position.
+    fn after_our_move(&mut self, next: &Position<W>, replies: u32) -> f32 {
+        let is_hopeless = self.turn.rules.cannot_lose(next.mover, next.other, next.side);
+        match is_hopeless || self.stood_twice.contains(next) {
+            true => 0.0,
+            false => self.cached(next, replies, Self::their_turn),
+        }
     }
 
     fn our_turn(&mut self, position: &Position<W>, replies: u32) -> f32 {
-        let rules = self.turn.rules;
         let mut options = ArrayVec::<_, MAX_MOVES>::new();
-        for next in rules.successors(position) {
-            let odds = self.odds(&next);
-            options.push((self.after_our_move(&next, odds, 1), next, odds));
+        for next in self.turn.rules.successors(position) {
+            if self.outcome(&next) == Outcome::Draw {
+                options.push((self.after_our_move(&next, 1), next));
+            }
         }
         sort_few(&mut options, |option| -option.0);
-        let deeper = |&(first, next, odds): &(f32, Position<W>, Odds)| match replies {
+        let deeper = |&(first, next): &(f32, Position<W>)| match replies {
             1 => first,
-            _ => self.after_our_move(&next, odds, replies),
+            _ => self.after_our_move(&next, replies),
         };
-        options
-            .iter()
-            .take(BEAM)
-            .map(deeper)
-            .fold(-CAUTION, f32::max)
+        options.iter().take(BEAM).map(deeper).fold(0.0, f32::max)
     }
 
     fn their_turn(&mut self, position: &Position<W>, replies: u32) -> f32 {
@@ -209,27 +166,23 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
         let glances: ArrayVec<i32, MAX_MOVES> = options.iter().map(glance).collect();
         let best = glances.iter().copied().max().unwrap_or(0);
         let (mut total, mut weights) = (0.0, 0.0);
-        let is_open = self.odds(position).win < 0.5;
         for (next, glance) in options.iter().zip(glances) {
-            let ours = self.odds(next);
+            let is_won = self.outcome(next) == Outcome::Win;
             let weight = match glance == best {
-                true if is_open && ours.win > 0.5 && self.gains_within_three_plies(next, -best) => {
-                    SEEN_THROUGH
-                }
+                true if is_won && self.gains_within_three_plies(next, -best) => SEEN_THROUGH,
                 true => 1.0,
                 false => CARELESS,
             };
-            let later = if ours.win > 0.99 || rules.ending(next).is_some() {
-                ours.win
+            let prospects = if self.stood_twice.contains(next) {
+                0.0
+            } else if is_won {
+                1.0
             } else if replies > 1 && glance == best {
-                self.cached(next, replies - 1, Self::our_turn)
+                DELAY * self.cached(next, replies - 1, Self::our_turn)
             } else {
-                PROMISE * ours.hope - CAUTION * ours.loss
+                PROMISE * rules.calm_outlook(&mut self.sums, next).odds().hope
             };
-            if !self.stood_twice.contains(next) {
-                total += weight * (ours.win + (1.0 - ours.win) * DELAY * later);
-            }
-            weights += weight;
+            (total, weights) = (total + weight * prospects, weights + weight);
         }
         total / weights
     }
@@ -250,10 +203,10 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
         if self.uncounted >= NODES_PER_TICK && self.replies > 0 {
             let monitor = self.turn.job.monitor;
             let over = monitor.tick(std::mem::take(&mut self.uncounted));
-            self.aborted |= over || monitor.spent() >= self.share;
+            self.aborted |= over || monitor.spent() >= 1.0;
         }
         let key = scramble(self.turn.rules.key(position) ^ u64::from(replies));
-        let slot = key as usize & (self.cache.len() - 1);
+        let slot = key as usize % CACHE_SLOTS;
         if self.cache[slot].0 != key && !self.aborted {
             self.cache[slot] = (key, compute(self, position, replies));
         }

@@ -184,3 +184,34 @@ fn learn_batch(cpu: impl Cpu, adam: &mut Adam<Student>, desk: &mut Desk, batch: 
         },
     );
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_learns_the_tables_and_survives_rounding() {
+        let rng = &mut SmallRng::seed_from_u64(1);
+        let rules = tables::teacher(4, Path::new("")).unwrap();
+        let samples = tables::samples(&rules, 50_000, rng).unwrap().into();
+        let mut adam = Adam::new(Student::untrained(rng), TUNING);
+        let errors = [0, 400].map(|batches| {
+            learn(&mut adam, &samples, batches, RATE, rng);
+            100.0 - tables::accuracy(&rules, adam.parameters.round().into(), rng).unwrap()
+        });
+        assert!(errors[1] < errors[0] / 3.0 && errors[1] < 12.0, "{errors:?}");
+    }
+
+    #[test]
+    fn its_games_are_won_by_the_built_in_network_and_not_by_a_novice() {
+        let rng = &mut SmallRng::seed_from_u64(1);
+        let networks = [Student::untrained(rng).round(), Box::new(*Checkers::<u64>::new(6).network)];
+        let [novice, expert] = networks.map(|network| {
+            let (mut tally, mut samples) = (Tally::default(), Vec::new());
+            teach::<u64>(&network.into(), &share(6, 0, 100, 20), &mut tally, &mut samples, rng);
+            assert!(samples.len() >= 12_000);
+            tally.take_share_won()
+        });
+        assert!(novice < 15.0 && expert > 30.0, "{novice} {expert}");
+    }
+}

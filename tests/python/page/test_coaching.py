@@ -20,8 +20,11 @@ def test_analysis_shows_proofs_and_gives_estimates_as_shares(user, expect):
     user.sees("#best-line", "X wins in 1: 0")
     expect(user["#graph circle"]).to_have_count(7)
 
-    for game, moves in (("connect4 12x12", 12), ("checkers 9", 9)):
-        user.visit(game=game, analysis="on")
+    for game, start, moves in (
+        ("connect4 12x12", {}, 12),
+        ("checkers 9", {"start": "9/9/HHHHH4/9/9/9/4CCCCC/9/9 H"}, 6),
+    ):
+        user.visit(game=game, analysis="on", **start)
         shares = user["#board .estimate"].filter(has_text=re.compile(r"^≈\d\d?%$"))
         expect(shares).to_have_count(moves)
         user.sees("#best-line", "% of the points")

@@ -14,14 +14,20 @@ const CLASS: Class = Class {
 };
 
 /// Every possible position of a class, with H to move and one of each mirror pair at least.
-pub(crate) fn positions(class: Class) -> Vec<Position<u64>> {
+pub(crate) fn each_position(class: Class, mut visit: impl FnMut(&Position<u64>)) {
     let (layout, board) = (layout::Layout::new(class), Board::new(class.size as u32));
-    let mut positions = Vec::new();
     for slice in &layout.slices {
         layout.for_each_slot(slice, |_, position, _| {
-            positions.extend(board.is_possible(position).then_some(*position))
+            if board.is_possible(position) {
+                visit(position);
+            }
         });
     }
+}
+
+pub(crate) fn positions(class: Class) -> Vec<Position<u64>> {
+    let mut positions = Vec::new();
+    each_position(class, |position| positions.push(*position));
     positions
 }
 
