@@ -91,7 +91,9 @@ pub fn train() -> ExitCode {
 fn checkers(arguments: &Checkers) -> Outcome<()> {
     let folder = tables::folder(arguments.tables.as_deref())?;
     write(&arguments.out, || {
-        Ok(checkers::train(&folder, arguments.rounds, &|line| say(line))?)
+        Ok(checkers::train(&folder, arguments.rounds, &|line| {
+            say(line)
+        })?)
     })
 }
 

@@ -233,7 +233,10 @@ fn it_breaks_down_an_opponent_that_only_steps_sideways() {
         }
         results.extend(game.end().unwrap().0.map(|winner| winner == ours));
     }
-    assert!(results.len() >= 4 && !results.contains(&false), "{results:?}");
+    assert!(
+        results.len() >= 4 && !results.contains(&false),
+        "{results:?}"
+    );
 }
 
 #[test]

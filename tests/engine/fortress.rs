@@ -69,7 +69,9 @@ fn bars_row(board: &Board) -> bool {
 fn a_barred_row_outlasts_every_move_whatever_stands_before_it() {
     let mut moves = 0;
     for size in [4, 5] {
-        for (gap, filling) in (1..size - 1).flat_map(|gap| (0..1 << (2 * size)).map(move |it| (gap, it))) {
+        for (gap, filling) in
+            (1..size - 1).flat_map(|gap| (0..1 << (2 * size)).map(move |it| (gap, it)))
+        {
             let mut board = Board::checkers(size);
             board.cells[0][gap] = None;
             for square in (0..2 * size).filter(|square| filling >> square & 1 == 1) {
@@ -172,7 +174,10 @@ fn a_side_in_trouble_completes_its_fortress() {
             board.cells[row][column] = Some(1);
         }
         let info = engine.best(&format!("position fen {}; go nodes 2000", board.fen()));
-        let next = board.successors().into_iter().find(|it| it.name == info.pv[0]);
+        let next = board
+            .successors()
+            .into_iter()
+            .find(|it| it.name == info.pv[0]);
         assert!(has_fortress(&next.unwrap().board), "{info:?}");
     }
 }

@@ -139,7 +139,13 @@ impl<W: Word> Board<W> {
         }
 
         let square = |bit: u32| {
-            let counted = |index, backwards| if backwards { self.size - 1 - index } else { index };
+            let counted = |index, backwards| {
+                if backwards {
+                    self.size - 1 - index
+                } else {
+                    index
+                }
+            };
             let row = counted(bit / YARD_COLUMNS, side == Side::Second);
             W::bit(row * self.size + counted(bit % YARD_COLUMNS, is_right))
         };
@@ -232,7 +238,8 @@ mod tests {
         let (rules, mut claims) = (Checkers::<u64>::new(size as u32), [0; 3]);
         for class in Class::up_to(size, 2 * size) {
             each_position(class, |position| {
-                for (side, excluded) in [(Side::First, Outcome::Loss), (Side::Second, Outcome::Win)] {
+                for (side, excluded) in [(Side::First, Outcome::Loss), (Side::Second, Outcome::Win)]
+                {
                     if rules.holds_draw(position, side) && rules.ending(position).is_none() {
                         let outcome = tables.probe(position).unwrap().outcome();
                         assert_ne!(outcome, excluded, "{position:?}");

@@ -51,7 +51,11 @@ static PAIR_ROW: [u16; CODES] = {
     }
     let (mut rows, mut code, across) = ([0; CODES], 0, ROW_CODE as usize);
     while code < CODES {
-        let (owner, row, column) = (code / across / across, code / across % across, code % across);
+        let (owner, row, column) = (
+            code / across / across,
+            code / across % across,
+            code % across,
+        );
         rows[code] = ((owner * SPAN + clipped(row)) * SPAN + clipped(column)) as u16;
         code += 1;
     }

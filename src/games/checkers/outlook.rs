@@ -14,7 +14,7 @@ pub(crate) struct Outlook {
     pub(crate) fear: f32,
 }
 
-/// An [`Outlook`] as chances.
+/// What the side to move can expect of an [`Outlook`], as chances.
 #[derive(Clone, Copy)]
 pub(crate) struct Odds {
     pub(crate) win: f32,

@@ -23,17 +23,19 @@ const SLIGHT_RISK: f32 = 0.001;
 
 /// The share of the budget at which the search ends. The rest goes to checking bolder moves.
 const SEARCH_SHARE: f64 = 0.7;
-/// How much hope such a move may cost against the best reply, and how much more for each ply
-/// without progress.
+/// How much hope such a move may cost against the best reply: at first, for each ply without
+/// progress, and at most.
 const STAKE: f32 = 0.03;
-const STAKE_A_PLY: f32 = 0.004;
+const STAKE_A_PLY: f32 = 0.003;
+const MOST_STAKE: f32 = 0.15;
 /// What a forced win and a forced loss count at a glance.
 const GLANCED_WIN: f32 = 0.3;
 const GLANCED_LOSS: f32 = 2.0;
 /// After so many plies without progress, a sideways step is worth half.
-const PATIENCE: f32 = 40.0;
-/// After so many it has no useful try, and repeats positions.
-const LONGEST_WAIT: u32 = 30;
+const PATIENCE: f32 = 60.0;
+/// After so many, and so many more for a sure hope, it has no useful try and repeats positions.
+const SHORTEST_WAIT: f32 = 10.0;
+const WAIT_FOR_A_HOPE: f32 = 200.0;
 
 impl<W: Word> Checkers<W> {
     /// What a position is worth to `side`, which presses and has this `outlook`. A draw is 0.
@@ -60,27 +62,42 @@ pub(super) fn choose<W: Word>(turn: &Turn<Checkers<W>>) -> Report {
     let search = Search::new(&rules, history, turn.moves, style, job);
     let mut search = search.share(SEARCH_SHARE).silent();
     while search.deepen() {
-        job.monitor.report(&impartial(turn, search.report().clone()));
+        job.monitor
+            .report(&impartial(turn, search.report().clone()));
     }
     let mut report = search.report().clone();
-    if let Some(Score::Estimate(appeal)) = report.lines.first().map(|line| line.score)
-        && turn.moves.len() > 1
+    if turn.moves.len() > 1
         && !job.monitor.is_over()
+        && let Some(line) = bolder_line(turn, &mut search)
     {
-        let stake = STAKE + STAKE_A_PLY * history.quiet_plies().min(LONGEST_WAIT) as f32;
-        // Only hope is staked, so a side that is in trouble plays its best defence.
-        let floor = appeal - (stake * POINTS).min(appeal.max(0) as f32) as i32;
-        let is_tired = style.draw_rules && history.quiet_plies() >= LONGEST_WAIT;
-        let repeats = |mv| history.times_stood(&turn.rules.play(history.position(), mv)) > 0;
-        let (best, tries) = (report.best_move(), tries(turn));
-        let bolder = tries.iter().take_while(|&&mv| Some(mv) != best);
-        let returns = tries.iter().filter(|&&mv| is_tired && repeats(mv));
-        let mut options = (returns.map(|&mv| (mv, appeal.min(0)))).chain(bolder.map(|&mv| (mv, floor)));
-        if let Some(line) = options.find_map(|(mv, floor)| search.line_if_worth(mv, floor)) {
-            report.lines = vec![line];
-        }
+        report.lines = vec![line];
     }
     impartial(turn, report)
+}
+
+/// A line to play in place of the one that `search` has found.
+fn bolder_line<W: Word>(
+    turn: &Turn<Checkers<W>>,
+    search: &mut Search<Checkers<W>>,
+) -> Option<Line> {
+    let (history, best) = (turn.history, search.report().best_move());
+    let Score::Estimate(appeal) = search.report().lines.first()?.score else {
+        return None;
+    };
+    let (waited, hope) = (history.quiet_plies() as f32, appeal.max(0) as f32 / POINTS);
+    let tries = tries(turn);
+    if turn.settings.draw_rules && waited >= SHORTEST_WAIT + WAIT_FOR_A_HOPE * hope {
+        let repeats =
+            |&&mv: &&Move| history.times_stood(&turn.rules.play(history.position(), mv)) > 0;
+        let mut returns = tries.iter().filter(repeats);
+        if let Some(line) = returns.find_map(|&mv| search.line_if_worth(mv, appeal.min(0))) {
+            return Some(line);
+        }
+    }
+    // Only hope is staked, so a side that is in trouble plays its best defence.
+    let stake = (STAKE + STAKE_A_PLY * waited).min(MOST_STAKE).min(hope);
+    let mut bolder = tries.into_iter().take_while(|&mv| Some(mv) != best);
+    bolder.find_map(|mv| search.line_if_worth(mv, appeal - (stake * POINTS) as i32))
 }
 
 /// The moves by their hope at a glance, which unlike the search does not count on the best reply.
@@ -95,7 +112,10 @@ fn tries<W: Word>(turn: &Turn<Checkers<W>>) -> Vec<Move> {
             true => 1.0,
             false => freshness(turn, mv) / (1.0 + waited * waited),
         };
-        (urgency * (hope + GLANCED_WIN * win) - GLANCED_LOSS * loss, mv)
+        (
+            urgency * (hope + GLANCED_WIN * win) - GLANCED_LOSS * loss,
+            mv,
+        )
     };
     let mut tries: Vec<_> = turn.moves.iter().map(worth).collect();
     turn.job.monitor.count(tries.len() as u64);

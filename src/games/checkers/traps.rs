@@ -135,7 +135,10 @@ impl<'a, 't, W: Word> Trapper<'a, 't, W> {
 
     /// Of a drawn position.
     fn after_our_move(&mut self, next: &Position<W>, replies: u32) -> f32 {
-        let is_hopeless = self.turn.rules.cannot_lose(next.mover, next.other, next.side);
+        let is_hopeless = self
+            .turn
+            .rules
+            .cannot_lose(next.mover, next.other, next.side);
         match is_hopeless || self.stood_twice.contains(next) {
             true => 0.0,
             false => self.cached(next, replies, Self::their_turn),

@@ -38,7 +38,11 @@ impl Fallible {
         Self {
             plies: plies.choose(rng).copied().unwrap_or(0),
             boldness,
-            rocking: if is_passive && rng.random() { ROCKING } else { 0.0 },
+            rocking: if is_passive && rng.random() {
+                ROCKING
+            } else {
+                0.0
+            },
             last: None,
         }
     }
@@ -61,7 +65,8 @@ impl Fallible {
         let (plies, lead) = (self.plies, rules.material(position));
         let best = lead + i32::from(reaches(rules, position, plies, lead + 1));
         let keeping = |lead: i32| {
-            let keeps = |&&mv: &&Move| !reaches(rules, &rules.play(position, mv), plies - 1, 1 - lead);
+            let keeps =
+                |&&mv: &&Move| !reaches(rules, &rules.play(position, mv), plies - 1, 1 - lead);
             moves.iter().find(keeps)
         };
         let sound = (plies > 0).then(|| keeping(best).or_else(|| keeping(best - 1)));
@@ -92,8 +97,8 @@ fn reaches<W: Word>(rules: &Checkers<W>, position: &Position<W>, plies: i32, lea
     let mut is_reached = false;
     for targets in [captures, quiet] {
         rules.each_move(position, targets, |from, to, _| {
-            is_reached =
-                is_reached || !reaches(rules, &rules.after(position, from, to), plies - 1, 1 - lead);
+            is_reached = is_reached
+                || !reaches(rules, &rules.after(position, from, to), plies - 1, 1 - lead);
         });
     }
     is_reached

@@ -80,7 +80,11 @@ impl<W: Word> Teacher<'_, W> {
             }
         }
         let hunt = Hunt {
-            hunter: if rng.random() { start.side } else { !start.side },
+            hunter: if rng.random() {
+                start.side
+            } else {
+                !start.side
+            },
             quarry: Some(Fallible::random(rng)),
             care: if rng.random_bool(CAREFUL) { 0.7 } else { 0.0 },
             straying: 0.06 * rng.random::<f64>().powi(2),
@@ -129,7 +133,10 @@ impl<W: Word> Teacher<'_, W> {
             } * discount;
             let mut targets = [None; OUTPUTS];
             // What is proved comes free with every sample.
-            for (target, side) in targets.iter_mut().zip([!ply.position.side, ply.position.side]) {
+            for (target, side) in targets
+                .iter_mut()
+                .zip([!ply.position.side, ply.position.side])
+            {
                 *target = rules.holds_draw(&ply.position, side).then_some(0.0);
             }
             let output = 2 * usize::from(hopes) + usize::from(ply.position.side != hunter);
@@ -146,7 +153,11 @@ impl<W: Word> Teacher<'_, W> {
             let position = *history.position();
             let is_hunting = position.side == hunt.hunter;
             if let Some(ending) = history.ending(rules, true) {
-                let wanted = if is_hunting { Outcome::Win } else { Outcome::Loss };
+                let wanted = if is_hunting {
+                    Outcome::Win
+                } else {
+                    Outcome::Loss
+                };
                 return (game, ending.outcome == wanted);
             }
             let [hunters, quarry] = position.pieces_for(hunt.hunter);

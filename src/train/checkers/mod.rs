@@ -69,7 +69,11 @@ const TUNING: Tuning = Tuning {
 const ROUNDS_A_REPORT: u32 = 50;
 
 /// The file of a network trained for so many `rounds`, with the 5x5 tables in `folder`.
-pub(crate) fn train(folder: &Path, rounds: u32, news: &dyn Fn(&str)) -> Result<Vec<u8>, TableError> {
+pub(crate) fn train(
+    folder: &Path,
+    rounds: u32,
+    news: &dyn Fn(&str),
+) -> Result<Vec<u8>, TableError> {
     let solved = [tables::teacher(4, folder)?, tables::teacher(5, folder)?];
     let rng = &mut SmallRng::seed_from_u64(1);
     let mut adam = Adam::new(Student::untrained(rng), TUNING);
@@ -95,7 +99,8 @@ pub(crate) fn train(folder: &Path, rounds: u32, news: &dyn Fn(&str)) -> Result<V
         if round % ROUNDS_A_REPORT == 0 {
             let unseen = tables::accuracy(&solved[1], adam.parameters.round().into(), rng)?;
             let won = COURSE.iter().zip(&mut tallies);
-            let won = won.map(|(share, tally)| format!("{}: {:.0}%", share.size, tally.take_share_won()));
+            let won =
+                won.map(|(share, tally)| format!("{}: {:.0}%", share.size, tally.take_share_won()));
             news(&format!(
                 "Round {round}: {unseen:.1}% of 5x5 verdicts right; games won by size, {}",
                 won.collect::<Vec<_>>().join(", ")
@@ -173,7 +178,13 @@ fn learn(
     }
 }
 
-fn learn_batch(cpu: impl Cpu, adam: &mut Adam<Student>, desk: &mut Desk, batch: &[Sample], rate: f32) {
+fn learn_batch(
+    cpu: impl Cpu,
+    adam: &mut Adam<Student>,
+    desk: &mut Desk,
+    batch: &[Sample],
+    rate: f32,
+) {
     cpu.run(
         #[inline(always)]
         || {
@@ -199,16 +210,28 @@ mod tests {
             learn(&mut adam, &samples, batches, RATE, rng);
             100.0 - tables::accuracy(&rules, adam.parameters.round().into(), rng).unwrap()
         });
-        assert!(errors[1] < errors[0] / 3.0 && errors[1] < 12.0, "{errors:?}");
+        assert!(
+            errors[1] < errors[0] / 3.0 && errors[1] < 12.0,
+            "{errors:?}"
+        );
     }
 
     #[test]
     fn its_games_are_won_by_the_built_in_network_and_not_by_a_novice() {
         let rng = &mut SmallRng::seed_from_u64(1);
-        let networks = [Student::untrained(rng).round(), Box::new(*Checkers::<u64>::new(6).network)];
+        let networks = [
+            Student::untrained(rng).round(),
+            Box::new(*Checkers::<u64>::new(6).network),
+        ];
         let [novice, expert] = networks.map(|network| {
             let (mut tally, mut samples) = (Tally::default(), Vec::new());
-            teach::<u64>(&network.into(), &share(6, 0, 100, 20), &mut tally, &mut samples, rng);
+            teach::<u64>(
+                &network.into(),
+                &share(6, 0, 100, 20),
+                &mut tally,
+                &mut samples,
+                rng,
+            );
             assert!(samples.len() >= 12_000);
             tally.take_share_won()
         });

@@ -10,8 +10,8 @@ use rand::seq::IndexedRandom;
 use super::student::Sample;
 use crate::games::checkers::Checkers;
 use crate::games::checkers::board::{Position, decode};
-use crate::games::checkers::tables::{Class, TableError, Tables};
 use crate::games::checkers::network::Network;
+use crate::games::checkers::tables::{Class, TableError, Tables};
 use crate::learn::weights::Weights;
 use crate::rules::{Outcome, Rules, Verdict};
 
@@ -39,8 +39,16 @@ pub(super) fn samples(
     rng: &mut SmallRng,
 ) -> Result<Vec<Sample>, TableError> {
     let sample = |(position, verdict): Judged| {
-        let sure = verdict.plies().map_or(0.0, |plies| FORCED_DISCOUNT.powi(plies as i32));
-        let target = |outcome| Some(if verdict.outcome() == outcome { sure } else { 0.0 });
+        let sure = verdict
+            .plies()
+            .map_or(0.0, |plies| FORCED_DISCOUNT.powi(plies as i32));
+        let target = |outcome| {
+            Some(if verdict.outcome() == outcome {
+                sure
+            } else {
+                0.0
+            })
+        };
         let targets = [target(Outcome::Win), target(Outcome::Loss), None, None];
         Sample::new(rules.size, &position, targets)
     };
