@@ -124,7 +124,7 @@ class Match:
             return random_moves.pop()() if random_moves else self.other.go(limit)
 
         opponents: dict[str, Callable[[], str]] = {
-            "shuffler": Shuffler(self.other, self.chance, rocks=pair % 2 == 0),
+            "shuffler": Shuffler(self.other, self.chance, rocks=pair % 4 == 0),
             "peer": peer,
         }
         opponent = opponents.get(self.arguments.opponent, lambda: self.other.go("depth 240"))

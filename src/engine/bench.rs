@@ -45,7 +45,7 @@ const TASKS: &[(&str, &str, Task)] = &[
     (
         "checkers 7",
         "0,1-1,1 6,1-5,1 0,2-1,2 6,2-5,2 0,4-1,4 6,4-5,4 0,5-1,5 6,5-5,5 1,1-2,1 5,1-4,1 1,5-2,5 5,5-4,5",
-        Task::Full(8),
+        Task::Full(12),
     ),
     ("connect4", "", Task::Full(12)),
     ("connect4 9x7", "", Task::Full(10)),

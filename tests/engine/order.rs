@@ -33,7 +33,10 @@ fn stop_and_ponderhit_are_silent_when_idle() {
 
 #[test]
 fn stop_closes_every_kind_of_work() {
-    let lines = answers("newgame 9; go perft 30; bench; scores 30; solve; bestmove; stop");
+    let lines = answers(
+        "newgame 9; position fen 9/9/HHHHH4/9/9/9/4CCCCC/9/9 H; \
+         go perft 30; bench; scores 30; solve; bestmove; stop",
+    );
     assert_eq!(
         lines[..4],
         [

@@ -193,7 +193,7 @@ fn the_search_probes_endgame_tables_and_a_plain_one_does_not() {
         .mate;
     assert!(mate > Some(3), "{mate:?}");
     assert_eq!(engine.best("go depth 2").mate, None);
-    engine.send("position startpos; solve nodes 100");
+    engine.send("position fen 6/6/HHHHHH/6/CCCCCC/6 H; solve nodes 100");
     let lines = engine.until("solution unknown");
     assert!(
         lines

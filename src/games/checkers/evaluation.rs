@@ -1,5 +1,7 @@
 //! The static evaluation: what the rules prove at a glance, and the network for the rest.
 
+use std::array::from_fn;
+
 use super::Checkers;
 use super::board::{Board, Position};
 use super::network::{Armies, Network, Sums};
@@ -28,12 +30,17 @@ fn ask(
 impl<W: Word> Position<W> {
     #[inline(always)]
     pub(crate) fn armies(&self) -> Armies {
-        let mut armies = Armies::default();
-        for limb in 0..W::LIMBS {
-            armies[self.side as usize][limb] = self.mover.limb(limb);
-            armies[!self.side as usize][limb] = self.other.limb(limb);
-        }
-        armies
+        let limbs = |pieces: W| {
+            from_fn(|limb| {
+                if limb < W::LIMBS {
+                    pieces.limb(limb)
+                } else {
+                    0
+                }
+            })
+        };
+        let [h, c] = self.pieces_for(Side::First);
+        [limbs(h), limbs(c)]
     }
 }
 

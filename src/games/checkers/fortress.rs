@@ -280,7 +280,7 @@ mod tests {
         for size in 5..=16 {
             let rules = Checkers::<U256>::new(size);
             let turned = |pieces: U256| {
-                let turn = |square| U256::bit(size * size - 1 - square);
+                let turn = |square| <U256 as Word>::bit(size * size - 1 - square);
                 pieces.ones().fold(U256::ZERO, |all, it| all | turn(it))
             };
             let mut position = rules.start();

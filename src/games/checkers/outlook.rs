@@ -53,6 +53,14 @@ impl Outlook {
         (50.0 * (ramp(self.win) - ramp(self.loss))) as i32
     }
 
+    /// A few points for the side with more to hope for. They tell apart positions that are all
+    /// drawn, so that a plain look-ahead does not give pieces away there.
+    #[inline(always)]
+    pub(super) fn leaning(self) -> i32 {
+        let points = |log_odds: f32| 4.0 * log_odds.clamp(-4.0, 4.0);
+        (points(self.hope) - points(self.fear)) as i32
+    }
+
     /// It takes powers by squaring, since `exp` is slow and differs between systems.
     #[inline(always)]
     pub(crate) fn odds(self) -> Odds {

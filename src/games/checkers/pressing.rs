@@ -12,7 +12,7 @@ use crate::platform::bits::Word;
 use crate::platform::sort::sort_few;
 use crate::play::expert::Turn;
 use crate::rules::{Move, Rules, Side, Verdict};
-use crate::search::{Line, Report, Score, Search, Style};
+use crate::search::{Line, Report, Score, Search, Searchable, Style};
 
 /// The search's points for a sure hope, and what a forced win and a forced loss count beside it.
 const POINTS: f32 = 2000.0;
@@ -141,7 +141,7 @@ fn impartial_score<W: Word>(turn: &Turn<Checkers<W>>, line: &Line) -> Score {
     let end = history.position();
     let is_drawn = history.ending(rules, turn.settings.draw_rules).is_some()
         || rules.verdict(end) == Some(Verdict::Draw);
-    let score = match rules.outlook(end).score() {
+    let score = match rules.evaluate(end) {
         _ if is_drawn => 0,
         score if end.side == root.side => score,
         score => -score,

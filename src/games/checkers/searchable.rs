@@ -39,7 +39,7 @@ impl<W: Word> Searchable for Checkers<W> {
     fn estimate(&self, _: impl Cpu, sums: &mut Sums, position: &Position<W>) -> i32 {
         let outlook = self.next_outlook(sums, position);
         match self.presser {
-            None => outlook.score(),
+            None => outlook.score() + outlook.leaning(),
             Some(side) if side == position.side => self.appeal(position, side, outlook),
             Some(side) => -self.appeal(position, side, outlook.flipped()),
         }

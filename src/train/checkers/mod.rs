@@ -62,9 +62,9 @@ const BATCH: usize = 512;
 const BATCHES_A_ROUND: u32 = 160;
 const RATE: f32 = 0.0025;
 const TUNING: Tuning = Tuning {
-    damping: 0.01,
     decay: 0.01,
     limit: Student::LIMIT,
+    ..Tuning::FREE
 };
 const ROUNDS_A_REPORT: u32 = 50;
 
