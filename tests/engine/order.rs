@@ -46,7 +46,7 @@ fn stop_closes_every_kind_of_work() {
             "solution unknown"
         ]
     );
-    assert!(lines[4].starts_with("bestmove 0,"));
+    assert!(lines[4].starts_with("bestmove 2,"));
 }
 
 #[test]
