@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::platform::cpu::Cpu;
 
 /// The chance that has these log-odds.
+#[cfg_attr(not(feature = "train"), allow(dead_code))]
 #[inline(always)]
 pub(crate) fn chance(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
