@@ -79,6 +79,10 @@ pub(crate) fn round_to_words<const N: usize>(row: &[f32; N], scale: f32) -> [i16
     row.map(|weight| (weight * scale).round() as i16)
 }
 
+pub(crate) fn restored<const N: usize>(row: &[impl Into<f32> + Copy; N], scale: f32) -> [f32; N] {
+    row.map(|weight| weight.into() / scale)
+}
+
 /// A [`Dense`] layer in training. Its inputs are rectified, and it skips the many that are zero.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -130,6 +134,19 @@ impl<const IN: usize, const OUT: usize> FloatDense<IN, OUT> {
             let unit = usize::from(unit);
             add_scaled(&mut gradient.weights[unit], inputs[unit], &errors);
             input_errors[unit] += float_dot(&errors, &self.weights[unit]);
+        }
+    }
+
+    /// What [`Self::round`] made `rounded` from, if it multiplied the weights and the biases so.
+    pub(crate) fn restored<const PAIRS: usize>(
+        rounded: &Dense<PAIRS, OUT>,
+        weight_scale: f32,
+        bias_scale: f32,
+    ) -> Self {
+        let row = |input: usize| rounded.weights[input / 2].map(|pair| pair[input % 2]);
+        Self {
+            weights: from_fn(|input| restored(&row(input), weight_scale)),
+            biases: rounded.biases.map(|bias| bias as f32 / bias_scale),
         }
     }
 

@@ -17,6 +17,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::cli::{Outcome, carry_out, progress, say};
 use crate::games::checkers::tables;
+use crate::games::connect4;
 use crate::platform::threads;
 use network::Training;
 
@@ -54,6 +55,9 @@ struct Network {
     /// The folder that keeps the finished rounds, from which a later run goes on
     #[arg(long, value_name = "FOLDER")]
     dir: PathBuf,
+    /// Starts from the built-in weights, and not from nothing
+    #[arg(long)]
+    further: bool,
     /// The round to end with
     #[arg(long, value_name = "N", default_value_t = 100)]
     rounds: u32,
@@ -99,7 +103,8 @@ fn checkers(arguments: &Checkers) -> Outcome<()> {
 
 fn network(arguments: &Network, threads: usize) -> Outcome<()> {
     let in_folder = |error| format!("{}: {error}", arguments.dir.display());
-    let mut training = Training::open(&arguments.dir).map_err(in_folder)?;
+    let start = arguments.further.then_some(&connect4::network::BUILT_IN);
+    let mut training = Training::open(&arguments.dir, start).map_err(in_folder)?;
     loop {
         let name = arguments.out.display();
         fs::write(&arguments.out, training.weights())

@@ -10,19 +10,29 @@ pub(super) enum Subject {
 }
 
 /// Each board with its shares of the games, and of both the drills and the proofs.
-pub(super) const BOARDS: [(Size, [usize; 2]); 17] = [
-    ([7, 6, 4], [22, 5]),
-    ([8, 7, 4], [26, 4]),
-    ([9, 7, 4], [10, 3]),
-    ([9, 4, 4], [1, 3]),
-    ([11, 4, 4], [0, 1]),
-    ([8, 5, 4], [1, 3]),
+pub(super) const BOARDS: [(Size, [usize; 2]); 27] = [
+    ([7, 6, 4], [22, 6]),
+    ([8, 7, 4], [60, 5]),
+    ([9, 7, 4], [12, 5]),
+    ([9, 4, 4], [0, 2]),
+    ([10, 4, 4], [0, 2]),
+    ([11, 4, 4], [1, 3]),
+    ([13, 4, 4], [1, 3]),
+    ([8, 5, 4], [0, 2]),
     ([9, 5, 4], [1, 3]),
+    ([10, 5, 4], [1, 3]),
+    ([12, 5, 4], [0, 1]),
     ([8, 6, 4], [1, 3]),
+    ([9, 6, 4], [2, 4]),
     ([10, 6, 4], [1, 3]),
     ([7, 7, 4], [1, 3]),
-    ([6, 8, 4], [1, 3]),
-    ([8, 8, 4], [1, 0]),
+    ([6, 8, 4], [0, 2]),
+    ([7, 8, 4], [1, 3]),
+    ([8, 8, 4], [2, 4]),
+    ([6, 9, 4], [1, 2]),
+    ([7, 9, 4], [1, 2]),
+    ([6, 10, 4], [1, 2]),
+    ([6, 11, 4], [1, 3]),
     ([11, 10, 4], [1, 1]),
     ([12, 9, 4], [1, 0]),
     ([9, 6, 5], [1, 1]),
@@ -30,10 +40,8 @@ pub(super) const BOARDS: [(Size, [usize; 2]); 17] = [
     ([12, 8, 5], [1, 0]),
 ];
 
-/// From this round on 7x6, the board that most people play, gets these further shares.
-const STANDARD_FROM: u32 = 70;
-const STANDARD: (Size, [usize; 2]) = ([7, 6, 4], [68, 9]);
-
+/// The rounds that trained weights count for, when a run goes on from them.
+pub(super) const HEAD_START: u32 = 60;
 /// Rounds grow to their full size over this many, since the first teachers know little.
 const GROWING_ROUNDS: u32 = 8;
 /// How often a sample is learned from, on average.
@@ -50,8 +58,7 @@ pub(super) struct Share {
 /// The shares of a round that has about `samples` at its full size. Rounds count from 1.
 pub(super) fn shares(round: u32, samples: usize) -> Vec<Share> {
     let mut shares = Vec::new();
-    let further = (round >= STANDARD_FROM).then_some(STANDARD);
-    for (size, [games, targets]) in BOARDS.into_iter().chain(further) {
+    for (size, [games, targets]) in BOARDS {
         // The samples of one proof are much alike, so they only keep the drills' costs honest.
         let parts = [
             (Subject::Games, games, 13),

@@ -10,7 +10,7 @@ use crate::games::connect4::solver::Discs;
 use crate::games::connect4::solver::driver::Driver;
 use crate::games::connect4::solver::expansion::{Candidates, Expander};
 use crate::games::connect4::solver::forecast::Forecast;
-use crate::games::connect4::solver::node::{Bounds, Node};
+use crate::games::connect4::solver::node::{Bounds, Candidate, Node};
 use crate::games::connect4::solver::planner::Exercise;
 use crate::games::connect4::solver::search::Search;
 use crate::learn::layers::chance;
@@ -33,6 +33,9 @@ const CHOICES: u32 = 2;
 const RETRIES: f32 = 1.2;
 /// The part of a move's refutation that those of the other moves have not put in the table.
 const UNSHARED: f32 = 0.6;
+
+/// The exercises from proofs of the whole board, beside a hundred from random positions.
+const WHOLE_BOARD_PERCENT: usize = 100;
 
 struct Drill<'a, S: Shape, L: Lanes> {
     search: Search<'a, S, L>,
@@ -68,16 +71,36 @@ impl<S: Shape> Driver<'_, S> {
         let nodes = starts
             .iter()
             .filter_map(|&discs| Node::new(&self.shape, discs).ok());
-        nodes.flat_map(|node| drill.run(node, rng)).collect()
+        let mut exercises: Vec<_> = nodes.flat_map(|node| drill.run(node, rng)).collect();
+        let wanted = exercises.len() + exercises.len() * WHOLE_BOARD_PERCENT / 100;
+        while let Ok(start) = Node::new(&self.shape, Discs::NONE)
+            && exercises.len() < wanted
+        {
+            exercises.extend(drill.descend(start, rng));
+        }
+        exercises
     }
+}
+
+/// Each step is an exercise and, if the next follows by the best move, whether the same side is to
+/// move there.
+fn with_hindsight<W>(mut steps: Vec<(Exercise<W>, Option<bool>)>) -> Vec<Exercise<W>> {
+    let mut next = 0.0;
+    for (exercise, same_side) in steps.iter_mut().rev() {
+        if let Some(same_side) = *same_side {
+            let hindsight = if same_side { next } else { 1.0 - next };
+            exercise.chance += HINDSIGHT * (hindsight - exercise.chance);
+        }
+        next = exercise.chance;
+    }
+    steps.into_iter().map(|(exercise, _)| exercise).collect()
 }
 
 impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
     /// Plays on from `node`, always with a target that is near its score.
     fn run(&mut self, mut node: Node<S::Word>, rng: &mut impl Rng) -> Vec<Exercise<S::Word>> {
         let shape = self.search.expander.shape;
-        // Each exercise and, if the next follows by the best move, whether the same side is to move.
-        let mut steps: Vec<(Exercise<S::Word>, Option<bool>)> = Vec::new();
+        let mut steps = Vec::new();
         let straying = rng.random_range(0.05..0.5);
         let mut target = self.likely_score(&node) + rng.random_range(0..=1);
         // The scores that are not yet ruled out for this node.
@@ -113,15 +136,44 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
             let leads_on = best == cell && open.decides(target).is_none();
             steps.push((exercise, leads_on.then_some(same_side)));
         }
-        let mut next = 0.0;
-        for (exercise, same_side) in steps.iter_mut().rev() {
-            if let Some(same_side) = *same_side {
-                let hindsight = if same_side { next } else { 1.0 - next };
-                exercise.chance += HINDSIGHT * (hindsight - exercise.chance);
-            }
-            next = exercise.chance;
+        with_hindsight(steps)
+    }
+
+    /// Follows one line of a proof of who wins. There the target stays however clear the odds are,
+    /// and what matters most is the cost.
+    fn descend(&mut self, mut node: Node<S::Word>, rng: &mut impl Rng) -> Vec<Exercise<S::Word>> {
+        let (mut steps, mut target) = (Vec::new(), rng.random_range(0..=1));
+        let straying = rng.random_range(0.05..0.35);
+        loop {
+            let (exercise, odds, best) = self.judge(&node, target);
+            let moves = best.and(self.moves(&node, target)).unwrap_or_default();
+            let mut weight = |candidate: &Candidate<S::Word>| {
+                let answers = self.forecast(&candidate.node, candidate.target(target));
+                let costs = Forecast::new(answers).swapped_if(!candidate.same_side);
+                // The side that fails has most of the proof behind its dearest moves.
+                let weight = if odds > 0 {
+                    costs.reach.powi(-2)
+                } else {
+                    costs.miss.min(costs.reach).sqrt()
+                };
+                (weight.ln() - (-rng.random::<f32>().ln()).ln()) * 1024.0
+            };
+            let drawn = moves.iter().max_by_key(|candidate| weight(candidate) as i64);
+            let is_best = |candidate: &&Candidate<_>| Some(candidate.cell.into()) == best;
+            let next = match rng.random::<f32>() {
+                lot if lot < straying / 2.0 => moves.iter().choose(rng),
+                lot if lot < 0.5 + straying => drawn,
+                _ => moves.iter().find(is_best),
+            };
+            steps.push((exercise, next.filter(is_best).map(|next| next.same_side)));
+            let Some(next) = next else {
+                break;
+            };
+            (node, target) = (next.node, next.target(target));
         }
-        steps.into_iter().map(|(exercise, _)| exercise).collect()
+        // The first moves of all lines are much alike.
+        let skipped = rng.random_range(0..6);
+        with_hindsight(steps).into_iter().skip(skipped).collect()
     }
 
     fn forecast(&mut self, node: &Node<S::Word>, target: i32) -> [i32; OUTPUTS] {

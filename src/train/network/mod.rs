@@ -1,4 +1,4 @@
-//! Trains the network from nothing. Each round plays games, drills and proofs with the weights
+//! Trains the network. Each round plays games, drills and proofs with the weights
 //! so far, and then learns from the recent rounds. Every finished round is kept in a folder.
 
 mod course;
@@ -45,19 +45,25 @@ pub(crate) struct Training {
     folder: PathBuf,
     /// The rounds that are finished.
     rounds: u32,
+    /// The rounds that the weights from which it started count for.
+    head_start: u32,
     student: Box<Student>,
     /// The samples of the latest rounds, oldest first.
     recent: VecDeque<Vec<Sample>>,
 }
 
 impl Training {
-    /// Goes on from the last round that was finished in `folder`, if any.
-    pub(crate) fn open(folder: &Path) -> io::Result<Self> {
+    /// Goes on from the last round that was finished in `folder`, or else from `start`.
+    pub(crate) fn open(folder: &Path, start: Option<&Network>) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let mut training = Self {
             folder: folder.to_owned(),
             rounds: 0,
-            student: Student::untrained(&mut Xoshiro256PlusPlus::seed_from_u64(0)),
+            head_start: start.map_or(0, |_| course::HEAD_START),
+            student: start.map_or_else(
+                || Student::untrained(&mut Xoshiro256PlusPlus::seed_from_u64(0)),
+                Student::of,
+            ),
             recent: VecDeque::new(),
         };
         while training.path(training.rounds + 1, "weights").exists() {
@@ -90,14 +96,15 @@ impl Training {
     /// Makes about `samples`, and learns. Returns its errors on the new samples before it had.
     pub(crate) fn round(&mut self, samples: usize, threads: usize) -> io::Result<Errors> {
         let round = self.rounds + 1;
-        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(round.into());
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64((self.head_start + round).into());
         let network = Weights::InTraining(self.student.round().into());
-        let samples = make_samples(&network, course::shares(round, samples), threads, rng);
+        let shares = course::shares(self.head_start + round, samples);
+        let samples = make_samples(&network, shares, threads, rng);
         fs::write(self.path(round, "samples"), bytemuck::cast_slice(&samples))?;
 
         // A fresh optimiser makes a round the same whether or not the run was resumed before it.
         let mut adam = Adam::new(self.student.clone(), TUNING);
-        let (count, rate) = (samples.len(), course::learning_rate(round));
+        let (count, rate) = (samples.len(), course::learning_rate(self.head_start + round));
         let errors = learn(
             &mut Adam::new(self.student.clone(), TUNING),
             &[&samples],
@@ -237,15 +244,23 @@ fn learn_batch(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::connect4::network::BUILT_IN;
+
+    #[test]
+    fn it_starts_from_the_very_weights_that_it_is_given() {
+        let folder = tempfile::tempdir().unwrap();
+        let training = Training::open(folder.path(), Some(&BUILT_IN)).unwrap();
+        assert!(training.weights() == weights::encode(&BUILT_IN));
+    }
 
     #[test]
     fn it_learns_and_a_resumed_run_equals_an_unbroken_one() {
         let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        let mut unbroken = Training::open(folders[0].path()).unwrap();
+        let mut unbroken = Training::open(folders[0].path(), None).unwrap();
         let errors = [(); 2].map(|()| unbroken.round(2000, 1).unwrap().means());
         assert!(errors[1][3] < errors[0][3], "{errors:?}");
         for rounds in 0..2 {
-            let mut resumed = Training::open(folders[1].path()).unwrap();
+            let mut resumed = Training::open(folders[1].path(), None).unwrap();
             assert_eq!(resumed.rounds(), rounds);
             resumed.round(2000, 2).unwrap();
             assert_eq!(resumed.weights() == unbroken.weights(), rounds == 1);

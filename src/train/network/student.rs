@@ -122,6 +122,27 @@ impl Student {
         student
     }
 
+    /// The student that rounds to `network`.
+    pub(super) fn of(network: &Network) -> Box<Self> {
+        let [row, weight] = [ROW_BITS, WEIGHT_BITS].map(|bits| (1 << bits) as f32);
+        let mut student: Box<Self> = zeroed_box();
+        for (exact, rounded) in student.rows.iter_mut().zip(&network.rows) {
+            *exact = restored(rounded, row);
+        }
+        for (exact, rounded) in student.heads.iter_mut().zip(&network.heads) {
+            exact.hidden = FloatDense::restored(&rounded.hidden, weight, row * weight);
+            exact.outputs = rounded.outputs.map(|weights| restored(&weights, weight));
+        }
+        for (exact, rounded) in student.rankers.iter_mut().zip(&network.rankers) {
+            exact.position = FloatDense::restored(&rounded.position, weight, row * weight);
+            exact.output = restored(&rounded.output, weight);
+            for (exact, rounded) in exact.rows.iter_mut().zip(&rounded.rows) {
+                *exact = restored(rounded, row);
+            }
+        }
+        student
+    }
+
     /// Back-propagates one sample.
     #[inline(always)]
     pub(super) fn learn(

@@ -76,7 +76,7 @@ impl Model for Network {
 }
 
 /// Made by `plyline-train network`.
-pub(super) static BUILT_IN: BuiltIn<Network> = built_in!("games/connect4/network/network.weights");
+pub(crate) static BUILT_IN: BuiltIn<Network> = built_in!("games/connect4/network/network.weights");
 
 /// The leader's and the follower's discs, and the number of empty cells.
 #[inline(always)]
