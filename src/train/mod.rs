@@ -3,6 +3,7 @@
 
 mod adam;
 mod checkers;
+mod drill;
 mod float;
 mod network;
 mod order;
@@ -15,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::cli::{Outcome, carry_out, progress, say};
+use crate::cli::{Outcome, carry_out, say};
 use crate::games::checkers::tables;
 use crate::games::connect4;
 use crate::platform::threads;
@@ -30,6 +31,9 @@ struct Arguments {
     /// Threads that make the samples of Connect Four [default: every core]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZero<usize>>,
+    /// Starts a model of Connect Four from its built-in weights, and not from nothing
+    #[arg(long, global = true)]
+    further: bool,
 }
 
 #[derive(Subcommand)]
@@ -40,9 +44,9 @@ enum Model {
     Order {
         /// The file to write
         out: PathBuf,
-        /// Random games in the last round; a thousand need about 25 s and 40 MB
-        #[arg(long, default_value = "64000")]
-        games: NonZero<u32>,
+        /// Choices of a move to learn from on 7x6, and fewer on each larger board
+        #[arg(long, default_value = "80000")]
+        choices: NonZero<u32>,
     },
     /// The network of checkers, for src/games/checkers/network.weights
     Checkers(Checkers),
@@ -55,9 +59,6 @@ struct Network {
     /// The folder that keeps the finished rounds, from which a later run goes on
     #[arg(long, value_name = "FOLDER")]
     dir: PathBuf,
-    /// Starts from the built-in weights, and not from nothing
-    #[arg(long)]
-    further: bool,
     /// The round to end with
     #[arg(long, value_name = "N", default_value_t = 100)]
     rounds: u32,
@@ -80,12 +81,12 @@ struct Checkers {
 
 /// Runs the `plyline-train` program with the arguments of this process.
 pub fn train() -> ExitCode {
-    let Arguments { model, threads } = Arguments::parse();
+    let Arguments { model, threads, further } = Arguments::parse();
     let threads = threads.map_or_else(threads::cores, NonZero::get);
     carry_out(move || {
         match model {
-            Model::Network(arguments) => network(&arguments, threads),
-            Model::Order { out, games } => write(&out, || order(games, threads)),
+            Model::Network(arguments) => network(&arguments, further, threads),
+            Model::Order { out, choices } => write(&out, || Ok(order(choices, further, threads))),
             Model::Checkers(arguments) => checkers(&arguments),
         }?;
         Ok(ExitCode::SUCCESS)
@@ -101,9 +102,9 @@ fn checkers(arguments: &Checkers) -> Outcome<()> {
     })
 }
 
-fn network(arguments: &Network, threads: usize) -> Outcome<()> {
+fn network(arguments: &Network, further: bool, threads: usize) -> Outcome<()> {
     let in_folder = |error| format!("{}: {error}", arguments.dir.display());
-    let start = arguments.further.then_some(&connect4::network::BUILT_IN);
+    let start = further.then_some(&connect4::network::BUILT_IN);
     let mut training = Training::open(&arguments.dir, start).map_err(in_folder)?;
     loop {
         let name = arguments.out.display();
@@ -126,14 +127,11 @@ fn network(arguments: &Network, threads: usize) -> Outcome<()> {
     }
 }
 
-fn order(games: NonZero<u32>, threads: usize) -> Outcome<Vec<u8>> {
-    let bar = progress::bar(0);
-    let weights = order::train(games.get().into(), threads, |done, planned| {
-        bar.set_length(planned);
-        bar.set_position(done);
-    })?;
-    bar.finish_and_clear();
-    Ok(weights)
+fn order(choices: NonZero<u32>, further: bool, threads: usize) -> Vec<u8> {
+    let start = further.then_some(&connect4::solver::order::BUILT_IN);
+    order::train(start, choices.get() as usize, threads, |round, rounds| {
+        say(format_args!("Round {round} of {rounds}"));
+    })
 }
 
 /// Opens the file first, so that a bad path does not waste the work, and empties it only at the end.

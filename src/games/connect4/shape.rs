@@ -84,6 +84,18 @@ pub(crate) trait Shape: Copy + Send + Sync + 'static {
         self.board() & (stops | !stops.wrapping_sub(self.bottom()))
     }
 
+    /// The spare bit above each column that holds one of `cells`.
+    #[inline(always)]
+    fn columns_of(&self, cells: Self::Word) -> Self::Word {
+        cells.wrapping_add(self.board()) & !self.board()
+    }
+
+    /// Every cell of the columns that [`Self::columns_of`] gave.
+    #[inline(always)]
+    fn whole_columns(&self, columns: Self::Word) -> Self::Word {
+        columns.wrapping_sub(columns.down(self.rows()))
+    }
+
     /// The first cell of each line along `step` that lies wholly within `discs`.
     #[inline(always)]
     fn line_starts<B: Bits>(&self, discs: B, step: u32) -> B {

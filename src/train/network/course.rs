@@ -11,9 +11,9 @@ pub(super) enum Subject {
 
 /// Each board with its shares of the games, and of both the drills and the proofs.
 pub(super) const BOARDS: [(Size, [usize; 2]); 27] = [
-    ([7, 6, 4], [22, 6]),
-    ([8, 7, 4], [60, 5]),
-    ([9, 7, 4], [12, 5]),
+    ([7, 6, 4], [18, 7]),
+    ([8, 7, 4], [30, 6]),
+    ([9, 7, 4], [10, 5]),
     ([9, 4, 4], [0, 2]),
     ([10, 4, 4], [0, 2]),
     ([11, 4, 4], [1, 3]),

@@ -2,7 +2,6 @@
 //! so far, and then learns from the recent rounds. Every finished round is kept in a folder.
 
 mod course;
-mod drill;
 mod games;
 mod proofs;
 mod sample;

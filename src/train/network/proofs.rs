@@ -7,42 +7,32 @@ use rand::RngExt;
 use super::sample::Sample;
 use super::teacher::Teacher;
 use crate::games::connect4::shape::Shape;
-use crate::games::connect4::solver::{Discs, planner::Exercise};
+use crate::games::connect4::solver::planner::Exercise;
 use crate::platform::bits::{Word, scramble};
 use crate::rules::Rules;
 use crate::rules::history::History;
 use crate::search::Searchable;
+use crate::train::drill::Kind;
 
 /// Every proof of so many nodes is kept, and a cheaper one with the root of its share of this.
 /// That also tilts the fitted logarithm of the cost towards the logarithm of the mean cost.
 const ALWAYS_KEPT: f64 = 1024.0;
 /// A game's proofs may take from this many nodes to 32 times as many.
 const LEAST_EFFORT: f64 = 8000.0;
-/// The drills that are played at a time, and a table for them that stays in the cache.
-const DRILLS: usize = 50;
+/// The drills of each kind that are played at a time, and a table for them that stays in the cache.
+const DRILLS: [usize; 3] = [16, 24, 24];
 const DRILL_BUCKETS: usize = 1 << 12;
 /// The search that makes a game's careful moves.
 const MOVE_NODES: u64 = 20;
 
 impl<S: Shape> Teacher<'_, S> {
-    /// Plays drills from random positions, early ones most often.
     pub(super) fn teach_drills(&mut self) {
-        let shape = self.rules.shape;
-        let mut starts = Vec::new();
-        for _ in 0..DRILLS {
-            let mut position = self.rules.start();
-            let filled = 0.4 * self.rng.random::<f32>().powi(2);
-            for _ in 0..(filled * shape.cells() as f32) as u32 + self.rng.random_range(0..6) {
-                if self.rules.known(&position).is_none() {
-                    let mv = self.random_move(&position);
-                    position = self.rules.play(&position, mv);
-                }
-            }
-            starts.extend(Discs::from(&position).next_choice(&shape));
-        }
         let solver = Self::solver(&self.rules, &self.solver_memory[..DRILL_BUCKETS]);
-        for exercise in solver.0.drill(&starts, &mut self.rng) {
-            self.samples.push(Sample::of_exercise(self.size, &exercise));
+        let kinds = [Kind::NearTheScore, Kind::OfTheScore, Kind::OfTheBoard];
+        for (kind, lines) in kinds.into_iter().zip(DRILLS) {
+            for exercise in solver.0.drill(kind, lines, &mut self.rng).iter().flatten() {
+                self.samples.push(Sample::of_exercise(self.size, exercise));
+            }
         }
     }
 

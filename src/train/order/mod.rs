@@ -1,123 +1,92 @@
-//! Trains the move-order network from nothing, on positions that it makes up itself.
+//! Trains the move order, on positions that it makes up itself.
 
 mod fit;
 mod samples;
 
-use std::io;
-use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
-
+use crate::games::connect4::shape::Custom;
 use crate::games::connect4::solver::order::Order;
 use crate::learn::weights;
-use crate::platform::cpu::Portable;
-use crate::platform::lanes::{Lanes, One, Vectorise};
-use crate::platform::memory::Bucket;
 use crate::platform::threads::Pool;
 use samples::Choice;
 
+/// Columns and rows. A board that stands more than once counts for more.
+const BOARDS: [(u32, u32); 18] = [
+    (7, 6), (7, 6), (7, 6),
+    (9, 4), (10, 4), (12, 4),
+    (8, 5), (9, 5), (10, 5),
+    (8, 6), (9, 6), (10, 6),
+    (7, 7), (8, 7), (9, 7),
+    (6, 8), (8, 8), (6, 11),
+];
+
 /// Each round proves positions with the last round's order, and learns from those proofs.
 /// The early rounds only have to make the last one cheap, so they get these fractions of it.
-const ROUND_DIVISORS: [u64; 4] = [100, 25, 6, 1];
-const EPOCHS: usize = 4;
+const ROUND_DIVISORS: [usize; 4] = [100, 25, 4, 1];
+const EPOCHS: usize = 3;
+const LEARNING_RATE: f32 = 0.002;
 
-/// Returns the weights as the bytes of their file. They depend on `games` alone, which is the
-/// number of random games in the last round. `progress` is told the games done and planned.
+/// Returns the weights as the bytes of their file. `choices` is their number on 7x6 in the last
+/// round, which is the only one after a `start`. `progress` is told each round, and their number.
 pub(crate) fn train(
-    games: u64,
+    start: Option<&Order>,
+    choices: usize,
     threads: usize,
-    progress: impl Fn(u64, u64) + Sync,
-) -> io::Result<Vec<u8>> {
-    type Simd = <u64 as Vectorise>::Simd;
-    type Widest = <u64 as Vectorise>::Widest;
-    if let Some(cpu) = Widest::cpu() {
-        train_in::<Widest>(cpu, games, threads, &progress)
-    } else if let Some(cpu) = Simd::cpu() {
-        train_in::<Simd>(cpu, games, threads, &progress)
-    } else {
-        train_in::<One<u64>>(Portable, games, threads, &progress)
+    progress: impl Fn(usize, usize),
+) -> Vec<u8> {
+    let mut student = start.map_or_else(fit::untrained, fit::student_of);
+    let divisors = &ROUND_DIVISORS[start.map_or(0, |_| ROUND_DIVISORS.len() - 1)..];
+    let (pool, mut recent) = (Pool::or_alone(threads), Vec::new());
+    for (round, &divisor) in divisors.iter().enumerate() {
+        progress(round + 1, divisors.len());
+        let order = fit::round(&student);
+        let mut made: Vec<_> = pool.map((round * BOARDS.len()..).zip(BOARDS), |(seed, board)| {
+            (seed, gather(board, &order, choices.div_ceil(divisor), seed as u64))
+        });
+        made.sort_unstable_by_key(|&(seed, _)| seed);
+        recent.drain(..recent.len().saturating_sub(BOARDS.len()));
+        recent.extend(made.into_iter().map(|(_, choices)| choices));
+        let mut choices: Vec<_> = recent.iter().flatten().collect();
+        student = fit::fit(student, &mut choices, EPOCHS, LEARNING_RATE);
     }
+    weights::encode(&*fit::round(&student))
 }
 
-fn train_in<L: Lanes<Word = u64>>(
-    cpu: L::Cpu,
-    games: u64,
-    threads: usize,
-    progress: &(dyn Fn(u64, u64) + Sync),
-) -> io::Result<Vec<u8>> {
-    let rounds = ROUND_DIVISORS.map(|divisor| games.div_ceil(divisor));
-    let planned = rounds.iter().sum();
-    let mut order: Box<Order> = bytemuck::zeroed_box();
-    let (mut first_seed, mut last_round) = (0, Vec::new());
-    for count in rounds {
-        let seeds = first_seed..first_seed + count;
-        first_seed = seeds.end;
-        let round = play::<L>(cpu, &order, seeds, threads, |seed| progress(seed, planned))?;
-        let mut choices: Vec<&Choice> = last_round.iter().chain(&round).collect();
-        log::info!("fitting to {} choices", choices.len());
-        order = fit::fit(cpu, &mut choices, EPOCHS);
-        last_round = round;
+/// Larger boards get fewer than `count`, since their choices take longer to find.
+fn gather((columns, rows): (u32, u32), order: &Order, count: usize, seed: u64) -> Vec<Choice> {
+    let count = count * 42 / (columns * columns.max(rows) - 7) as usize;
+    match (Custom::<u64>::new(columns, rows, 4), Custom::<u128>::new(columns, rows, 4)) {
+        (Some(shape), _) => samples::gather(shape, order, count, seed),
+        (_, Some(shape)) => samples::gather(shape, order, count, seed),
+        _ => Vec::new(),
     }
-    Ok(weights::encode(&*order))
-}
-
-/// The choices from each seed's game, in the order of the seeds.
-fn play<L: Lanes<Word = u64>>(
-    cpu: L::Cpu,
-    order: &Order,
-    seeds: Range<u64>,
-    threads: usize,
-    progress: impl Fn(u64) + Sync,
-) -> io::Result<Vec<Choice>> {
-    thread_local! {
-        static SCRATCH: Vec<Bucket> = std::iter::repeat_with(Bucket::default).take(samples::SCRATCH_BUCKETS).collect();
-    }
-    let games = Mutex::new(Vec::new());
-    Pool::or_alone(threads).try_map(seeds, |seed| {
-        let choices = SCRATCH.with(|scratch| samples::from_seed::<L>(cpu, order, scratch, seed));
-        games
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push((seed, choices));
-        progress(seed);
-        io::Result::Ok(())
-    })?;
-    let mut games = games.into_inner().unwrap_or_else(PoisonError::into_inner);
-    games.sort_unstable_by_key(|&(seed, _)| seed);
-    Ok(games.into_iter().flat_map(|(_, choices)| choices).collect())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::connect4::shape::Standard;
-    use crate::games::connect4::solver::order::{BUILT_IN, View};
+    use crate::games::connect4::solver::order::{BUILT_IN, HIDDEN};
 
     #[test]
     fn fitting_finds_cheap_moves_in_unseen_games() {
-        let games = |seeds| play::<One<u64>>(Portable, &BUILT_IN, seeds, 1, |_| {}).unwrap();
-        let (seen, unseen) = (
-            games(1 << 40..(1 << 40) + 60),
-            games(1 << 41..(1 << 41) + 30),
-        );
-        let trained = fit::fit(Portable, &mut seen.iter().collect::<Vec<_>>(), 30);
+        let built_in = &BUILT_IN;
+        let games = |count, seed| gather((7, 6), built_in, count, seed);
+        let (seen, unseen) = (games(6000, 1 << 40), games(2000, 1 << 41));
+        let student = fit::fit(fit::untrained(), &mut seen.iter().collect::<Vec<_>>(), 30, 0.004);
+        let trained = fit::round(&student);
         let share_of_first_choices = |order: &Order| -> f32 {
-            let first = |choice: &Choice| {
-                choice
-                    .moves
-                    .iter()
-                    .max_by_key(|(input, _)| {
-                        order.priority(Portable, &Standard, &View::new(&Standard), input)
-                    })
-                    .unwrap()
-                    .1
+            let priority = |&(rows, head, _): &(&[u16], usize, f32)| -> i32 {
+                let weight = |row: usize, unit: usize| i32::from(order.0[row][unit]);
+                let sum = |unit| rows.iter().map(|&row| weight(row.into(), unit)).sum::<i32>();
+                (0..HIDDEN).map(|unit| sum(unit).max(0) * weight(head, unit)).sum()
             };
+            let first = |choice: &Choice| choice.moves().max_by_key(priority).unwrap().2;
             unseen.iter().map(first).sum()
         };
         let by_chance: f32 = unseen
             .iter()
-            .map(|choice| 1.0 / choice.moves.len() as f32)
+            .map(|choice| 1.0 / choice.shares.len() as f32)
             .sum();
         assert!(share_of_first_choices(&trained) > 1.3 * by_chance);
-        assert!(share_of_first_choices(&BUILT_IN) > share_of_first_choices(&trained));
+        assert!(share_of_first_choices(built_in) > share_of_first_choices(&trained));
     }
 }

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::answers;
 use super::children::Children;
 use super::key::keys;
 use super::node::{Bounds, Candidate, Node, UNBOUNDED, win_score};
@@ -71,9 +72,11 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
             let finished = !children.moves.occupied_lanes();
 
             // The first move that reaches the target answers, however many lanes there are.
+            let attackers = if target > 0 { children.same_side } else { !children.same_side };
+            let answerable = pairing.may_win | (pairing.may_hold & attackers);
             let special = match quiet.decides(target) {
                 Some(_) => lanes,
-                None => lanes & (finished | pairing.proven | children.forced),
+                None => lanes & (finished | answerable | children.forced),
             };
             let mut open = lanes ^ special;
             for lane in u64::from(special).ones() {
@@ -81,8 +84,11 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
                 let mut bounds = Bounds::of_quiet(empty);
                 if finished >> lane & 1 == 1 {
                     bounds = Bounds::exactly(-win_score(empty - 1));
-                } else if pairing.proven >> lane & 1 == 1 {
-                    bounds.upper = pairing.upper_bound(shape, &children, lane as usize);
+                } else if answerable >> lane & 1 == 1 {
+                    let (is_same, lane) = (children.same_side >> lane & 1 == 1, lane as usize);
+                    let target = if is_same { target } else { 1 - target };
+                    let upper = answers::upper_bound(shape, &children, &pairing, lane, target);
+                    bounds.upper = bounds.upper.min(upper.unwrap_or(UNBOUNDED));
                 }
                 match bounds
                     .swapped_if(children.same_side >> lane & 1 == 0)
@@ -127,8 +133,9 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
                 for plane in 0..PLANES {
                     boards[plane] = planes[plane].lane(lane as usize);
                 }
-                candidate.priority =
-                    rank(&view, &Input::new(shape, boards, candidate, empty, target));
+                let outlook = pairing.outlook(lane as usize);
+                let input = Input::new(shape, boards, candidate, outlook, empty, target);
+                candidate.priority = rank(&view, &input);
             }
         }
         if PREFETCH_WAITS {

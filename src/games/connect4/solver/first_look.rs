@@ -1,7 +1,7 @@
 //! The bulk of the work in every node, compiled apart for each common height of board.
 
 use super::expansion::{Candidates, Expander};
-use super::guard;
+use super::{guard, waiting};
 use super::node::Node;
 use super::order::{Input, Order, View};
 use crate::games::connect4::shape::{Shape, WithRows};
@@ -45,15 +45,16 @@ fn look<S: Shape, L: Lanes<Word = S::Word>, Known: Shape<Word = S::Word> + From<
         move || {
             let shape = &Known::from(expander.shape);
             if target > 0
-                && let Some(bound) = guard::upper_bound(shape, node, target)
-            {
+ && let Some(bound) = guard::upper_bound(shape, node, target) {
                 return bound;
             }
             let rank = order.map(|order| {
                 #[inline(always)]
                 move |view: &View, input: &Input<S::Word>| order.priority(cpu, shape, view, input)
             });
-            expander.expand(shape, node, target, candidates, rank)
+            let mut node = *node;
+            let dropped = waiting::prune(shape, &mut node, target);
+            dropped.max(expander.expand(shape, &node, target, candidates, rank))
         },
     )
 }

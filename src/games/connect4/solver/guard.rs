@@ -13,9 +13,9 @@ use crate::games::connect4::shape::Shape;
 use crate::platform::bits::{Bits, Word};
 
 /// With more open lines than this, a plan is found too seldom to pay for the looking.
-const MOST_LINES: u32 = 22;
+const MOST_LINES: u32 = 40;
 /// How many partial plans are extended before giving up.
-const ATTEMPTS: usize = 16;
+const ATTEMPTS: usize = 24;
 
 #[derive(Clone, Copy)]
 struct Plan<W> {
@@ -41,7 +41,7 @@ struct Guard<'a, S: Shape> {
 
 /// An upper bound on the mover's score that is below `target`, if one is found quickly.
 #[inline(always)]
-pub(super) fn upper_bound<S: Shape>(shape: &S, node: &Node<S::Word>, target: i32) -> Option<i32> {
+pub(crate) fn upper_bound<S: Shape>(shape: &S, node: &Node<S::Word>, target: i32) -> Option<i32> {
     let [_, steps @ ..] = shape.steps();
     let open = shape.board() & !node.other;
     let mut lines = [open; 3];
@@ -204,17 +204,20 @@ impl<S: Shape> Guard<'_, S> {
         if (left + self.empty.count() as i32) % 2 == 1 {
             return win_score(left - 1);
         }
-        // With exactly those cells left it is the mover's turn, not the defender's. That changes
-        // only if the mover can use up an odd number of them, three at least, and leave some.
-        let columns = |cells: S::Word| cells.wrapping_add(shape.board()) & !shape.board();
-        let odd = columns(guarded & !shape.top_parity());
-        let even = columns(guarded & shape.top_parity());
-        let parity_stays = (odd & (even | !columns(closed))).is_empty();
-        let none_left = (even | odd.without_lowest()).is_empty();
-        if parity_stays || none_left {
-            0
-        } else {
-            win_score(left - 4)
+        // With exactly those cells left it is the mover's turn, not the defender's. To change that,
+        // it must use up an odd number of them in one column: up to a guard of the other parity,
+        // or all.
+        let odd = guarded & !shape.top_parity();
+        let lowest = above & !above.up(1);
+        let is_odd = shape.at_or_above(lowest & odd);
+        let kept = shape.at_or_above((odd & !is_odd) | (guarded & !odd & is_odd));
+        let ends = shape.columns_of(kept) | (shape.columns_of(is_odd) & !shape.columns_of(closed));
+        let used = (above | above.down(1)) & !(kept | kept.down(1));
+        let mut fewest = left;
+        for end in ends.ones() {
+            let column = shape.whole_columns(S::Word::bit(end));
+            fewest = fewest.min((used & column).count() as i32);
         }
+        win_score(left - fewest - 1)
     }
 }

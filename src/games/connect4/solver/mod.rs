@@ -1,11 +1,12 @@
 //! The exact solver. strategy.md explains how it works.
 
+mod answers;
 mod children;
 pub(crate) mod driver;
 pub(crate) mod expansion;
 mod first_look;
 pub(crate) mod forecast;
-mod guard;
+pub(crate) mod guard;
 mod inquiry;
 mod key;
 mod move_history;
@@ -20,6 +21,7 @@ pub(crate) mod table;
 mod team;
 #[cfg(test)]
 mod tests;
+pub(crate) mod waiting;
 pub(crate) mod windows;
 
 use std::sync::OnceLock;

@@ -9,8 +9,6 @@ use bytemuck::{Pod, Zeroable};
 use super::children::Children;
 use super::node::{Candidate, win_score};
 use super::pairing::Pairing;
-#[cfg(feature = "train")]
-use crate::games::connect4::shape::Standard;
 use crate::games::connect4::shape::{MAX_SIDE, Shape};
 use crate::learn::layers::{add_row, dot};
 use crate::learn::weights::{BuiltIn, Model, built_in};
@@ -27,7 +25,7 @@ const PATTERNS: usize = 2 << ROWS_SEEN;
 /// plane would fall into one set of the cache.
 const SPACING: usize = PATTERNS + 6;
 const HEADS: usize = 8;
-const CONTEXT_ROWS: usize = 4;
+const CONTEXT_ROWS: usize = 5;
 pub(crate) const FIRST_HEAD: usize = (PLANES * COLUMNS + CONTEXT_ROWS) * SPACING;
 pub(crate) const ROWS: usize = FIRST_HEAD + HEADS;
 
@@ -36,7 +34,7 @@ pub(crate) const ROWS: usize = FIRST_HEAD + HEADS;
 pub(crate) struct Order(pub(crate) [[i8; HIDDEN]; ROWS]);
 
 impl Model for Order {
-    const NAME: &str = "connect4 order";
+    const NAME: &str = "connect4 order 2";
 }
 
 /// Made by `plyline-train order`.
@@ -100,6 +98,7 @@ impl<W: Word> Input<W> {
         shape: &impl Shape<Word = W>,
         planes: [W; PLANES],
         candidate: &Candidate<W>,
+        outlook: u32,
         empty: i32,
         target: i32,
     ) -> Self {
@@ -116,6 +115,7 @@ impl<W: Word> Input<W> {
             role * 32 + goal.min(18),
             head * 8 + candidate.node.moves.count().min(7) as i32,
             head * 16 + off_centre * 4 + ((empty - 1 - left) / 2).min(3),
+            head * 16 + outlook as i32,
         ];
         Self {
             planes,
@@ -143,13 +143,13 @@ struct Window {
     /// Turning the word from there to the right by this, and masking, gives the pattern in bytes.
     turn: u8,
     mask: u16,
-    /// The column of 7x6 whose weights it uses.
+    /// The one of the order's seven columns whose weights it uses.
     seen_as: u8,
 }
 
 /// How the order sees each column.
 ///
-/// Other boards borrow the weights of 7x6. A column is seen through a window of six rows, which
+/// The middle columns of a wide board share their weights. A column is seen through a window of six rows, which
 /// follows its discs upwards two rows at a time so that parity is kept.
 #[derive(Clone, Copy)]
 pub(crate) struct View([Window; MAX_SIDE as usize]);
@@ -220,22 +220,31 @@ impl Window {
 }
 
 #[cfg(feature = "train")]
-impl Input<u64> {
+impl<W: Word> Input<W> {
     /// Every row that feeds the hidden layer.
-    #[inline(always)]
-    pub(crate) fn rows(&self) -> [u16; PLANES * COLUMNS + CONTEXT_ROWS] {
-        std::array::from_fn(|index| match (index / PLANES, index % PLANES) {
-            (COLUMNS, context) => self.context_row(context) as u16,
-            (column, plane) => {
-                let window = Window::new(&Standard, column as u32, 0);
-                ((column * PLANES + plane) * SPACING + window.offset(self.planes[plane]) / HIDDEN)
-                    as u16
+    pub(crate) fn rows(&self, shape: &impl Shape, view: &View) -> Vec<u16> {
+        let mut rows = Vec::from_iter((0..CONTEXT_ROWS).map(|row| self.context_row(row) as u16));
+        for window in &view.0[..shape.columns() as usize] {
+            let first = usize::from(window.seen_as) * PLANES;
+            for (index, &plane) in (first..).zip(&self.planes) {
+                let word = (plane >> (32 * u32::from(window.half))).limb(0);
+                rows.push((index * SPACING + window.offset(word) / HIDDEN) as u16);
             }
-        })
+        }
+        rows
     }
 }
 
-/// The column of 7x6 that lies as far from the nearer edge, or else the middle one.
+/// The row that the mirror image picks in place of `row`.
+#[cfg(feature = "train")]
+#[inline(always)]
+pub(crate) fn mirrored(row: u16) -> u16 {
+    const COLUMN_ROWS: u16 = (PLANES * SPACING) as u16;
+    let column = (COLUMNS as u16 - 1).checked_sub(row / COLUMN_ROWS);
+    column.map_or(row, |column| column * COLUMN_ROWS + row % COLUMN_ROWS)
+}
+
+/// The one of seven columns that lies as far from the nearer edge, or else the middle one.
 #[inline(always)]
 fn seen_column(shape: &impl Shape, column: u32) -> usize {
     let (left, right) = (column as usize, (shape.columns() - 1 - column) as usize);

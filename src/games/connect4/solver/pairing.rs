@@ -1,26 +1,26 @@
-//! Proofs without search that the side to move cannot win, or must lose.
-//!
-//! The other side, the responder, splits the empty cells into pairs and always answers in the
-//! same pair. Stacked pairs give it the upper cell for certain. Columns that have a cell left
-//! over offer their playable cell, a *single*, and singles are paired with each other. If the
-//! mover has no line among the cells that the responder does not claim, it cannot win. If the
-//! responder has a line among the cells that it claims, it wins.
+//! A first look, for all moves at once, at what [`super::answers`] might prove.
 
 use super::children::{Children, at_or_above};
-use super::node::win_score;
 use crate::games::connect4::shape::Shape;
-use crate::platform::bits::{Bits, Word};
+use crate::platform::bits::Word;
 use crate::platform::lanes::Lanes;
 
+/// With more open lines than this, answers are found too seldom to pay for the looking: without a
+/// tempo to spare, and with one.
+const FEW_LINES: u32 = 2;
+const SOME_LINES: u32 = 6;
+
 pub(super) struct Pairing<L> {
-    /// The responder's discs, and the cells that it is sure to get.
-    pub(super) claimed: L,
-    /// Cells from the responder's lowest claimed threat in each column upwards.
-    closed: L,
-    /// The first cells of the mover's lines that the pairing does not stop, for each direction.
-    pub(super) unstopped: [L; 4],
-    /// A bit for each lane in which the mover cannot win.
-    pub(super) proven: u32,
+    /// The first cells of the mover's lines that the claims leave open, for each direction.
+    unstopped: [L; 4],
+    /// The same for all directions.
+    open_lines: L,
+    /// The cells that may give the responder two threats, one on the other.
+    pub(super) crossings: L,
+    /// A bit for each lane in which the responder may have an answer to everything.
+    pub(super) may_hold: u32,
+    /// A bit for each lane in which it may also have a way to win.
+    pub(super) may_win: u32,
 }
 
 impl<L: Lanes> Pairing<L> {
@@ -34,36 +34,49 @@ impl<L: Lanes> Pairing<L> {
         let one = L::splat(cpu, L::Word::from_u64(1));
         let top_parity = L::splat(cpu, shape.top_parity());
 
-        // An odd number of singles cannot be paired. A threat on a row of the other parity mends
-        // that: the cells above it never come into play, so its column can be paired from it down.
+        // With an odd number of empty cells, the first column that can be flipped is.
         let even = children.even;
-        let spare_threats = children.other_threats & !top_parity & !even;
-        let threat = spare_threats & !spare_threats.minus(one);
+        let spare = children.other_threats & !top_parity;
+        let threat = spare & !spare.minus(one) & !even;
         let above = at_or_above(cpu, shape, threat).plus(threat) & !board;
-        let odd = above.minus(above.down(shape.rows()));
-        let uppers = top_parity ^ odd;
-        let singles = children.tops & uppers;
-        let pairable = even | !threat.where_empty();
+        let uppers = top_parity ^ above.minus(above.down(shape.rows()));
 
-        let claims = children.empty & uppers & !singles;
+        let claims = children.empty & uppers & !children.tops;
         let closed = at_or_above(cpu, shape, claims & children.other_threats);
         let claimed = children.other | claims;
         let open = board & !(claimed | closed);
+        let crossings = likely_crossings(shape, children) & !(top_parity | closed);
 
         let [vertical, slanted @ ..] = shape.steps();
         let mut unstopped = [shape.line_starts(open, vertical); 4];
+        let mut chances = children.other_threats | crossings;
         for (index, step) in slanted.into_iter().enumerate() {
-            // A line straight above one of the responder's comes too late.
-            let too_late = at_or_above(cpu, shape, shape.line_starts(claimed, step));
-            unstopped[index + 1] = shape.line_starts(open, step) & !too_late;
+            let own = shape.line_starts(claimed, step);
+            unstopped[index + 1] = shape.line_starts(open, step) & !at_or_above(cpu, shape, own);
+            chances = chances | own;
         }
-        let failed = unstopped[0] | unstopped[1] | unstopped[2] | unstopped[3] | !pairable;
+
+        let open_lines = unstopped[0] | unstopped[1] | unstopped[2] | unstopped[3];
+        let beyond_few = without_lowest(open_lines, one, FEW_LINES);
+        let beyond_some = without_lowest(beyond_few, one, SOME_LINES - FEW_LINES);
+        let plainly = even & (beyond_few | (children.mover_threats & open)).where_empty();
+        let by_crossing = !(even | crossings.where_empty()) & without_lowest(beyond_few, one, 1).where_empty();
+        let by_tempo = !spare.where_empty() & beyond_some.where_empty();
+        let may_hold = (plainly | by_tempo | by_crossing).occupied_lanes();
         Self {
-            claimed,
-            closed,
             unstopped,
-            proven: !failed.occupied_lanes(),
+            open_lines,
+            crossings,
+            may_hold,
+            may_win: may_hold & chances.occupied_lanes(),
         }
+    }
+
+    /// A number under 16 for how near a lane is to being answered.
+    #[inline(always)]
+    pub(super) fn outlook(&self, lane: usize) -> u32 {
+        let open = self.open_lines.lane(lane).count();
+        2 * open.min(7) + (self.may_win >> lane & 1)
     }
 
     #[inline(always)]
@@ -75,34 +88,31 @@ impl<L: Lanes> Pairing<L> {
         }
         cells
     }
+}
 
-    /// The most that the mover can score in a lane that is `proven`.
-    #[inline(always)]
-    pub(super) fn upper_bound<S: Shape<Word = L::Word>>(
-        &self,
-        shape: &S,
-        children: &Children<L>,
-        lane: usize,
-    ) -> i32 {
-        let closed = self.closed.lane(lane);
-        // The mover puts off the cell under each threat for as long as it has other moves.
-        let put_off = closed | closed.down(1);
-        let open = children.empty.lane(lane) & !put_off;
-        let claimed = self.claimed.lane(lane) & !closed;
-        let mut unplayed = 0;
-        let [_, slanted @ ..] = shape.steps();
-        for step in slanted {
-            for start in shape.line_starts(claimed, step).ones() {
-                // It can also put off one cell of each claimed line, and picks the highest.
-                let mut least = u32::MAX;
-                for cell in (shape.line_cells(L::Word::bit(start), step) & open).ones() {
-                    let upwards = shape.column(cell / shape.stride())
-                        & !L::Word::bit(cell - 1).wrapping_sub(L::Word::bit(0));
-                    least = least.min((upwards & open).count());
-                }
-                unplayed = unplayed.max(least);
-            }
-        }
-        -win_score((put_off.count() + unplayed) as i32 - 1)
+#[inline(always)]
+fn without_lowest<L: Lanes>(mut bits: L, one: L, count: u32) -> L {
+    for _ in 0..count {
+        bits = bits & bits.minus(one);
     }
+    bits
+}
+
+/// Among these are the cells that would bring two stacked threats, in lines of four.
+#[inline(always)]
+fn likely_crossings<S: Shape, L: Lanes>(shape: &S, children: &Children<L>) -> L {
+    let (discs, threats, empty) = (children.other, children.other_threats, children.empty);
+    let [_, level, falling, rising] = shape.steps();
+    let (flat, down, up) = (gaps(discs, empty, level), gaps(discs, empty, falling), gaps(discs, empty, rising));
+    let forks = (flat & (down | up)) | (flat.up(level) & (down.up(falling) | up.up(rising)));
+    let beside = (threats.up(1) | threats.down(1)) & empty;
+    shape.with_slanted_completions(forks, discs | beside) & empty & !(children.tops | threats)
+}
+
+/// The first of two neighbours along `step` that are all that a line of four lacks.
+#[inline(always)]
+fn gaps<L: Lanes>(discs: L, empty: L, step: u32) -> L {
+    let (before, after) = (discs.up(step), discs.down(2 * step));
+    let lined = (after & (before | after.down(step))) | (before & before.up(step));
+    lined & empty & empty.down(step)
 }

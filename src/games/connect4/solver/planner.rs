@@ -16,14 +16,17 @@ use crate::platform::cpu::Cpu;
 use crate::platform::lanes::Lanes;
 
 /// A move is left when it looks this many times as dear as the next.
-const PATIENCE: f32 = 1.3;
+const PATIENCE: f32 = 1.3; //T
 /// A move's forecast may always grow by this factor, so that each turn at it makes progress.
-const LEAST_GROWTH: f32 = 1.25;
+const LEAST_GROWTH: f32 = 1.25; //T
+const UNSHARED: f32 = 1.0; //T
 /// A node looks set to fail if reaching its target costs more than this share of missing it.
-const FAILING: f32 = 0.25;
+const FAILING: f32 = 0.25; //T
 /// The order's priority, with the move history's bonus, that makes up for twice the cost.
-const PRIORITY_A_DOUBLING: f32 = 7500.0;
+const PRIORITY_A_DOUBLING: f32 = 7500.0; //T
 
+const SMALL: f32 = 64.0; //T
+const MOST: u64 = 256; //T
 /// How many nodes are left to the plain search.
 pub(super) struct Unplanned {
     /// At the start of each test, since many are over before planning would have paid.
@@ -37,10 +40,10 @@ pub(super) struct Unplanned {
 impl Unplanned {
     /// The plain search does best on the board on which its order was learned.
     #[inline(always)]
-    pub(super) const fn of<S: Shape>() -> Self {
+    pub(super) fn of<S: Shape>() -> Self {
         let (first, small, most) = match S::IS_STANDARD {
             true => (3000, 96.0, 384),
-            false => (200, 64.0, 256),
+            false => (200, SMALL, MOST),
         };
         Self { first, small, most }
     }
@@ -146,10 +149,11 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Planner<'a, S, L> {
                 reach: open
                     .iter()
                     .fold(DEAREST, |least, it| least.min(it.forecast.reach)),
-                miss: open
-                    .iter()
-                    .fold(0.0, |sum, it| sum + it.forecast.miss)
-                    .min(DEAREST),
+                miss: {
+                    let misses = open.iter().map(|it| it.forecast.miss);
+                    let (sum, dearest) = misses.fold((0.0, 0.0_f32), |(sum, dearest), miss| (sum + miss, dearest.max(miss)));
+                    (dearest + UNSHARED * (sum - dearest)).min(DEAREST)
+                },
             };
             // Work that is given up leaves its forecasts behind, for whoever takes it up again.
             if self.search.given_up || total.reach > limit.reach || total.miss > limit.miss {

@@ -27,18 +27,44 @@ fn each_child(mut check: impl FnMut(&mut BruteForce<Custom<u64>>, &Children<One<
 }
 
 #[test]
-fn a_pairing_never_promises_too_much() {
+fn answers_never_promise_too_much() {
     let (mut holds, mut wins) = (0, 0);
     each_child(|judge, children| {
         let (shape, discs) = (judge.shape, children.node(0).discs());
         let pairing = Pairing::new(Portable, &shape, children);
-        if pairing.proven & 1 == 1 {
-            let bound = pairing.upper_bound(&shape, children, 0);
-            assert!(judge.score(discs) <= bound, "{shape:?} {discs:?}");
-            *if bound < 0 { &mut wins } else { &mut holds } += 1;
+        for target in -3..=1 {
+            if let Some(bound) = answers::upper_bound(&shape, children, &pairing, 0, target) {
+                let is_true = judge.score(discs) <= bound && bound < target;
+                assert!(is_true, "{shape:?} {discs:?} {target}");
+                *if bound < 0 { &mut wins } else { &mut holds } += 1;
+            }
         }
     });
-    assert!(holds > 1000 && wins > 100, "{holds} {wins}");
+    assert!(holds > 1000 && wins > 1000, "{holds} {wins}");
+}
+
+#[test]
+fn a_waiting_move_is_dropped_only_if_it_is_not_needed() {
+    let mut dropped = 0;
+    for shape in small_shapes() {
+        each_position(shape, boards(), |judge, discs| {
+            let Ok(node) = Node::new(&shape, discs) else {
+                return;
+            };
+            for target in -2..=3 {
+                let mut pruned = node;
+                let floor = waiting::prune(&shape, &mut pruned, target);
+                let kept = pruned.moves.ones().map(|cell| judge.move_score(discs, cell));
+                let best = kept.max().unwrap().max(floor);
+                assert!(floor < target, "{shape:?} {discs:?} {target}");
+                if best < target {
+                    assert!(judge.score(discs) <= best, "{shape:?} {discs:?} {target}");
+                }
+                dropped += (node.moves ^ pruned.moves).count();
+            }
+        });
+    }
+    assert!(dropped > 1000, "{dropped}");
 }
 
 #[test]

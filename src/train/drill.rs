@@ -24,6 +24,7 @@ const PROVEN: i32 = 1 << 20;
 const CLEAR: i32 = 2 << ANSWER_BITS;
 /// The share of a label that comes from the label of the next position.
 const HINDSIGHT: f32 = 0.7;
+const COST_HINDSIGHT: f32 = 0.75;
 
 /// A position is proved, if that takes at most three times this, once it is forecast to cost less.
 const CHEAP: f32 = 40.0;
@@ -34,8 +35,18 @@ const RETRIES: f32 = 1.2;
 /// The part of a move's refutation that those of the other moves have not put in the table.
 const UNSHARED: f32 = 0.6;
 
-/// The exercises from proofs of the whole board, beside a hundred from random positions.
-const WHOLE_BOARD_PERCENT: usize = 100;
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    /// From a random position, always with a target that is near the score.
+    NearTheScore,
+    /// Down one of the two proofs that fix a random position's score.
+    OfTheScore,
+    /// Down a proof of who wins the empty board.
+    OfTheBoard,
+}
+
+/// The exercises of one line, in order.
+type Line<W> = Vec<Exercise<W>>;
 
 struct Drill<'a, S: Shape, L: Lanes> {
     search: Search<'a, S, L>,
@@ -44,41 +55,28 @@ struct Drill<'a, S: Shape, L: Lanes> {
 }
 
 impl<S: Shape> Driver<'_, S> {
-    pub(super) fn drill(
-        &self,
-        starts: &[Discs<S::Word>],
-        rng: &mut impl Rng,
-    ) -> Vec<Exercise<S::Word>> {
+    pub(super) fn drill(&self, kind: Kind, lines: usize, rng: &mut impl Rng) -> Vec<Line<S::Word>> {
         type Simd<S> = <<S as Shape>::Word as Vectorise>::Simd;
         match Simd::<S>::cpu() {
-            Some(cpu) => self.drill_in::<Simd<S>>(cpu, starts, rng),
-            None => self.drill_in::<One<S::Word>>(Portable, starts, rng),
+            Some(cpu) => self.drill_in::<Simd<S>>(cpu, kind, lines, rng),
+            None => self.drill_in::<One<S::Word>>(Portable, kind, lines, rng),
         }
     }
 
     fn drill_in<L: Lanes<Word = S::Word>>(
         &self,
         cpu: L::Cpu,
-        starts: &[Discs<S::Word>],
+        kind: Kind,
+        lines: usize,
         rng: &mut impl Rng,
-    ) -> Vec<Exercise<S::Word>> {
+    ) -> Vec<Line<S::Word>> {
         let expander = Expander::<S, L>::new(cpu, self.shape, self.table);
         let mut drill = Drill {
             search: Search::new(expander, self.order, &|_| false),
             network: self.network,
             evaluator: Evaluator::new(self.shape, self.network),
         };
-        let nodes = starts
-            .iter()
-            .filter_map(|&discs| Node::new(&self.shape, discs).ok());
-        let mut exercises: Vec<_> = nodes.flat_map(|node| drill.run(node, rng)).collect();
-        let wanted = exercises.len() + exercises.len() * WHOLE_BOARD_PERCENT / 100;
-        while let Ok(start) = Node::new(&self.shape, Discs::NONE)
-            && exercises.len() < wanted
-        {
-            exercises.extend(drill.descend(start, rng));
-        }
-        exercises
+        (0..lines).filter_map(|_| drill.line(kind, rng)).collect()
     }
 }
 
@@ -97,7 +95,36 @@ fn with_hindsight<W>(mut steps: Vec<(Exercise<W>, Option<bool>)>) -> Vec<Exercis
 }
 
 impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
-    /// Plays on from `node`, always with a target that is near its score.
+    fn line(&mut self, kind: Kind, rng: &mut impl Rng) -> Option<Line<S::Word>> {
+        Some(match kind {
+            Kind::NearTheScore => self.run(self.random_position(rng)?, rng),
+            Kind::OfTheScore => {
+                let node = self.random_position(rng)?;
+                let (score, is_quicker) = (self.likely_score(&node), rng.random_ratio(2, 3));
+                // That there is no quicker win is by far the larger proof.
+                let target = score + i32::from(is_quicker == (score > 0));
+                let open = Bounds::of_quiet(node.discs().empty_cells(&self.search.expander.shape));
+                open.decides(target).is_none().then(|| self.descend(node, target, rng))?
+            }
+            Kind::OfTheBoard => {
+                let node = Node::new(&self.search.expander.shape, Discs::NONE).ok()?;
+                let line = self.descend(node, rng.random_range(0..=1), rng);
+                // The first moves of all lines are much alike.
+                line.into_iter().skip(rng.random_range(0..6)).collect()
+            }
+        })
+    }
+
+    /// Early ones most often.
+    fn random_position(&self, rng: &mut impl Rng) -> Option<Node<S::Word>> {
+        let (shape, mut discs) = (&self.search.expander.shape, Discs::NONE);
+        let filled = 0.4 * rng.random::<f32>().powi(2);
+        for _ in 0..(filled * shape.cells() as f32) as u32 + rng.random_range(0..6) {
+            discs = discs.after(Node::new(shape, discs).ok()?.moves.ones().choose(rng)?);
+        }
+        Node::new(shape, discs.next_choice(shape)?).ok()
+    }
+
     fn run(&mut self, mut node: Node<S::Word>, rng: &mut impl Rng) -> Vec<Exercise<S::Word>> {
         let shape = self.search.expander.shape;
         let mut steps = Vec::new();
@@ -139,10 +166,10 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
         with_hindsight(steps)
     }
 
-    /// Follows one line of a proof of who wins. There the target stays however clear the odds are,
-    /// and what matters most is the cost.
-    fn descend(&mut self, mut node: Node<S::Word>, rng: &mut impl Rng) -> Vec<Exercise<S::Word>> {
-        let (mut steps, mut target) = (Vec::new(), rng.random_range(0..=1));
+    /// Follows one line of a proof. There the target stays however clear the odds are, and what
+    /// matters most is the cost.
+    fn descend(&mut self, mut node: Node<S::Word>, mut target: i32, rng: &mut impl Rng) -> Line<S::Word> {
+        let (mut steps, mut links) = (Vec::new(), Vec::new());
         let straying = rng.random_range(0.05..0.35);
         loop {
             let (exercise, odds, best) = self.judge(&node, target);
@@ -170,10 +197,23 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
                 break;
             };
             (node, target) = (next.node, next.target(target));
+            let is_in_proof = odds <= 0 || drawn.is_some_and(|drawn| drawn.cell == next.cell);
+            let Forecast { reach, miss } = Forecast::with_doubt(self.forecast(&node, target), 0.0);
+            let (ours, theirs) = (usize::from(odds <= 0), usize::from((odds > 0) != next.same_side));
+            links.push(is_in_proof.then_some((ours, theirs, [reach, miss][theirs])));
         }
-        // The first moves of all lines are much alike.
-        let skipped = rng.random_range(0..6);
-        with_hindsight(steps).into_iter().skip(skipped).collect()
+        // A cost is made of the next moves' forecasts, and by now one of those is known better.
+        for (index, link) in links.into_iter().enumerate().rev() {
+            let next = &steps[index + 1].0;
+            if let Some((ours, theirs, forecast)) = link
+                && (next.chance < 0.5) == (theirs == 1)
+            {
+                let surprise = (next.nodes[theirs] / forecast).powf(COST_HINDSIGHT);
+                let nodes = &mut steps[index].0.nodes[ours];
+                *nodes = (*nodes * surprise).max(1.0);
+            }
+        }
+        with_hindsight(steps)
     }
 
     fn forecast(&mut self, node: &Node<S::Word>, target: i32) -> [i32; OUTPUTS] {

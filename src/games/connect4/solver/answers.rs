@@ -1,0 +1,309 @@
+//! Proofs without search that the side to move cannot win, or must lose.
+//!
+//! The other side, the responder, has an answer ready for every move. Every second cell of each
+//! column is an *upper*, and the rest are *lowers*. The responder can *claim* the uppers: it never
+//! plays under one, and takes it when the mover does. That needs a spare move whenever there is
+//! nothing to answer. The uppers are chosen so that one is always playable on its turn.
+//!
+//! Lines that the claims leave open are then mended one at a time, each at the cost of some claims.
+
+use arrayvec::ArrayVec;
+
+use super::children::Children;
+use super::node::win_score;
+use super::pairing::Pairing;
+use crate::games::connect4::shape::Shape;
+use crate::platform::bits::{Bits, Word};
+use crate::platform::lanes::Lanes;
+
+/// How many plans are examined before giving up.
+const ATTEMPTS: u32 = 12;
+/// With more open lines than this, a plan is mended too seldom to pay for the trying.
+const MOST_OPEN: u32 = 6;
+const MOST_MENDS: usize = 2;
+
+#[derive(Clone, Copy)]
+struct Plan<W> {
+    claims: W,
+    /// The cells that a mend has given a part, and no other may.
+    tied: W,
+    /// The cells that are answered on top, unless the responder has taken them.
+    covered: W,
+    /// For each mend so far, cells that the mover never gets all of. The rest have every bit set.
+    denied: [W; MOST_MENDS],
+}
+
+impl<W: Word> Plan<W> {
+    /// The plan that also denies `cells`, if `tied` and `unclaimed` are still free to be used.
+    #[inline(always)]
+    fn mended(&self, cells: W, tied: W, unclaimed: W) -> Option<Self> {
+        ((tied | unclaimed) & self.tied).is_empty().then_some(Self {
+            claims: self.claims & !unclaimed,
+            tied: self.tied | tied,
+            covered: self.covered,
+            denied: [cells, self.denied[0]],
+        })
+    }
+}
+
+struct Responder<'a, S: Shape> {
+    shape: &'a S,
+    discs: S::Word,
+    threats: S::Word,
+    /// The mover's threats.
+    dangers: S::Word,
+    empty: S::Word,
+    playable: S::Word,
+    target: i32,
+    /// The columns whose uppers are not the top row and every second row below it. Such a column
+    /// would end in a cell left over, so a claimed threat must close it.
+    flipped: S::Word,
+    uppers: S::Word,
+    /// Two cells, if any, which the responder wins by once both are filled.
+    crossing: S::Word,
+}
+
+type Plans<W> = ArrayVec<Plan<W>, 12>;
+
+/// An upper bound on the mover's score that is below `target`, if one is found quickly.
+#[inline(always)]
+pub(super) fn upper_bound<S: Shape, L: Lanes<Word = S::Word>>(
+    shape: &S,
+    children: &Children<L>,
+    pairing: &Pairing<L>,
+    lane: usize,
+    target: i32,
+) -> Option<i32> {
+    let (empty, threats) = (children.empty.lane(lane), children.other_threats.lane(lane));
+    let flippable = shape.columns_of(threats & !shape.top_parity());
+    let (mut columns, mut attempts) = (flippable, ATTEMPTS);
+    loop {
+        let flipped = shape.whole_columns(columns);
+        let mut responder = Responder {
+            shape,
+            discs: children.other.lane(lane),
+            threats,
+            dangers: children.mover_threats.lane(lane),
+            empty,
+            playable: children.tops.lane(lane) & empty,
+            target,
+            flipped,
+            uppers: shape.top_parity() ^ flipped,
+            crossing: S::Word::ZERO,
+        };
+        // Each flipped column hands the last move to the other side, and so does a crossing.
+        let is_odd = (columns.count() + empty.count()) % 2 == 1;
+        let crossings = Some(pairing.crossings.lane(lane) & !flipped).filter(|_| is_odd);
+        let mut crossings = crossings.unwrap_or(S::Word::ZERO).ones();
+        let mut plans = Plans::from_iter((!is_odd).then(|| responder.plain()));
+        loop {
+            if let Some(plan) = plans.pop() {
+                attempts = attempts.checked_sub(1)?;
+                if let Some(bound) = responder.examine(&plan, &mut plans) {
+                    return Some(bound);
+                }
+            } else if let Some(cell) = crossings.next() {
+                plans.extend(responder.cross(S::Word::bit(cell)));
+            } else {
+                break;
+            }
+        }
+        if columns.is_empty() {
+            return None;
+        }
+        columns = columns.wrapping_sub(S::Word::bit(0)) & flippable;
+    }
+}
+
+impl<S: Shape> Responder<'_, S> {
+    /// The plan that claims every upper that is not playable yet.
+    #[inline(always)]
+    fn plain(&self) -> Plan<S::Word> {
+        Plan {
+            claims: self.empty & self.uppers & !self.playable,
+            tied: S::Word::ZERO,
+            covered: S::Word::ZERO,
+            denied: [!S::Word::ZERO; MOST_MENDS],
+        }
+    }
+
+    /// The bound that `plan` proves. If it leaves a line open, the ways to mend that join `plans`.
+    #[inline(always)]
+    fn examine(&self, plan: &Plan<S::Word>, plans: &mut Plans<S::Word>) -> Option<i32> {
+        let shape = self.shape;
+        let closed = shape.at_or_above(plan.claims & self.threats);
+        let is_last = plan.denied[MOST_MENDS - 1] != !S::Word::ZERO;
+        // Only a tempo stops a threat that is not claimed.
+        let is_helpless = is_last || (self.threats & !(self.uppers | closed | plan.tied)).is_empty();
+        let left_over = self.flipped & !(closed | shape.board().down(1));
+        if left_over.any() || (is_helpless && (self.dangers & !(plan.claims | closed)).any()) {
+            return None;
+        }
+        let claimed = self.discs | plan.claims;
+        let open = shape.board() & !(claimed | closed);
+        let steps = shape.steps();
+        let (mut lines, mut own) = ([open; 4], [S::Word::ZERO; 4]);
+        for (direction, step) in steps.into_iter().enumerate() {
+            lines[direction] = shape.line_starts(open, step);
+            if direction > 0 {
+                own[direction] = shape.line_starts(claimed & !closed, step);
+                // A line straight above one of the responder's comes too late.
+                lines[direction] &= !shape.at_or_above(shape.line_starts(claimed, step));
+            }
+        }
+        let can_win = (closed | self.crossing | own[1] | own[2] | own[3]).any();
+        if (self.target <= 0 && !can_win)
+            || (lines[0] | lines[1] | lines[2] | lines[3]).count() > MOST_OPEN
+        {
+            return None;
+        }
+        // The responder has won by the time that all cells of one of these are filled.
+        let mut promises = ArrayVec::<_, 4>::new();
+        promises.extend(Some(self.crossing).filter(|cells| cells.any()));
+        for direction in 1..4 {
+            for start in own[direction].ones() {
+                let cells = shape.line_cells(S::Word::bit(start), steps[direction]);
+                let _ = promises.try_push(cells & self.empty);
+            }
+        }
+        let bound = self.bound(closed, &promises);
+        if bound >= self.target {
+            return None;
+        }
+
+        let (mut tightest, mut fewest, mut is_upright) = (S::Word::ZERO, u32::MAX, false);
+        for direction in 0..4 {
+            for start in lines[direction].ones() {
+                let line = shape.line_cells(S::Word::bit(start), steps[direction]) & self.empty;
+                let is_stopped = plan.denied.iter().any(|&cells| (cells & !line).is_empty())
+                    || (line & line.down(1) & plan.covered).any()
+                    || (direction > 0 && promises.iter().any(|&cells| self.follows(line, cells)));
+                if !is_stopped && line.count() < fewest {
+                    (tightest, fewest, is_upright) = (line, line.count(), direction == 0);
+                }
+            }
+        }
+        if tightest.is_empty() {
+            return Some(bound);
+        }
+        if !is_last {
+            self.mend(plan, tightest, is_upright, closed, plans);
+        }
+        None
+    }
+
+    /// Whether a line that is not upright can be filled only after all of `cells`.
+    #[inline(always)]
+    fn follows(&self, line: S::Word, cells: S::Word) -> bool {
+        (self.shape.at_or_above(cells) & line).count() == cells.count()
+    }
+
+    /// The most that the mover can score if it gets no line.
+    #[inline(always)]
+    fn bound(&self, closed: S::Word, promises: &[S::Word]) -> i32 {
+        // It puts off the cell under each threat, and one cell of each promise: the highest.
+        let put_off = closed | closed.down(1);
+        let mut unplayed = 0;
+        for promise in promises {
+            let mut least = u32::MAX;
+            for cell in promise.ones() {
+                let upwards = self.shape.at_or_above(S::Word::bit(cell - 1));
+                least = least.min((upwards & !put_off).count());
+            }
+            unplayed = unplayed.max(least);
+        }
+        -win_score((put_off.count() + unplayed) as i32 - 1)
+    }
+
+    /// The empty cells from each of `cells` downwards.
+    #[inline(always)]
+    fn at_or_below(&self, cells: S::Word) -> S::Word {
+        let whole = self.shape.whole_columns(self.shape.columns_of(cells));
+        whole & self.empty & !self.shape.at_or_above(cells).up(1)
+    }
+
+    /// Lists the plans that also stop `line`, the least costly last.
+    #[inline(always)]
+    fn mend(&self, plan: &Plan<S::Word>, line: S::Word, is_upright: bool, closed: S::Word, plans: &mut Plans<S::Word>) {
+        let mut offer = |plan: Option<_>| plan.map(|plan| plans.try_push(plan));
+        let (playable, lowers) = (line & self.playable, line & !(self.playable | self.uppers));
+
+        // A threat on a lower is a tempo to spare, since the mover cannot play under it. Holding
+        // it back pays for claiming the lowers of another column, up to one of the line.
+        for threat in (self.threats & !(self.uppers | closed)).ones() {
+            let held = self.at_or_below(S::Word::bit(threat));
+            for cell in (lowers & !self.shape.column(threat / self.shape.stride())).ones() {
+                let (cell, under) = (S::Word::bit(cell), self.at_or_below(S::Word::bit(cell)));
+                let tied = held | under | cell.up(1);
+                offer(plan.mended(cell, tied, tied).map(|plan| Plan {
+                    claims: plan.claims | (under & !(self.uppers | self.playable)),
+                    ..plan
+                }));
+            }
+        }
+        if is_upright {
+            // The lowest cell is answered on top.
+            let stacked = playable | playable.up(1);
+            if playable.any() && (stacked & !line).is_empty() {
+                offer(plan.mended(stacked, stacked, playable.up(2)));
+            }
+            return;
+        }
+
+        // Two lowers can be held back together, with no tempo lost. The mover must play under one
+        // first, which frees the other.
+        for first in lowers.ones() {
+            for second in lowers.ones().take_while(|&second| second < first) {
+                let both = S::Word::bit(first) | S::Word::bit(second);
+                let tied = self.at_or_below(both) | both.up(1);
+                let covered = plan.covered | both.down(1);
+                offer(plan.mended(both, tied, tied).map(|plan| Plan { covered, ..plan }));
+            }
+        }
+
+        // Playable uppers under the line are answered on top. So the mover gets the line only if
+        // the responder gets all of them, and with its claims they make a line first.
+        let beneath = line.down(1) & self.playable & self.uppers;
+        if beneath.any() {
+            let under_line = plan.claims & self.at_or_below(line);
+            let [_, slanted @ ..] = self.shape.steps();
+            for step in slanted {
+                for start in self.shape.line_starts(self.discs | beneath | under_line, step).ones() {
+                    let own = self.shape.line_cells(S::Word::bit(start), step) & self.empty;
+                    let singles = own & beneath;
+                    offer(plan.mended(line, own | singles.up(1), singles.up(2)));
+                }
+            }
+        }
+
+        // Two playable cells are answered with one another.
+        for first in playable.ones() {
+            for second in playable.ones().take_while(|&second| second < first) {
+                let both = S::Word::bit(first) | S::Word::bit(second);
+                offer(plan.mended(both, both, both.up(1)));
+            }
+        }
+    }
+
+    /// The plan that claims the lowers up to `cell`, if that would bring two stacked threats. It
+    /// flips that column until then, and the threats' column from then on.
+    #[inline(always)]
+    fn cross(&mut self, cell: S::Word) -> Option<Plan<S::Word>> {
+        let (shape, plain) = (self.shape, self.plain());
+        let under = self.at_or_below(cell);
+        let column = under | shape.at_or_above(cell);
+        let out_of_reach = shape.at_or_above(plain.claims & self.threats).up(1);
+        let threats = shape.with_slanted_completions(S::Word::ZERO, self.discs | cell)
+            & self.empty
+            & !(column | self.playable);
+        let stack = Some((threats & threats.down(1) & !out_of_reach).lowest());
+        let stack = stack.filter(|stack| stack.any())?;
+        self.crossing = cell | stack.up(1);
+        let unclaimed = under | cell.up(1) | self.at_or_below(stack);
+        Some(Plan {
+            claims: (plain.claims & !unclaimed) | (under & !(self.uppers | self.playable)),
+            tied: unclaimed | stack.up(1),
+            ..plain
+        })
+    }
+}
