@@ -104,7 +104,9 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
                 // That there is no quicker win is by far the larger proof.
                 let target = score + i32::from(is_quicker == (score > 0));
                 let open = Bounds::of_quiet(node.discs().empty_cells(&self.search.expander.shape));
-                open.decides(target).is_none().then(|| self.descend(node, target, rng))?
+                open.decides(target)
+                    .is_none()
+                    .then(|| self.descend(node, target, rng))?
             }
             Kind::OfTheBoard => {
                 let node = Node::new(&self.search.expander.shape, Discs::NONE).ok()?;
@@ -168,7 +170,12 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
 
     /// Follows one line of a proof. There the target stays however clear the odds are, and what
     /// matters most is the cost.
-    fn descend(&mut self, mut node: Node<S::Word>, mut target: i32, rng: &mut impl Rng) -> Line<S::Word> {
+    fn descend(
+        &mut self,
+        mut node: Node<S::Word>,
+        mut target: i32,
+        rng: &mut impl Rng,
+    ) -> Line<S::Word> {
         let (mut steps, mut links) = (Vec::new(), Vec::new());
         let straying = rng.random_range(0.05..0.35);
         loop {
@@ -185,7 +192,9 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
                 };
                 (weight.ln() - (-rng.random::<f32>().ln()).ln()) * 1024.0
             };
-            let drawn = moves.iter().max_by_key(|candidate| weight(candidate) as i64);
+            let drawn = moves
+                .iter()
+                .max_by_key(|candidate| weight(candidate) as i64);
             let is_best = |candidate: &&Candidate<_>| Some(candidate.cell.into()) == best;
             let next = match rng.random::<f32>() {
                 lot if lot < straying / 2.0 => moves.iter().choose(rng),
@@ -199,7 +208,10 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
             (node, target) = (next.node, next.target(target));
             let is_in_proof = odds <= 0 || drawn.is_some_and(|drawn| drawn.cell == next.cell);
             let Forecast { reach, miss } = Forecast::with_doubt(self.forecast(&node, target), 0.0);
-            let (ours, theirs) = (usize::from(odds <= 0), usize::from((odds > 0) != next.same_side));
+            let (ours, theirs) = (
+                usize::from(odds <= 0),
+                usize::from((odds > 0) != next.same_side),
+            );
             links.push(is_in_proof.then_some((ours, theirs, [reach, miss][theirs])));
         }
         // A cost is made of the next moves' forecasts, and by now one of those is known better.

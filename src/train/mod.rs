@@ -81,7 +81,11 @@ struct Checkers {
 
 /// Runs the `plyline-train` program with the arguments of this process.
 pub fn train() -> ExitCode {
-    let Arguments { model, threads, further } = Arguments::parse();
+    let Arguments {
+        model,
+        threads,
+        further,
+    } = Arguments::parse();
     let threads = threads.map_or_else(threads::cores, NonZero::get);
     carry_out(move || {
         match model {

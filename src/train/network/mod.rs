@@ -103,7 +103,10 @@ impl Training {
 
         // A fresh optimiser makes a round the same whether or not the run was resumed before it.
         let mut adam = Adam::new(self.student.clone(), TUNING);
-        let (count, rate) = (samples.len(), course::learning_rate(self.head_start + round));
+        let (count, rate) = (
+            samples.len(),
+            course::learning_rate(self.head_start + round),
+        );
         let errors = learn(
             &mut Adam::new(self.student.clone(), TUNING),
             &[&samples],

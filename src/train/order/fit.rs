@@ -45,7 +45,11 @@ pub(super) fn student_of(order: &Order) -> Box<Student> {
 }
 
 fn scale(row: usize) -> f32 {
-    if row >= FIRST_HEAD { HEAD_SCALE } else { HIDDEN_SCALE }
+    if row >= FIRST_HEAD {
+        HEAD_SCALE
+    } else {
+        HIDDEN_SCALE
+    }
 }
 
 pub(super) fn round(student: &Student) -> Box<Order> {
@@ -57,14 +61,25 @@ pub(super) fn round(student: &Student) -> Box<Order> {
 }
 
 /// Goes through `choices` `epochs` times, at a rate that falls from `rate` to nothing.
-pub(super) fn fit(student: Box<Student>, choices: &mut [&Choice], epochs: usize, rate: f32) -> Box<Student> {
+pub(super) fn fit(
+    student: Box<Student>,
+    choices: &mut [&Choice],
+    epochs: usize,
+    rate: f32,
+) -> Box<Student> {
     match Simd::detect() {
         Some(cpu) => fit_on(cpu, student, choices, epochs, rate),
         None => fit_on(Portable, student, choices, epochs, rate),
     }
 }
 
-fn fit_on(cpu: impl Cpu, student: Box<Student>, choices: &mut [&Choice], epochs: usize, rate: f32) -> Box<Student> {
+fn fit_on(
+    cpu: impl Cpu,
+    student: Box<Student>,
+    choices: &mut [&Choice],
+    epochs: usize,
+    rate: f32,
+) -> Box<Student> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(choices.len() as u64);
     let mut adam = Adam::new(student, TUNING);
     let steps = epochs * choices.len().div_ceil(BATCH);
@@ -96,7 +111,10 @@ fn learn(adam: &mut Adam<Student>, choice: &Choice, is_mirrored: bool, mirror: &
     let mut shares = ArrayVec::<_, { MAX_SIDE as usize }>::new();
     mirror.clear();
     for (rows, _, _) in choice.moves() {
-        mirror.extend(rows.iter().map(|&row| if is_mirrored { mirrored(row) } else { row }));
+        mirror.extend(
+            rows.iter()
+                .map(|&row| if is_mirrored { mirrored(row) } else { row }),
+        );
     }
     let each = mirror.chunks(mirror.len() / choice.shares.len());
     for (rows, (_, head, wanted)) in each.zip(choice.moves()) {

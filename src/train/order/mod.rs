@@ -11,12 +11,24 @@ use samples::Choice;
 
 /// Columns and rows. A board that stands more than once counts for more.
 const BOARDS: [(u32, u32); 18] = [
-    (7, 6), (7, 6), (7, 6),
-    (9, 4), (10, 4), (12, 4),
-    (8, 5), (9, 5), (10, 5),
-    (8, 6), (9, 6), (10, 6),
-    (7, 7), (8, 7), (9, 7),
-    (6, 8), (8, 8), (6, 11),
+    (7, 6),
+    (7, 6),
+    (7, 6),
+    (9, 4),
+    (10, 4),
+    (12, 4),
+    (8, 5),
+    (9, 5),
+    (10, 5),
+    (8, 6),
+    (9, 6),
+    (10, 6),
+    (7, 7),
+    (8, 7),
+    (9, 7),
+    (6, 8),
+    (8, 8),
+    (6, 11),
 ];
 
 /// Each round proves positions with the last round's order, and learns from those proofs.
@@ -40,7 +52,10 @@ pub(crate) fn train(
         progress(round + 1, divisors.len());
         let order = fit::round(&student);
         let mut made: Vec<_> = pool.map((round * BOARDS.len()..).zip(BOARDS), |(seed, board)| {
-            (seed, gather(board, &order, choices.div_ceil(divisor), seed as u64))
+            (
+                seed,
+                gather(board, &order, choices.div_ceil(divisor), seed as u64),
+            )
         });
         made.sort_unstable_by_key(|&(seed, _)| seed);
         recent.drain(..recent.len().saturating_sub(BOARDS.len()));
@@ -54,7 +69,10 @@ pub(crate) fn train(
 /// Larger boards get fewer than `count`, since their choices take longer to find.
 fn gather((columns, rows): (u32, u32), order: &Order, count: usize, seed: u64) -> Vec<Choice> {
     let count = count * 42 / (columns * columns.max(rows) - 7) as usize;
-    match (Custom::<u64>::new(columns, rows, 4), Custom::<u128>::new(columns, rows, 4)) {
+    match (
+        Custom::<u64>::new(columns, rows, 4),
+        Custom::<u128>::new(columns, rows, 4),
+    ) {
         (Some(shape), _) => samples::gather(shape, order, count, seed),
         (_, Some(shape)) => samples::gather(shape, order, count, seed),
         _ => Vec::new(),
@@ -71,13 +89,24 @@ mod tests {
         let built_in = &BUILT_IN;
         let games = |count, seed| gather((7, 6), built_in, count, seed);
         let (seen, unseen) = (games(6000, 1 << 40), games(2000, 1 << 41));
-        let student = fit::fit(fit::untrained(), &mut seen.iter().collect::<Vec<_>>(), 30, 0.004);
+        let student = fit::fit(
+            fit::untrained(),
+            &mut seen.iter().collect::<Vec<_>>(),
+            30,
+            0.004,
+        );
         let trained = fit::round(&student);
         let share_of_first_choices = |order: &Order| -> f32 {
             let priority = |&(rows, head, _): &(&[u16], usize, f32)| -> i32 {
                 let weight = |row: usize, unit: usize| i32::from(order.0[row][unit]);
-                let sum = |unit| rows.iter().map(|&row| weight(row.into(), unit)).sum::<i32>();
-                (0..HIDDEN).map(|unit| sum(unit).max(0) * weight(head, unit)).sum()
+                let sum = |unit| {
+                    rows.iter()
+                        .map(|&row| weight(row.into(), unit))
+                        .sum::<i32>()
+                };
+                (0..HIDDEN)
+                    .map(|unit| sum(unit).max(0) * weight(head, unit))
+                    .sum()
             };
             let first = |choice: &Choice| choice.moves().max_by_key(priority).unwrap().2;
             unseen.iter().map(first).sum()

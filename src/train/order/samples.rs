@@ -72,7 +72,7 @@ struct Walk<'a, S: Shape, L: Lanes> {
 /// At least `count` choices, from the lower parts of proofs.
 pub(super) fn gather<S: Shape>(shape: S, order: &Order, count: usize, seed: u64) -> Vec<Choice> {
     type Simd<S> = <<S as Shape>::Word as Vectorise>::Simd;
-        match Simd::<S>::cpu() {
+    match Simd::<S>::cpu() {
         Some(cpu) => gather_in::<S, Simd<S>>(cpu, shape, order, count, seed),
         None => gather_in::<S, One<S::Word>>(Portable, shape, order, count, seed),
     }

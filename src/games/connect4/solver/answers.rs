@@ -33,16 +33,48 @@ struct Plan<W> {
     denied: [W; MOST_MENDS],
 }
 
-impl<W: Word> Plan<W> {
-    /// The plan that also denies `cells`, if `tied` and `unclaimed` are still free to be used.
+/// A change of plan that stops one more line.
+struct Mend<W> {
+    denied: W,
+    tied: W,
+    unclaimed: W,
+    claimed: W,
+    covered: W,
+}
+
+impl<W: Word> Mend<W> {
     #[inline(always)]
-    fn mended(&self, cells: W, tied: W, unclaimed: W) -> Option<Self> {
-        ((tied | unclaimed) & self.tied).is_empty().then_some(Self {
-            claims: self.claims & !unclaimed,
-            tied: self.tied | tied,
-            covered: self.covered,
-            denied: [cells, self.denied[0]],
-        })
+    fn new(denied: W, tied: W, unclaimed: W) -> Self {
+        Self {
+            denied,
+            tied,
+            unclaimed,
+            claimed: W::ZERO,
+            covered: W::ZERO,
+        }
+    }
+}
+
+impl<W: Word> Plan<W> {
+    /// Adds itself to `plans` with `mend` made, if the cells for that are still free.
+    #[inline(always)]
+    fn offer(&self, mend: Mend<W>, plans: &mut Plans<W>) {
+        if ((mend.tied | mend.unclaimed) & self.tied).is_empty() && !plans.is_full() {
+            plans.push(Self {
+                claims: (self.claims & !mend.unclaimed) | mend.claimed,
+                tied: self.tied | mend.tied,
+                covered: self.covered | mend.covered,
+                denied: [mend.denied, self.denied[0]],
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn mends_left(&self) -> u32 {
+        self.denied
+            .iter()
+            .map(|&cells| u32::from(cells == !W::ZERO))
+            .sum()
     }
 }
 
@@ -93,17 +125,24 @@ pub(super) fn upper_bound<S: Shape, L: Lanes<Word = S::Word>>(
         };
         // Each flipped column hands the last move to the other side, and so does a crossing.
         let is_odd = (columns.count() + empty.count()) % 2 == 1;
-        let crossings = Some(pairing.crossings.lane(lane) & !flipped).filter(|_| is_odd);
-        let mut crossings = crossings.unwrap_or(S::Word::ZERO).ones();
-        let mut plans = Plans::from_iter((!is_odd).then(|| responder.plain()));
+        let (mut plan, mut plans) = (responder.plain(), Plans::new());
+        let mut crossings = pairing.crossings.lane(lane) & !flipped;
+        let mut is_due = !is_odd;
         loop {
-            if let Some(plan) = plans.pop() {
+            if is_due {
                 attempts = attempts.checked_sub(1)?;
                 if let Some(bound) = responder.examine(&plan, &mut plans) {
                     return Some(bound);
                 }
-            } else if let Some(cell) = crossings.next() {
-                plans.extend(responder.cross(S::Word::bit(cell)));
+            }
+            // A `pop` would copy the plan in pieces that the processor is slow to read back.
+            if let Some(next) = plans.last() {
+                (plan, is_due) = (*next, true);
+                plans.truncate(plans.len() - 1);
+            } else if is_odd && crossings.any() {
+                plan = responder.plain();
+                is_due = responder.cross(&mut plan, crossings.lowest());
+                crossings = crossings.without_lowest();
             } else {
                 break;
             }
@@ -132,9 +171,10 @@ impl<S: Shape> Responder<'_, S> {
     fn examine(&self, plan: &Plan<S::Word>, plans: &mut Plans<S::Word>) -> Option<i32> {
         let shape = self.shape;
         let closed = shape.at_or_above(plan.claims & self.threats);
-        let is_last = plan.denied[MOST_MENDS - 1] != !S::Word::ZERO;
+        let mends_left = plan.mends_left();
         // Only a tempo stops a threat that is not claimed.
-        let is_helpless = is_last || (self.threats & !(self.uppers | closed | plan.tied)).is_empty();
+        let is_helpless =
+            mends_left == 0 || (self.threats & !(self.uppers | closed | plan.tied)).is_empty();
         let left_over = self.flipped & !(closed | shape.board().down(1));
         if left_over.any() || (is_helpless && (self.dangers & !(plan.claims | closed)).any()) {
             return None;
@@ -159,36 +199,46 @@ impl<S: Shape> Responder<'_, S> {
         }
         // The responder has won by the time that all cells of one of these are filled.
         let mut promises = ArrayVec::<_, 4>::new();
-        promises.extend(Some(self.crossing).filter(|cells| cells.any()));
+        if self.crossing.any() {
+            promises.push(self.crossing);
+        }
         for direction in 1..4 {
             for start in own[direction].ones() {
                 let cells = shape.line_cells(S::Word::bit(start), steps[direction]);
-                let _ = promises.try_push(cells & self.empty);
+                if !promises.is_full() {
+                    promises.push(cells & self.empty);
+                }
             }
         }
-        let bound = self.bound(closed, &promises);
-        if bound >= self.target {
+        if self.target < 0 && self.bound(closed, &promises) >= self.target {
             return None;
         }
 
         let (mut tightest, mut fewest, mut is_upright) = (S::Word::ZERO, u32::MAX, false);
+        let mut common = self.empty;
         for direction in 0..4 {
             for start in lines[direction].ones() {
                 let line = shape.line_cells(S::Word::bit(start), steps[direction]) & self.empty;
                 let is_stopped = plan.denied.iter().any(|&cells| (cells & !line).is_empty())
                     || (line & line.down(1) & plan.covered).any()
                     || (direction > 0 && promises.iter().any(|&cells| self.follows(line, cells)));
-                if !is_stopped && line.count() < fewest {
+                if is_stopped {
+                    continue;
+                }
+                common &= line;
+                if mends_left == 0 {
+                    return None;
+                } else if line.count() < fewest {
                     (tightest, fewest, is_upright) = (line, line.count(), direction == 0);
                 }
             }
         }
         if tightest.is_empty() {
-            return Some(bound);
+            return Some(self.bound(closed, &promises));
         }
-        if !is_last {
-            self.mend(plan, tightest, is_upright, closed, plans);
-        }
+        // The last mend must stop every line, and seldom does so through different cells.
+        let cells = if mends_left == 1 { common } else { tightest };
+        self.mend(plan, cells, is_upright, closed, plans);
         None
     }
 
@@ -222,10 +272,16 @@ impl<S: Shape> Responder<'_, S> {
         whole & self.empty & !self.shape.at_or_above(cells).up(1)
     }
 
-    /// Lists the plans that also stop `line`, the least costly last.
+    /// Lists the plans that also deny the mover these cells of a `line`, the least costly last.
     #[inline(always)]
-    fn mend(&self, plan: &Plan<S::Word>, line: S::Word, is_upright: bool, closed: S::Word, plans: &mut Plans<S::Word>) {
-        let mut offer = |plan: Option<_>| plan.map(|plan| plans.try_push(plan));
+    fn mend(
+        &self,
+        plan: &Plan<S::Word>,
+        line: S::Word,
+        is_upright: bool,
+        closed: S::Word,
+        plans: &mut Plans<S::Word>,
+    ) {
         let (playable, lowers) = (line & self.playable, line & !(self.playable | self.uppers));
 
         // A threat on a lower is a tempo to spare, since the mover cannot play under it. Holding
@@ -235,17 +291,21 @@ impl<S: Shape> Responder<'_, S> {
             for cell in (lowers & !self.shape.column(threat / self.shape.stride())).ones() {
                 let (cell, under) = (S::Word::bit(cell), self.at_or_below(S::Word::bit(cell)));
                 let tied = held | under | cell.up(1);
-                offer(plan.mended(cell, tied, tied).map(|plan| Plan {
-                    claims: plan.claims | (under & !(self.uppers | self.playable)),
-                    ..plan
-                }));
+                let claimed = under & !(self.uppers | self.playable);
+                plan.offer(
+                    Mend {
+                        claimed,
+                        ..Mend::new(cell, tied, tied)
+                    },
+                    plans,
+                );
             }
         }
         if is_upright {
             // The lowest cell is answered on top.
             let stacked = playable | playable.up(1);
             if playable.any() && (stacked & !line).is_empty() {
-                offer(plan.mended(stacked, stacked, playable.up(2)));
+                plan.offer(Mend::new(stacked, stacked, playable.up(2)), plans);
             }
             return;
         }
@@ -256,8 +316,14 @@ impl<S: Shape> Responder<'_, S> {
             for second in lowers.ones().take_while(|&second| second < first) {
                 let both = S::Word::bit(first) | S::Word::bit(second);
                 let tied = self.at_or_below(both) | both.up(1);
-                let covered = plan.covered | both.down(1);
-                offer(plan.mended(both, tied, tied).map(|plan| Plan { covered, ..plan }));
+                let covered = both.down(1);
+                plan.offer(
+                    Mend {
+                        covered,
+                        ..Mend::new(both, tied, tied)
+                    },
+                    plans,
+                );
             }
         }
 
@@ -268,10 +334,14 @@ impl<S: Shape> Responder<'_, S> {
             let under_line = plan.claims & self.at_or_below(line);
             let [_, slanted @ ..] = self.shape.steps();
             for step in slanted {
-                for start in self.shape.line_starts(self.discs | beneath | under_line, step).ones() {
+                for start in self
+                    .shape
+                    .line_starts(self.discs | beneath | under_line, step)
+                    .ones()
+                {
                     let own = self.shape.line_cells(S::Word::bit(start), step) & self.empty;
                     let singles = own & beneath;
-                    offer(plan.mended(line, own | singles.up(1), singles.up(2)));
+                    plan.offer(Mend::new(line, own | singles.up(1), singles.up(2)), plans);
                 }
             }
         }
@@ -280,30 +350,27 @@ impl<S: Shape> Responder<'_, S> {
         for first in playable.ones() {
             for second in playable.ones().take_while(|&second| second < first) {
                 let both = S::Word::bit(first) | S::Word::bit(second);
-                offer(plan.mended(both, both, both.up(1)));
+                plan.offer(Mend::new(both, both, both.up(1)), plans);
             }
         }
     }
 
-    /// The plan that claims the lowers up to `cell`, if that would bring two stacked threats. It
-    /// flips that column until then, and the threats' column from then on.
+    /// Makes the plain `plan` claim the lowers up to `cell`, if that would bring two stacked
+    /// threats. It flips that column until then, and the threats' column from then on.
     #[inline(always)]
-    fn cross(&mut self, cell: S::Word) -> Option<Plan<S::Word>> {
-        let (shape, plain) = (self.shape, self.plain());
+    fn cross(&mut self, plan: &mut Plan<S::Word>, cell: S::Word) -> bool {
+        let shape = self.shape;
         let under = self.at_or_below(cell);
         let column = under | shape.at_or_above(cell);
-        let out_of_reach = shape.at_or_above(plain.claims & self.threats).up(1);
+        let out_of_reach = shape.at_or_above(plan.claims & self.threats).up(1);
         let threats = shape.with_slanted_completions(S::Word::ZERO, self.discs | cell)
             & self.empty
             & !(column | self.playable);
-        let stack = Some((threats & threats.down(1) & !out_of_reach).lowest());
-        let stack = stack.filter(|stack| stack.any())?;
-        self.crossing = cell | stack.up(1);
+        let stack = (threats & threats.down(1) & !out_of_reach).lowest();
         let unclaimed = under | cell.up(1) | self.at_or_below(stack);
-        Some(Plan {
-            claims: (plain.claims & !unclaimed) | (under & !(self.uppers | self.playable)),
-            tied: unclaimed | stack.up(1),
-            ..plain
-        })
+        self.crossing = cell | stack.up(1);
+        plan.claims = (plan.claims & !unclaimed) | (under & !(self.uppers | self.playable));
+        plan.tied = unclaimed | stack.up(1);
+        stack.any()
     }
 }

@@ -72,7 +72,11 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
             let finished = !children.moves.occupied_lanes();
 
             // The first move that reaches the target answers, however many lanes there are.
-            let attackers = if target > 0 { children.same_side } else { !children.same_side };
+            let attackers = if target > 0 {
+                children.same_side
+            } else {
+                !children.same_side
+            };
             let answerable = pairing.may_win | (pairing.may_hold & attackers);
             let special = match quiet.decides(target) {
                 Some(_) => lanes,

@@ -1,9 +1,9 @@
 //! The bulk of the work in every node, compiled apart for each common height of board.
 
 use super::expansion::{Candidates, Expander};
-use super::{guard, waiting};
 use super::node::Node;
 use super::order::{Input, Order, View};
+use super::{guard, waiting};
 use crate::games::connect4::shape::{Shape, WithRows};
 use crate::platform::cpu::Cpu;
 use crate::platform::lanes::Lanes;
@@ -28,6 +28,7 @@ pub(super) fn compiled_for<S: Shape, L: Lanes<Word = S::Word>>(shape: &S) -> Fir
         (4, 5) => look::<S, L, WithRows<S, 5>>,
         (4, 6) => look::<S, L, WithRows<S, 6>>,
         (4, 7) => look::<S, L, WithRows<S, 7>>,
+        (4, 8) => look::<S, L, WithRows<S, 8>>,
         _ => look::<S, L, S>,
     }
 }
@@ -45,7 +46,8 @@ fn look<S: Shape, L: Lanes<Word = S::Word>, Known: Shape<Word = S::Word> + From<
         move || {
             let shape = &Known::from(expander.shape);
             if target > 0
- && let Some(bound) = guard::upper_bound(shape, node, target) {
+                && let Some(bound) = guard::upper_bound(shape, node, target)
+            {
                 return bound;
             }
             let rank = order.map(|order| {

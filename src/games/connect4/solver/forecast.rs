@@ -13,7 +13,7 @@ use crate::platform::memory::{Bucket, bucket_index};
 pub(super) const DEAREST: f32 = 1e30;
 
 /// A cost is divided by this power of the chance of its result.
-const DOUBT: f32 = 3.0; //T
+const DOUBT: f32 = 2.4;
 
 /// The nodes that it should take to prove that the side to move reaches its target, and that it
 /// misses it. The less likely a result, the dearer it is made.

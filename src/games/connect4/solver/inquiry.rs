@@ -1,9 +1,9 @@
 //! The tests of one position, and the network's guess at its score.
 
-use super::GiveUp;
 use super::driver::Driver;
 use super::node::{Bounds, Node};
 use super::windows::Examiner;
+use super::{GiveUp, Precision};
 use crate::games::connect4::network::ANSWER_BITS;
 use crate::games::connect4::shape::Shape;
 use crate::platform::cpu::Portable;
@@ -42,7 +42,7 @@ impl<S: Shape> Examiner for Inquiry<'_, '_, S> {
     }
 
     /// The quickest win that either side is likely to have, or else the likelier side of a draw.
-    fn guess(&mut self, bounds: Bounds) -> Option<i32> {
+    fn guess(&mut self, bounds: Bounds, precision: Precision) -> Option<i32> {
         let driver = &*self.driver;
         if driver.nodes - self.start < NODES_UNGUESSED {
             return None;
@@ -64,6 +64,10 @@ impl<S: Shape> Examiner for Inquiry<'_, '_, S> {
         }
         let losses = (bounds.lower + 1..=0).rev();
         let loss = losses.take_while(|&target| odds(target) < -LIKELY).last();
-        loss.or_else(|| Some((odds(0) + odds(1) < 0).into()))
+        // Whether the favourite wins may be all that is asked, and is half the proof of a draw.
+        let is_favourite = odds(0) + odds(1) >= 0;
+        loss.or(Some(
+            (is_favourite == (precision == Precision::Weak)).into(),
+        ))
     }
 }

@@ -60,7 +60,8 @@ impl<L: Lanes> Pairing<L> {
         let beyond_few = without_lowest(open_lines, one, FEW_LINES);
         let beyond_some = without_lowest(beyond_few, one, SOME_LINES - FEW_LINES);
         let plainly = even & (beyond_few | (children.mover_threats & open)).where_empty();
-        let by_crossing = !(even | crossings.where_empty()) & without_lowest(beyond_few, one, 1).where_empty();
+        let by_crossing =
+            !(even | crossings.where_empty()) & without_lowest(beyond_few, one, 1).where_empty();
         let by_tempo = !spare.where_empty() & beyond_some.where_empty();
         let may_hold = (plainly | by_tempo | by_crossing).occupied_lanes();
         Self {
@@ -103,7 +104,11 @@ fn without_lowest<L: Lanes>(mut bits: L, one: L, count: u32) -> L {
 fn likely_crossings<S: Shape, L: Lanes>(shape: &S, children: &Children<L>) -> L {
     let (discs, threats, empty) = (children.other, children.other_threats, children.empty);
     let [_, level, falling, rising] = shape.steps();
-    let (flat, down, up) = (gaps(discs, empty, level), gaps(discs, empty, falling), gaps(discs, empty, rising));
+    let (flat, down, up) = (
+        gaps(discs, empty, level),
+        gaps(discs, empty, falling),
+        gaps(discs, empty, rising),
+    );
     let forks = (flat & (down | up)) | (flat.up(level) & (down.up(falling) | up.up(rising)));
     let beside = (threats.up(1) | threats.down(1)) & empty;
     shape.with_slanted_completions(forks, discs | beside) & empty & !(children.tops | threats)

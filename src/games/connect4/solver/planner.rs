@@ -16,17 +16,14 @@ use crate::platform::cpu::Cpu;
 use crate::platform::lanes::Lanes;
 
 /// A move is left when it looks this many times as dear as the next.
-const PATIENCE: f32 = 1.3; //T
+const PATIENCE: f32 = 1.2;
 /// A move's forecast may always grow by this factor, so that each turn at it makes progress.
-const LEAST_GROWTH: f32 = 1.25; //T
-const UNSHARED: f32 = 1.0; //T
+const LEAST_GROWTH: f32 = 1.25;
 /// A node looks set to fail if reaching its target costs more than this share of missing it.
-const FAILING: f32 = 0.25; //T
+const FAILING: f32 = 0.5;
 /// The order's priority, with the move history's bonus, that makes up for twice the cost.
-const PRIORITY_A_DOUBLING: f32 = 7500.0; //T
+const PRIORITY_A_DOUBLING: f32 = 5500.0;
 
-const SMALL: f32 = 64.0; //T
-const MOST: u64 = 256; //T
 /// How many nodes are left to the plain search.
 pub(super) struct Unplanned {
     /// At the start of each test, since many are over before planning would have paid.
@@ -38,12 +35,12 @@ pub(super) struct Unplanned {
 }
 
 impl Unplanned {
-    /// The plain search does best on the board on which its order was learned.
+    /// The plain search is quickest on the board that it is compiled for.
     #[inline(always)]
-    pub(super) fn of<S: Shape>() -> Self {
+    pub(super) const fn of<S: Shape>() -> Self {
         let (first, small, most) = match S::IS_STANDARD {
             true => (3000, 96.0, 384),
-            false => (200, SMALL, MOST),
+            false => (200, 72.0, 256),
         };
         Self { first, small, most }
     }
@@ -149,11 +146,10 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Planner<'a, S, L> {
                 reach: open
                     .iter()
                     .fold(DEAREST, |least, it| least.min(it.forecast.reach)),
-                miss: {
-                    let misses = open.iter().map(|it| it.forecast.miss);
-                    let (sum, dearest) = misses.fold((0.0, 0.0_f32), |(sum, dearest), miss| (sum + miss, dearest.max(miss)));
-                    (dearest + UNSHARED * (sum - dearest)).min(DEAREST)
-                },
+                miss: open
+                    .iter()
+                    .fold(0.0, |sum, it| sum + it.forecast.miss)
+                    .min(DEAREST),
             };
             // Work that is given up leaves its forecasts behind, for whoever takes it up again.
             if self.search.given_up || total.reach > limit.reach || total.miss > limit.miss {

@@ -164,7 +164,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Search<'a, S, L> {
 
     /// What the table and the book say of a move, for the side that makes it.
     #[inline(always)]
-    pub(crate) fn known(&self, candidate: &Candidate<S::Word>) -> Bounds {
+    pub(super) fn known(&self, candidate: &Candidate<S::Word>) -> Bounds {
         let mut bounds = self.expander.table.probe(candidate.key);
         if let Some(book) = &self.book {
             bounds = book.narrow(&self.expander.shape, candidate.node.discs(), bounds);

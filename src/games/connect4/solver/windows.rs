@@ -18,7 +18,7 @@ pub(crate) trait Examiner {
     /// A lower bound that reaches `target`, or an upper bound that does not. `None` on giving up.
     fn test(&mut self, target: i32) -> Option<i32>;
     /// The target at which to begin, or `None` if it is too soon to guess.
-    fn guess(&mut self, bounds: Bounds) -> Option<i32>;
+    fn guess(&mut self, bounds: Bounds, precision: Precision) -> Option<i32>;
 }
 
 /// A bare test never guesses.
@@ -27,7 +27,7 @@ impl<F: FnMut(i32) -> Option<i32>> Examiner for F {
         self(target)
     }
 
-    fn guess(&mut self, _: Bounds) -> Option<i32> {
+    fn guess(&mut self, _: Bounds, _: Precision) -> Option<i32> {
         None
     }
 }
@@ -52,7 +52,7 @@ pub(crate) fn narrow(
     let distance = |target: i32| target.max(1 - target);
     let mut guess = None;
     while is_open(bounds) {
-        guess = guess.or_else(|| examiner.guess(bounds));
+        guess = guess.or_else(|| examiner.guess(bounds, precision));
         let aim = match precision {
             Precision::Weak => guess.unwrap_or(0).clamp(0, 1),
             Precision::Exact => guess.unwrap_or(0),

@@ -54,7 +54,10 @@ fn a_waiting_move_is_dropped_only_if_it_is_not_needed() {
             for target in -2..=3 {
                 let mut pruned = node;
                 let floor = waiting::prune(&shape, &mut pruned, target);
-                let kept = pruned.moves.ones().map(|cell| judge.move_score(discs, cell));
+                let kept = pruned
+                    .moves
+                    .ones()
+                    .map(|cell| judge.move_score(discs, cell));
                 let best = kept.max().unwrap().max(floor);
                 assert!(floor < target, "{shape:?} {discs:?} {target}");
                 if best < target {

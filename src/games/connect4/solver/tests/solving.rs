@@ -221,7 +221,7 @@ fn the_windows_close_on_any_score_from_any_guess() {
         fn test(&mut self, target: i32) -> Option<i32> {
             Some(target - i32::from(self.0 < target))
         }
-        fn guess(&mut self, _: Bounds) -> Option<i32> {
+        fn guess(&mut self, _: Bounds, _: Precision) -> Option<i32> {
             Some(self.1)
         }
     }
