@@ -4,7 +4,6 @@ Unlike `match`, it gives each side its own limit, and the simple opponents none.
 """
 
 import argparse
-import math
 import os
 import random
 import subprocess
@@ -14,6 +13,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 
+from plyline.grade.marks import wilson_interval
 from plyline.match.statistics import Rating, share_of
 
 PLAYERS = {
@@ -162,17 +162,9 @@ class Match:
         if rating := Rating.of(pairs):
             points = [share_of(elo) for elo in (rating.elo, rating.low, rating.high)]
             print("points {:.1%} ({:.1%} to {:.1%})".format(*points), end="; ")
-        print("won {:.1%} ({:.1%} to {:.1%})".format(*wilson(total[2], total.total())), end="; ")
+        low, high = wilson_interval(total[2], total.total())
+        print(f"won {total[2] / total.total():.1%} ({low:.1%} to {high:.1%})", end="; ")
         print(f"{len(self.games)} different games, of {sum(map(len, self.games))} plies")
-
-
-def wilson(count: int, trials: int) -> tuple[float, float, float]:
-    """A share and its 95% interval."""
-    square = 1.96**2
-    middle = count + square / 2
-    margin = math.sqrt(square * (count * (trials - count) / trials + square / 4))
-    whole = trials + square
-    return count / trials, (middle - margin) / whole, (middle + margin) / whole
 
 
 def main() -> None:
