@@ -330,7 +330,7 @@ fn import_proves_its_claims_unless_told_to_trust_them() {
 
 #[test]
 fn a_proof_rests_on_no_book() {
-    let (folder, game) = (Folder::new(), "connect4 5x4");
+    let (folder, game) = (Folder::new(), "connect4 5x5");
     // The board is drawn, and so is each of its positions below.
     let lies = "22 win\n21 win\n20 win";
     folder.import_with("--trust --out b", game, lies).unwrap();
