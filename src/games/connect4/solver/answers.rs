@@ -9,12 +9,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::children::Children;
-use super::node::win_score;
-use super::pairing::Pairing;
+use super::node::{Node, win_score};
 use crate::games::connect4::shape::Shape;
 use crate::platform::bits::{Bits, Word};
-use crate::platform::lanes::Lanes;
 
 /// How many plans are examined before giving up.
 const ATTEMPTS: u32 = 12;
@@ -97,27 +94,29 @@ struct Responder<'a, S: Shape> {
 
 type Plans<W> = ArrayVec<Plan<W>, 12>;
 
-/// An upper bound on the mover's score that is below `target`, if one is found quickly.
+/// An upper bound on the mover's score that is below `target`, if one is found quickly. `dangers`
+/// are the mover's threats, and `crossings` the cells that may stack two of the responder's.
 #[inline(always)]
-pub(super) fn upper_bound<S: Shape, L: Lanes<Word = S::Word>>(
+pub(super) fn upper_bound<S: Shape>(
     shape: &S,
-    children: &Children<L>,
-    pairing: &Pairing<L>,
-    lane: usize,
+    node: &Node<S::Word>,
+    dangers: S::Word,
+    crossings: S::Word,
     target: i32,
 ) -> Option<i32> {
-    let (empty, threats) = (children.empty.lane(lane), children.other_threats.lane(lane));
+    let (occupied, threats) = (node.mover | node.other, node.other_threats);
+    let (empty, playable) = (shape.board() & !occupied, shape.playable(occupied));
     let flippable = shape.columns_of(threats & !shape.top_parity());
     let (mut columns, mut attempts) = (flippable, ATTEMPTS);
     loop {
         let flipped = shape.whole_columns(columns);
         let mut responder = Responder {
             shape,
-            discs: children.other.lane(lane),
+            discs: node.other,
             threats,
-            dangers: children.mover_threats.lane(lane),
+            dangers,
             empty,
-            playable: children.tops.lane(lane) & empty,
+            playable,
             target,
             flipped,
             uppers: shape.top_parity() ^ flipped,
@@ -126,7 +125,7 @@ pub(super) fn upper_bound<S: Shape, L: Lanes<Word = S::Word>>(
         // Each flipped column hands the last move to the other side, and so does a crossing.
         let is_odd = (columns.count() + empty.count()) % 2 == 1;
         let (mut plan, mut plans) = (responder.plain(), Plans::new());
-        let mut crossings = pairing.crossings.lane(lane) & !flipped;
+        let mut crossings = crossings & !flipped;
         let mut is_due = !is_odd;
         loop {
             if is_due {
@@ -215,22 +214,27 @@ impl<S: Shape> Responder<'_, S> {
         }
 
         let (mut tightest, mut fewest, mut is_upright) = (S::Word::ZERO, u32::MAX, false);
-        let mut common = self.empty;
-        for direction in 0..4 {
-            for start in lines[direction].ones() {
-                let line = shape.line_cells(S::Word::bit(start), steps[direction]) & self.empty;
-                let is_stopped = plan.denied.iter().any(|&cells| (cells & !line).is_empty())
-                    || (line & line.down(1) & plan.covered).any()
-                    || (direction > 0 && promises.iter().any(|&cells| self.follows(line, cells)));
-                if is_stopped {
-                    continue;
-                }
-                common &= line;
-                if mends_left == 0 {
-                    return None;
-                } else if line.count() < fewest {
-                    (tightest, fewest, is_upright) = (line, line.count(), direction == 0);
-                }
+        let (mut common, mut starts) = (self.empty, lines[0] | lines[1] | lines[2] | lines[3]);
+        while starts.any() {
+            let start = starts.lowest();
+            let lacks = |direction: usize| usize::from((lines[direction] & start).is_empty());
+            let direction = lacks(0) * (1 + lacks(1) * (1 + lacks(2)));
+            lines[direction] ^= start;
+            starts = lines[0] | lines[1] | lines[2] | lines[3];
+            let line = shape.line_cells(start, steps[direction]) & self.empty;
+            let is_denied = |cells: S::Word| (cells & !line).is_empty();
+            if is_denied(plan.denied[0])
+                | is_denied(plan.denied[1])
+                | (line & line.down(1) & plan.covered).any()
+                || (direction > 0 && promises.iter().any(|&cells| self.follows(line, cells)))
+            {
+                continue;
+            }
+            common &= line;
+            if mends_left == 0 {
+                return None;
+            } else if line.count() < fewest {
+                (tightest, fewest, is_upright) = (line, line.count(), direction == 0);
             }
         }
         if tightest.is_empty() {

@@ -2,12 +2,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::answers;
 use super::children::Children;
 use super::key::keys;
 use super::node::{Bounds, Candidate, Node, UNBOUNDED, win_score};
 use super::order::{self, Input, PLANES, View};
-use super::pairing::Pairing;
+use super::pairing::{self, Pairing};
 use super::table::Table;
 use crate::games::connect4::shape::{MAX_SIDE, Shape};
 use crate::platform::bits::Word;
@@ -51,6 +50,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
         let cpu = self.cpu;
         let empty = node.discs().empty_cells(shape);
         let quiet = Bounds::of_quiet(empty - 1).swapped_if(true);
+        let most_lines = pairing::most_open_lines(empty, target);
         let mut view = self.view;
         if rank.is_some() {
             view.follow(shape, node.mover | node.other);
@@ -68,7 +68,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
             );
             let lanes = cells.occupied_lanes();
             let children = Children::new(cpu, shape, node, cells);
-            let pairing = Pairing::new(cpu, shape, &children);
+            let pairing = Pairing::new(cpu, shape, &children, most_lines);
             let finished = !children.moves.occupied_lanes();
 
             // The first move that reaches the target answers, however many lanes there are.
@@ -91,7 +91,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
                 } else if answerable >> lane & 1 == 1 {
                     let (is_same, lane) = (children.same_side >> lane & 1 == 1, lane as usize);
                     let target = if is_same { target } else { 1 - target };
-                    let upper = answers::upper_bound(shape, &children, &pairing, lane, target);
+                    let upper = pairing.upper_bound(cpu, shape, &children, lane, target);
                     bounds.upper = bounds.upper.min(upper.unwrap_or(UNBOUNDED));
                 }
                 match bounds

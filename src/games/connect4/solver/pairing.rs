@@ -1,14 +1,26 @@
 //! A first look, for all moves at once, at what [`super::answers`] might prove.
 
+use super::answers;
 use super::children::{Children, at_or_above};
+use super::node::win_score;
 use crate::games::connect4::shape::Shape;
 use crate::platform::bits::Word;
+use crate::platform::cpu::Cpu;
 use crate::platform::lanes::Lanes;
 
-/// With more open lines than this, answers are found too seldom to pay for the looking: without a
-/// tempo to spare, and with one.
+/// With more open lines than this, a plan is seldom mended without a tempo to spare.
 const FEW_LINES: u32 = 2;
-const SOME_LINES: u32 = 6;
+
+/// The most open lines at which looking for answers pays. The less time the winner has, the smaller
+/// the search that they would save.
+#[inline(always)]
+pub(super) fn most_open_lines(empty: i32, target: i32) -> u32 {
+    match target.max(1 - target) {
+        goal if win_score(empty) - goal < 5 => 0,
+        1 => 6,
+        _ => 3,
+    }
+}
 
 pub(super) struct Pairing<L> {
     /// The first cells of the mover's lines that the claims leave open, for each direction.
@@ -16,7 +28,7 @@ pub(super) struct Pairing<L> {
     /// The same for all directions.
     open_lines: L,
     /// The cells that may give the responder two threats, one on the other.
-    pub(super) crossings: L,
+    crossings: L,
     /// A bit for each lane in which the responder may have an answer to everything.
     pub(super) may_hold: u32,
     /// A bit for each lane in which it may also have a way to win.
@@ -29,6 +41,7 @@ impl<L: Lanes> Pairing<L> {
         cpu: L::Cpu,
         shape: &S,
         children: &Children<L>,
+        most_lines: u32,
     ) -> Self {
         let board = L::splat(cpu, shape.board());
         let one = L::splat(cpu, L::Word::from_u64(1));
@@ -45,7 +58,10 @@ impl<L: Lanes> Pairing<L> {
         let closed = at_or_above(cpu, shape, claims & children.other_threats);
         let claimed = children.other | claims;
         let open = board & !(claimed | closed);
-        let crossings = likely_crossings(shape, children) & !(top_parity | closed);
+        let crossings = match most_lines {
+            0 => L::splat(cpu, L::Word::ZERO),
+            _ => likely_crossings(shape, children) & !(top_parity | closed),
+        };
 
         let [vertical, slanted @ ..] = shape.steps();
         let mut unstopped = [shape.line_starts(open, vertical); 4];
@@ -57,12 +73,11 @@ impl<L: Lanes> Pairing<L> {
         }
 
         let open_lines = unstopped[0] | unstopped[1] | unstopped[2] | unstopped[3];
-        let beyond_few = without_lowest(open_lines, one, FEW_LINES);
-        let beyond_some = without_lowest(beyond_few, one, SOME_LINES - FEW_LINES);
+        let beyond_few = without_lowest(open_lines, one, FEW_LINES.min(most_lines));
+        let beyond_most = without_lowest(beyond_few, one, most_lines.saturating_sub(FEW_LINES));
         let plainly = even & (beyond_few | (children.mover_threats & open)).where_empty();
-        let by_crossing =
-            !(even | crossings.where_empty()) & without_lowest(beyond_few, one, 1).where_empty();
-        let by_tempo = !spare.where_empty() & beyond_some.where_empty();
+        let by_crossing = !(even | crossings.where_empty()) & beyond_few.where_empty();
+        let by_tempo = !spare.where_empty() & beyond_most.where_empty();
         let may_hold = (plainly | by_tempo | by_crossing).occupied_lanes();
         Self {
             unstopped,
@@ -71,6 +86,24 @@ impl<L: Lanes> Pairing<L> {
             may_hold,
             may_win: may_hold & chances.occupied_lanes(),
         }
+    }
+
+    /// See [`answers::upper_bound`]. Inlined into its caller, it would slow both by a sixth.
+    #[inline(always)]
+    pub(super) fn upper_bound<S: Shape<Word = L::Word>>(
+        &self,
+        cpu: L::Cpu,
+        shape: &S,
+        children: &Children<L>,
+        lane: usize,
+        target: i32,
+    ) -> Option<i32> {
+        let (node, dangers) = (children.node(lane), children.mover_threats.lane(lane));
+        let crossings = self.crossings.lane(lane);
+        cpu.run(
+            #[inline(always)]
+            move || answers::upper_bound(shape, &node, dangers, crossings, target),
+        )
     }
 
     /// A number under 16 for how near a lane is to being answered.

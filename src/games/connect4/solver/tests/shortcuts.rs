@@ -31,9 +31,9 @@ fn answers_never_promise_too_much() {
     let (mut holds, mut wins) = (0, 0);
     each_child(|judge, children| {
         let (shape, discs) = (judge.shape, children.node(0).discs());
-        let pairing = Pairing::new(Portable, &shape, children);
+        let pairing = Pairing::new(Portable, &shape, children, 6);
         for target in -3..=1 {
-            if let Some(bound) = answers::upper_bound(&shape, children, &pairing, 0, target) {
+            if let Some(bound) = pairing.upper_bound(Portable, &shape, children, 0, target) {
                 let is_true = judge.score(discs) <= bound && bound < target;
                 assert!(is_true, "{shape:?} {discs:?} {target}");
                 *if bound < 0 { &mut wins } else { &mut holds } += 1;
