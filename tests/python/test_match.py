@@ -323,3 +323,16 @@ def test_a_match_resumes_after_an_update_of_plyline_and_with_a_longer_log(monkey
     said = run(line, f"{mock('plain')} mock.log", "--games", 4).stderr
     assert "plyline Hash=1 has changed" in said and "--changed replay" in said
     assert line_count("g") == 4
+
+
+def test_a_build_that_cannot_describe_its_game_still_plays():
+    Path("older.py").write_text(
+        "import subprocess, sys\n"
+        f"engine = subprocess.Popen([{str(engine_path())!r}], stdin=subprocess.PIPE, text=True)\n"
+        "for line in sys.stdin:\n"
+        "    line = line.replace('query description', 'query nonsense')\n"
+        "    print(line, end='', file=engine.stdin, flush=True)\n"
+    )
+    older = f'"{Path(sys.executable).as_posix()}" older.py'
+    run(f"match --player '{STRONG}' --player '{older}' --depth 2 --games 2 --out g.jsonl")
+    assert {game["reason"] for game in records("g.jsonl")} <= {"line", "full"}

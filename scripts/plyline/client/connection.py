@@ -196,10 +196,15 @@ class Connection:
         state, dialogue.is_plyline = self._state, is_plyline
         game = [("Game", state.game)] if state.game is not None and self.has_option("Game") else []
         commands = [f"setoption name {x} value {y}" for x, y in (*game, *state.options.values())]
-        commands += (*DESCRIBE * is_plyline, "isready")
-        lines = accepted(await dialogue.request(commands, "readyok", dialogue.timeout))
-        if is_plyline:
-            self._state = state._replace(given=GivenToPlyline(lines))
+        accepted(await dialogue.request([*commands, "isready"], "readyok", dialogue.timeout))
+        if not is_plyline:
+            return
+        lines = await dialogue.request([*DESCRIBE, "isready"], "readyok", dialogue.timeout)
+        try:
+            self._state = state._replace(given=GivenToPlyline(accepted(lines)))
+        except EngineError:
+            # A build that can't describe its game can still play, as any other engine does.
+            dialogue.is_plyline = False
 
     async def _change(self, command: str, renames: bool) -> GivenToPlyline | None:
         """Sets `_is_changing`, which the caller clears once it has recorded the change."""
