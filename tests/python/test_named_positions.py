@@ -55,14 +55,14 @@ def test_match(spelling):
 @pytest.mark.parametrize(
     ("cells", "flags", "board"),
     [
-        ([1] + [0] * 15, ["--order", "columns"], "4/4/4/X3 O"),
-        ([0, 1] + [0] * 14, ["--order", "rows-up"], "4/4/4/1X2 O"),
-        ([0] * 12 + [2, 1, 0, 0], ["--order", "rows", "--turn", "second"], "4/4/4/OX2 O"),
+        ([1] + [0] * 31, ["--order", "columns"], "8/8/8/X7 O"),
+        ([0, 1] + [0] * 30, ["--order", "rows-up"], "8/8/8/1X6 O"),
+        ([0] * 24 + [2, 1] + [0] * 6, ["--order", "rows", "--turn", "second"], "8/8/8/OX6 O"),
     ],
 )
 def test_a_list_of_cells_is_read_as_the_flags_say(cells, flags, board):
     Path("in.txt").write_text(",".join(map(str, cells)), encoding="utf-8")
-    flags = [*flags, "--game", "connect4 4x4"]
+    flags = [*flags, "--game", "connect4 8x4"]
     players = ["--player", "plyline Hash=1", "--depth", "1"]
     assert main(["label", "in.txt", *flags, "--boards", "--out", "l"]) == 0
     match = ["match", *flags, *players * 2, "--games", "1", "--openings", "in.txt", "--out", "m"]

@@ -311,7 +311,7 @@ def test_with_its_book_the_engine_keeps_the_value_without_time_to_think(prove):
 
 def test_the_nodes_left_are_foretold_and_shown(capsys, monkeypatch):
     setting = Setting(Game.parse("connect4 6x7"), (("Hash", "16"),))
-    growth, foretold = Growth("6/6/6/6/6/6/6 X", setting, Sizes(10_000, None), None), {}
+    growth, foretold = Growth("6/6/6/6/6/6/6 X", setting, Sizes(1_000, None), None), {}
 
     def clock():
         """A second for each look, so that the lines don't depend on the machine."""
