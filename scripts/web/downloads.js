@@ -9,6 +9,8 @@ import { FILES, offline } from "./files.js";
 /** After so long without a byte a download has stalled, and after the longer time it has failed. */
 const STALLED_MS = 5000;
 const FAILED_MS = 60_000;
+/** Above the book of any proof, without which a move could give up the outcome. */
+const SMALL_BYTES = 2_000_000;
 
 /** The browser's cache may hold a refusal or a damaged copy of these. */
 const unfinished = new Set();
@@ -41,7 +43,7 @@ export class Downloads {
    * Sends for a file, unless it was wanted before.
    * @param {string} file
    */
-  want(file) {
+  #want(file) {
     const entry = this.#entries.get(file) ?? this.#begin(file);
     if (!entry.isWanted && entry.news.state !== "arrived") {
       entry.isWanted = true;
@@ -55,10 +57,19 @@ export class Downloads {
    * @type {(file: string) => Promise<void>}
    */
   async fetch(file) {
-    const entry = this.want(file);
+    const entry = this.#want(file);
     if (entry.news.state === "arrived") return;
     if (entry.news.state === "failed") this.#attempt(entry);
     return new Promise((resolve, reject) => entry.waiting.push({ resolve, reject }));
+  }
+
+  /**
+   * Sends for a file, and waits only if it is small and on its way.
+   * @type {(file: string) => Promise<void>}
+   */
+  async fetchIfQuick(file) {
+    const { state, bytes } = this.#want(file).news;
+    if (state === "loading" && bytes <= SMALL_BYTES) await this.fetch(file);
   }
 
   retry() {

@@ -20,7 +20,7 @@ export function connect({ onLine, onEnd, onLack, onDownloads }) {
   downloads.fetch("engine.wasm").catch((error) => onEnd(`The engine could not be loaded: ${error.message}.`));
   return {
     send: (lines, needsBooks) => thread.post({ lines, needsBooks }),
-    want: (file) => downloads.want(file),
+    fetchIfQuick: (file) => downloads.fetchIfQuick(file),
     fetch: (file) => downloads.fetch(file),
     retry: () => downloads.retry(),
     rest: thread.rest,

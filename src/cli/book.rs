@@ -13,8 +13,9 @@ use super::{Outcome, claims, complain, say};
 use crate::error::{Error, Result};
 use crate::games;
 use crate::games::connect4::book::build::Plan;
-use crate::games::connect4::book::verify::{Check, Examiner};
-use crate::games::connect4::book::{Book, EMBEDDED, write};
+use crate::games::connect4::book::built_in::BuiltIn;
+use crate::games::connect4::book::verify::{Check, Examiner, Trial};
+use crate::games::connect4::book::{Book, write};
 use crate::games::connect4::import::Import;
 use crate::games::connect4::size::Size;
 use crate::platform::memory::HashMemory;
@@ -67,11 +68,20 @@ enum Action {
         /// Prove nothing. One false claim then makes the engine's answers wrong
         #[arg(long)]
         trust: bool,
+        /// Write a book to play from instead: it has a move wherever one takes over N nodes to find
+        #[arg(long, value_name = "N")]
+        cut: Option<NonZero<u64>>,
     },
     /// Check the checksum, each position against its moves, and a sample against the solver
     Verify {
-        /// A book file [default: the book in this program]
+        /// A book file [default: the built-in book of --game]
         file: Option<PathBuf>,
+        /// The game whose built-in book to check
+        #[arg(long, default_value = "connect4", conflicts_with = "file")]
+        game: String,
+        /// Also solve this many random leaves, each from an empty table, and tell the costliest
+        #[arg(long, value_name = "N")]
+        leaves: Option<NonZero<usize>>,
         /// How many positions to solve again
         #[arg(long, default_value_t = 200)]
         sample: usize,
@@ -88,13 +98,14 @@ struct Target {
     out: Option<PathBuf>,
 }
 
+fn size_of(game: &str) -> Result<Size> {
+    let refusal = "books are for Connect Four without a variant; checkers has `plyline tables`";
+    Size::of_game(&games::open(game)?.name()).ok_or_else(|| Error::syntax(refusal))
+}
+
 impl Target {
     fn resolve(&self) -> Result<(Size, PathBuf)> {
-        let size = Size::of_game(&games::open(&self.game)?.name()).ok_or_else(|| {
-            Error::syntax(
-                "books are for Connect Four without a variant; checkers has `plyline tables`",
-            )
-        })?;
+        let size = size_of(&self.game)?;
         let Size { columns, rows, run } = size;
         let usual = match run == Size::STANDARD.run {
             true => format!("{columns}x{rows}.book"),
@@ -112,10 +123,15 @@ impl Target {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
-    let pool = || Pool::or_alone(arguments.threads.map_or(usize::MAX, NonZero::get));
-    let memory = || HashMemory::new(arguments.hash.get());
-    let countdown = Countdown::new();
+    let pool = &Pool::or_alone(arguments.threads.map_or(usize::MAX, NonZero::get));
+    let memory = HashMemory::new(arguments.hash.get())?;
+    let (table, countdown) = (memory.buckets(), Countdown::new());
     let progress = &|solved, planned| countdown.show(solved, planned);
+    let examiner = Examiner {
+        pool,
+        table,
+        progress,
+    };
     let wrote = |count: usize, out: &Path| format!("Wrote {count} positions to {}", out.display());
     let summary = match &arguments.action {
         Action::Build {
@@ -132,8 +148,8 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
                 extra: *extra as usize,
                 is_unfinished: *unfinished,
                 out: &out,
-                pool: &pool(),
-                table: memory()?.buckets(),
+                pool,
+                table,
                 progress: &|solved, planned| progress(solved as u64, planned as u64),
             })?;
             wrote(positions, &out)
@@ -143,31 +159,45 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
             file,
             notation,
             trust,
+            cut,
         } => {
             let (size, out) = target.resolve()?;
-            let (pool, memory) = (&pool(), memory()?);
-            let table = memory.buckets();
-            let examiner = (!trust).then_some(Examiner {
-                pool,
-                table,
-                progress,
-            });
-            let book = import(size, file.as_deref(), notation, examiner)?;
+            let game = games::open(&size.to_string())?;
+            let settings = Settings {
+                notation: choice("--notation", notation, NOTATIONS)?,
+                ..Settings::default()
+            };
+            let judge = Judge::new(&*game, &settings, &Options::default());
+            let mut claims = claims::read(open(file.as_deref())?, &judge).peekable();
+            if claims.peek().is_none() {
+                return Err("no line has a position and a claim, as in '3344 win'".into());
+            }
+            if !trust {
+                complain(
+                    "proving each claim, which takes as long as solving it; --trust skips that",
+                );
+            }
+            let book = size.run_on(Import {
+                claims: &mut claims,
+                examiner,
+                is_trusted: *trust,
+                leaf_nodes: cut.map(NonZero::get),
+            })?;
             write::save(&book, &out)?;
             wrote(book.positions(), &out)
         }
-        Action::Verify { file, sample } => {
-            let (pool, memory) = (&pool(), memory()?);
-            let table = memory.buckets();
-            verify(
-                file.as_deref(),
-                *sample,
-                Examiner {
-                    pool,
-                    table,
-                    progress,
-                },
-            )?
+        Action::Verify {
+            file,
+            game,
+            sample,
+            leaves,
+        } => {
+            let (name, book) = match file {
+                Some(file) => (file.display().to_string(), Book::open(file)?),
+                None => ("the built-in book".into(), built_in(size_of(game)?)?),
+            };
+            let summary = verify(&book, *sample, *leaves, examiner);
+            format!("{name}: {}", summary.map_err(|error| error.at(&name))?)
         }
     };
     drop(countdown);
@@ -175,51 +205,50 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-fn import(
-    size: Size,
-    file: Option<&Path>,
-    notation: &str,
-    examiner: Option<Examiner>,
-) -> Outcome<Book> {
-    let input: Box<dyn Read + Send> = match file.filter(|path| path.as_os_str() != "-") {
+fn open(file: Option<&Path>) -> Outcome<Box<dyn Read + Send>> {
+    Ok(match file.filter(|path| path.as_os_str() != "-") {
         Some(path) => Box::new(File::open(path).map_err(|it| format!("{}: {it}", path.display()))?),
         None => Box::new(io::stdin()),
-    };
-    let settings = Settings {
-        notation: choice("--notation", notation, NOTATIONS)?,
-        ..Settings::default()
-    };
-    let game = games::open(&size.to_string())?;
-    let judge = Judge::new(&*game, &settings, &Options::default());
-    let mut claims = claims::read(input, &judge).peekable();
-    if claims.peek().is_none() {
-        return Err("no line has a position and a claim, as in '3344 win'".into());
-    }
-    if examiner.is_some() {
-        complain("proving each claim, which takes as long as solving it; --trust skips that");
-    }
-    Ok(size.run_on(Import {
-        claims: &mut claims,
-        examiner,
-    })?)
+    })
 }
 
-fn verify(file: Option<&Path>, sample: usize, examiner: Examiner) -> Result<String> {
-    let (name, book) = match file {
-        Some(file) => (file.display().to_string(), Book::open(file)?),
-        None => ("the built-in book".into(), Book::read(EMBEDDED.into())?),
-    };
+fn built_in(size: Size) -> Result<Book> {
+    let missing = || Error::range(format!("no book of {size} is built in"));
+    Book::read(BuiltIn::of(size).ok_or_else(missing)?.file.into())
+}
+
+fn verify(
+    book: &Book,
+    sample: usize,
+    leaves: Option<NonZero<usize>>,
+    examiner: Examiner,
+) -> Result<String> {
+    let rng = &mut rand::make_rng();
     let checked = book.size().run_on(Check {
-        book: &book,
+        book,
         sample,
-        rng: &mut rand::make_rng(),
+        rng,
         examiner,
-    });
-    let checked = checked.map_err(|error| error.at(&name))?;
-    Ok(format!(
-        "{name}: sound; {} positions, {} checked against all their moves, {} solved again",
+    })?;
+    let mut summary = format!(
+        "sound; {} positions, {} checked against all their moves, {} solved again",
         book.positions(),
         checked.backed_up,
         checked.solved
-    ))
+    );
+    if let Some(sample) = leaves.map(NonZero::get) {
+        let tried = book.size().run_on(Trial(Check {
+            book,
+            sample,
+            rng,
+            examiner,
+        }))?;
+        summary += &format!(
+            "\n{} of its {} leaves solved from an empty table; the costliest took {} nodes",
+            tried.costs.len(),
+            tried.leaves,
+            tried.costs.iter().max().unwrap_or(&0)
+        );
+    }
+    Ok(summary)
 }

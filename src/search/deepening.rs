@@ -36,6 +36,8 @@ pub(crate) struct Search<'a, G: Searchable> {
     worker: Worker<'a, G>,
     /// Best first.
     moves: Vec<RootMove>,
+    /// Verdicts that stand in for the estimates of these moves.
+    known: Vec<(Move, Verdict)>,
     width: Width,
     max_depth: u32,
     share: f64,
@@ -83,6 +85,7 @@ impl<'a, G: Searchable> Search<'a, G> {
             job,
             worker,
             moves,
+            known: Vec::new(),
             width: Width {
                 lines: 1,
                 margin: 2 * INFINITY,
@@ -98,6 +101,12 @@ impl<'a, G: Searchable> Search<'a, G> {
     /// Scores the best `lines` moves exactly.
     pub(crate) fn lines(mut self, lines: usize) -> Self {
         self.width.lines = lines.max(1);
+        self
+    }
+
+    /// Reports these verdicts on moves wherever it has only an estimate.
+    pub(crate) fn knowing(mut self, known: Vec<(Move, Verdict)>) -> Self {
+        self.known = known;
         self
     }
 
@@ -299,12 +308,21 @@ impl<'a, G: Searchable> Search<'a, G> {
             let is_proof = exhaustive || self.worker.is_proved_draw(root.mv);
             let score = Score::from_value(root.value, is_proof);
             let pv = self.playable_line(root, score);
+            let known = self.known.iter().find(|(mv, _)| *mv == root.mv);
+            let score = match (score, known) {
+                (Score::Estimate(_), Some(&(_, verdict))) => Score::Proven(verdict),
+                _ => score,
+            };
             Line { score, pv }
         };
+        let mut lines: Vec<_> = self.best_moves().map(line).collect();
+        if !self.known.is_empty() {
+            sort_few(&mut lines, |line| std::cmp::Reverse(line.score.value()));
+        }
         Report {
             depth,
             seldepth: self.worker.seldepth as u32,
-            lines: self.best_moves().map(line).collect(),
+            lines,
         }
     }
 

@@ -91,6 +91,7 @@ pub fn train() -> ExitCode {
         match model {
             Model::Network(arguments) => network(&arguments, further, threads),
             Model::Order { out, choices } => write(&out, || Ok(order(choices, further, threads))),
+            Model::Checkers(_) if further => Err("--further is for Connect Four only".into()),
             Model::Checkers(arguments) => checkers(&arguments),
         }?;
         Ok(ExitCode::SUCCESS)

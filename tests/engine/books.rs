@@ -15,10 +15,10 @@ use crate::naive::{Board, Game, Verdict, before, verdict_text};
 use crate::process::{Engine, answers, plyline};
 
 /// A folder in which `plyline book` runs.
-struct Folder(tempfile::TempDir);
+pub struct Folder(tempfile::TempDir);
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
@@ -39,7 +39,7 @@ impl Folder {
     }
 
     /// Stdout, or stderr if it fails. `_` in `words` stands for a blank within an argument.
-    fn book(&self, words: &str) -> Result<String, String> {
+    pub fn book(&self, words: &str) -> Result<String, String> {
         let mut command = plyline();
         command.args(["book", "--hash", "4", "--threads", "1"]);
         command.args(words.split(' ').map(|word| word.replace('_', " ")));
@@ -56,13 +56,13 @@ impl Folder {
         self.import_with("--out b", game, claims)
     }
 
-    fn import_with(&self, flags: &str, game: &str, claims: &str) -> Result<String, String> {
+    pub fn import_with(&self, flags: &str, game: &str, claims: &str) -> Result<String, String> {
         self.write("claims", claims);
         let game = game.replace(' ', "_");
         self.book(&format!("import --game {game} {flags} claims"))
     }
 
-    fn engine(&self, game: &str, book: &str) -> Engine {
+    pub fn engine(&self, game: &str, book: &str) -> Engine {
         let mut engine = Engine::playing(game);
         let option = format!("setoption name BookPath value {}", self.path(book));
         engine.ask(&format!("{option}; isready"), "readyok");

@@ -17,6 +17,7 @@ mod naive;
 mod order;
 mod process;
 mod prove;
+mod proved;
 mod random_dialogue;
 mod reader;
 mod round_trip;

@@ -63,6 +63,16 @@ test("a file is loaded only by work that reads it", async (context) => {
   assert.deepEqual(loaded, ["games/connect4/book/7x6.book"]);
 });
 
+test("the book of a proof keeps a win from the first move to the last", async (context) => {
+  const { engine, loaded } = await start(context, "connect4 8x7");
+  for (let ply = 0; !(await engine.isOver()); ply++) {
+    const legal = await engine.legalMoves();
+    await engine.move(ply % 2 ? legal[(ply * 5) % legal.length] : (await engine.play({ nodes: 60_000 })).move);
+  }
+  assert.equal(await engine.result(), "p1win");
+  assert.deepEqual(loaded.filter((file) => file.endsWith(".book")), ["games/connect4/book/proved/8x7.book"]);
+});
+
 test("every game finds its weights", async (context) => {
   for (const { kind } of await (await start(context)).engine.games()) {
     const { engine } = await start(context, kind, { options: { Book: false } });

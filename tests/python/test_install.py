@@ -64,7 +64,9 @@ def test_from_git_and_from_the_wheel_of_an_sdist(tmp_path, monkeypatch):
     call(sys.executable, "-m", "maturin", "sdist", "--out", tmp_path, cwd=source / "scripts")
     (sdist,) = tmp_path.glob("plyline-*.tar.gz")
     with tarfile.open(sdist) as archive:
-        assert not [name for name in archive.getnames() if "src/train" in name]
+        assert not [
+            name for name in archive.getnames() if "src/train" in name or ".proof.xz" in name
+        ]
     call(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", "dist", sdist)
     (wheel,) = Path("dist").glob("plyline-*.whl")
     package = source / "scripts" / "plyline"

@@ -22,8 +22,10 @@ from plyline.jobs.executor import open_executor
 from plyline.prove.audit import audit
 from plyline.prove.file import Flaw, read_proof
 from plyline.prove.growth import Growth, Sizes
+from plyline.prove.guide import Guide
 from plyline.prove.prover import Setting
 from plyline.prove.status import run_showing
+from plyline.prove.tree import Tree
 from support import PATIENCE, ROOT, command, line_count, own_engines, run, running, wait_until
 
 SAMPLE = ROOT / "tests/data/v1.proof"
@@ -294,8 +296,29 @@ def test_a_task_goes_to_its_worker_and_a_stop_reaches_only_the_task_that_it_was_
     assert said.splitlines() == ["True False", "False True False"]
 
 
+def test_the_expected_outcome_is_tried_first_and_a_wrong_one_changes_no_result(prove):
+    for expected in ("win", "draw", "loss"):
+        assert Guide(Tree("6/6/6/6 X"), expected).hope()[0] == expected
+        words = ["--out", expected, "--nodes", 30, "--expect", expected]
+        assert last(prove("--game", "connect4 6x4", *words)) == "loss"
+
+
+def test_the_moves_of_another_height_are_tried_first_and_bad_ones_change_no_result(prove):
+    # Columns 0 and 1 both win this board, and a proof keeps to the one that its pattern has.
+    for move, after in enumerate(["3X O", "1X2 O"]):
+        lines = ["game connect4 4x3 connect 3", "position startpos", "outcome win"]
+        lines += [f"4/4/4 X win {move}", f"4/4/{after} loss leaf", "end 2"]
+        Path("like").write_text("\n".join(["plyline proof 1", *lines]), encoding="utf-8")
+        words = ["--like", "like", "--nodes", 1, "--game"]
+        assert last(prove(*words, "connect4 4x5 connect 3", "--out", move)) == "win"
+        assert f"4/4/4/4/{after} loss" in Path(str(move)).read_text(encoding="utf-8")
+    assert last(prove(*words, "connect4 4x4", "--out", "drawn")) == "draw"
+    Path("like").write_text("plyline proof 1", encoding="utf-8")
+    assert "like is no proof" in prove(*words, "connect4 4x4", "--out", "p", status=2)
+
+
 def test_with_its_book_the_engine_keeps_the_value_without_time_to_think(prove):
-    prove("--game", "connect4 6x4", "--out", "p", "--leaf", 30, "--book", "b.book")
+    prove("--game", "connect4 6x4", "--out", "p", "--book", "b.book", "--cut", 30)
     chance = random.Random(2)
     with Engine("connect4 6x4", options={"BookPath": "b.book"}) as engine:
         for _ in range(10):

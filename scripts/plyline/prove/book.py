@@ -11,11 +11,17 @@ from plyline.prove.file import Proof
 _BOUNDS = {"win": "win", "loss": "loss", "noloss": "atleast draw", "nowin": "atmost draw"}
 
 
-def write_book(proof: Proof, path: Path, is_proved: bool) -> None:
+def claims(proof: Proof) -> list[str]:
+    """As lines for `plyline book import`."""
+    return [f"{step.board}\t{_BOUNDS[step.claim]}" for step in proof.steps.values()]
+
+
+def write_book(proof: Proof, path: Path, is_proved: bool, cut: int | None) -> None:
     """Unless every claim `is_proved` by now, the engine first proves each itself."""
     command = [str(engine_path()), "book", "import", "--game", str(proof.game), f"--out={path}"]
-    with contextlib.closing(Process([*command, "--trust"] if is_proved else command)) as process:
-        process.send([f"{step.board}\t{_BOUNDS[step.claim]}" for step in proof.steps.values()])
+    command += ["--trust"] * is_proved + [f"--cut={cut}"] * bool(cut)
+    with contextlib.closing(Process(command)) as process:
+        process.send(claims(proof))
         process.end_input()
         list(process.lines())
         if process.status:

@@ -15,9 +15,11 @@ from plyline.jobs.executor import open_executor
 from plyline.jobs.journal import Journal
 from plyline.prove.audit import audit, bare_view, outcome_of
 from plyline.prove.book import write_book
+from plyline.prove.claims import CLAIMS_BEHIND, Outcome
 from plyline.prove.file import Flaw, Proof, is_proof, parse_proof, proof_lines, read_proof
 from plyline.prove.growth import Growth, Sizes
 from plyline.prove.leaves import solve_leaves
+from plyline.prove.pattern import Pattern
 from plyline.prove.prover import Setting
 from plyline.prove.status import estimate, run_showing
 from plyline.reports.wording import count
@@ -28,9 +30,12 @@ _ESTIMATE_SECONDS = 30
 _GO_WITH = {
     "position": ("out", "estimate"),
     "notation": ("out", "estimate"),
+    "expect": ("out", "estimate"),
+    "like": ("out", "estimate"),
     "nodes": ("out",),
     "leaf": ("out",),
     "book": ("out", "check"),
+    "cut": ("book",),
     "sample": ("check",),
     "solver": ("check",),
     "seconds": ("estimate",),
@@ -47,7 +52,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser, default=None)
     parser.add_argument("--position", help="moves, or BOARD SIDE (default: the start)")
     parser.add_argument("--notation", choices=NOTATIONS, help="of --position (default: from zero)")
+    parser.add_argument(
+        "--expect", type=str.lower, choices=CLAIMS_BEHIND, help="the outcome to try first"
+    )
+    parser.add_argument(
+        "--like", type=Path, metavar="FILE", help="try first the moves of another height's proof"
+    )
     parser.add_argument("--book", type=Path, metavar="FILE", help="write the proof as a book too")
+    parser.add_argument(
+        "--cut", type=number(1), metavar="N", help="give the book each move that takes over N nodes"
+    )
     group = parser.add_argument_group("proving (by default both grow with the proof)")
     group.add_argument("--nodes", type=number(1), metavar="N", help="the budget of a job")
     group.add_argument(
@@ -84,7 +98,7 @@ def run(options: argparse.Namespace) -> int:
         if not view.legal:
             raise InputError("the game is over, so there is nothing to estimate")
         with open_executor(options.jobs, options.scheduler) as executor:
-            growth = Growth(view.board, setting, Sizes(None, None), None)
+            growth = Growth(view.board, setting, Sizes(None, None), None, *_hints(options))
             print(estimate(growth, executor, options.seconds or _ESTIMATE_SECONDS))
         return 0
 
@@ -107,10 +121,19 @@ def _start(options: argparse.Namespace) -> tuple[Game, Setup, View]:
         return engine.game, engine.setup, bare_view(engine, engine.setup)
 
 
+def _hints(options: argparse.Namespace) -> tuple[Outcome | None, Pattern]:
+    try:
+        proof = read_proof(options.like) if options.like else None
+    except Flaw as flaw:
+        raise InputError(f"{options.like} is no proof: {flaw}") from None
+    return options.expect or (proof.outcome if proof else None), Pattern(proof)
+
+
 def _prove(options: argparse.Namespace, setting: Setting, setup: Setup, view: View) -> int:
     game, position, began = setting.game, str(setup), time.monotonic()
     with Journal(options.out, "prove", {"game": str(game), "position": position}) as journal:
-        growth = Growth(view.board, setting, Sizes(options.nodes, options.leaf), journal)
+        sizes = Sizes(options.nodes, options.leaf)
+        growth = Growth(view.board, setting, sizes, journal, *_hints(options))
         is_resumed = bool(growth.tree.facts)
         if view.legal:
             with open_executor(options.jobs, options.scheduler) as executor:
@@ -133,7 +156,7 @@ def _prove(options: argparse.Namespace, setting: Setting, setup: Setup, view: Vi
         note("Some claims come from the file, so they are checked for the book.")
         return _check(options, options.out)
     print(f"{options.out}: {_summary(proof)}, in {options.out.stat().st_size:,} bytes")
-    return _conclude(proof, options.book, is_proved=True)
+    return _conclude(proof, options, is_proved=True)
 
 
 def _is_finished(path: Path, game: Game, setup: Setup) -> bool:
@@ -182,7 +205,7 @@ def _check(options: argparse.Namespace, path: Path) -> int:
         if size:
             print(f"Solved again by {who}: {size:,} random leaves (--seed {seed}).")
         print(f"NOT checked: {len(leaves) - size:,} of the {len(leaves):,} leaves.")
-    return _conclude(proof, options.book, is_proved=size == len(leaves))
+    return _conclude(proof, options, is_proved=size == len(leaves))
 
 
 def _check_book(options: argparse.Namespace, game: Game, proof: Path) -> None:
@@ -195,11 +218,13 @@ def _summary(proof: Proof) -> str:
     return f"{proof.game} from {proof.position}, {count(len(proof.steps), 'claim')}"
 
 
-def _conclude(proof: Proof, book: Path | None, is_proved: bool) -> int:
-    if book:
+def _conclude(proof: Proof, options: argparse.Namespace, is_proved: bool) -> int:
+    if book := options.book:
         if not is_proved:
             note("A book takes nothing on trust, so the engine now proves every claim.")
-        write_book(proof, book, is_proved)
+        if options.cut:
+            note("The book is now cut for play, which may take as long as the proof did.")
+        write_book(proof, book, is_proved, options.cut)
         print(f"{book} is its book.")
     print(proof.outcome)
     return 0

@@ -9,9 +9,10 @@ from plyline.client.errors import EngineDied, PlylineError
 from plyline.jobs.executor import Executor
 from plyline.jobs.journal import Journal, Record, encode
 from plyline.jobs.kit import WorkerLost
-from plyline.prove.claims import CLAIMS, CLAIMS_BEHIND, Fact, Question
+from plyline.prove.claims import CLAIMS, CLAIMS_BEHIND, Fact, Outcome, Question
 from plyline.prove.guide import Guide
 from plyline.prove.outlook import nodes_left
+from plyline.prove.pattern import Pattern
 from plyline.prove.prover import Prospect, Setting
 from plyline.prove.tree import Node, Tree
 from plyline.prove.trials import Vote, play_trial
@@ -26,6 +27,7 @@ LEAVES_A_JOB = 8
 SMALLEST_LEAF = 20_000
 PLIES_SPELLED_OUT = 4
 
+_GLANCE = 2_000
 _FACTS_A_RECORD = 5_000
 _MOST_LOSSES_IN_A_ROW = 3
 
@@ -60,9 +62,17 @@ class _Running:
 
 
 class Growth:
-    def __init__(self, board: str, setting: Setting, sizes: Sizes, journal: Journal | None) -> None:
-        self.tree = Tree(board)
-        self.guide = Guide(self.tree)
+    def __init__(
+        self,
+        board: str,
+        setting: Setting,
+        sizes: Sizes,
+        journal: Journal | None,
+        expected: Outcome | None = None,
+        pattern: Pattern | None = None,
+    ) -> None:
+        self.tree = Tree(board, pattern)
+        self.guide = Guide(self.tree, expected)
         self.effort = Effort()
         self.running: dict[futures.Future[Any], _Running] = {}
         self._setting = setting
@@ -116,13 +126,16 @@ class Growth:
             if not (node := self.guide.next_for(worker, taken)):
                 return
             taken.add(node)
-            job = Job(self._setting, node.question, nodes, leaf, PLIES_SPELLED_OUT - node.depth)
+            # The engine knows nothing of the pattern, so it only lists the moves there.
+            budget = min(nodes, _GLANCE) if self.tree.pattern.spells_out(node.question) else nodes
+            job = Job(self._setting, node.question, budget, leaf, PLIES_SPELLED_OUT - node.depth)
             self.running[executor.start(worker, do_job, job)] = _Running(worker, node)
 
     def _trial_budget(self) -> int | None:
         """One game at a time. Where positions repeat, games drag on and tell little."""
         is_playing = any(not job.node for job in self.running.values())
-        if is_playing or self._setting.game.repeats or not self.tree.is_wide_open:
+        is_in_doubt = self.tree.is_wide_open and not self.guide.expected
+        if is_playing or self._setting.game.repeats or not is_in_doubt:
             return None
         return self.guide.poll.next_budget(self.effort.nodes)
 

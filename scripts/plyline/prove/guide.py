@@ -1,6 +1,7 @@
 """Which open question a free worker gets next."""
 
 import itertools
+import math
 from collections.abc import Callable, Collection, Hashable
 
 from plyline.prove.claims import Outcome
@@ -16,8 +17,9 @@ _LOYALTY = 4
 class Guide:
     """A proof-number search, in which each worker stays near its earlier jobs."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, expected: Outcome | None = None) -> None:
         self._tree = tree
+        self.expected = expected
         self._clock = itertools.count(1)
         self._hope: Outcome = "draw"
         self.poll = Poll()
@@ -28,11 +30,13 @@ class Guide:
         A favourite's win is put to the test first. If that ends in a no, half of a draw is proved.
         """
         win, draw = self._tree.win, self._tree.draw
-        if self.poll.favourite and self._tree.is_wide_open:
+        if self.poll.favourite and self._tree.is_wide_open and not self.expected:
             return ("win", [win]) if self.poll.favourite > 0 else ("loss", [draw])
         costs: dict[Outcome, float] = {"win": win.yes, "draw": win.no + draw.yes, "loss": draw.no}
         cheapest = min(costs, key=costs.__getitem__)
-        if costs[self._hope] > PATIENCE * costs[cheapest]:
+        if self.expected and costs[self.expected] < math.inf:
+            self._hope = self.expected
+        elif costs[self._hope] > PATIENCE * costs[cheapest]:
             self._hope = cheapest
         roots = {"win": [win], "draw": [win, draw], "loss": [draw]}[self._hope]
         return self._hope, [root for root in roots if root.answer is None]

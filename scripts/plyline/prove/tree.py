@@ -12,12 +12,15 @@ from dataclasses import dataclass, field
 
 from plyline.client.errors import PlylineError
 from plyline.prove.claims import Fact, Outcome, Question
+from plyline.prove.pattern import Pattern
 from plyline.prove.prover import Prospect
 
 # A move is left when it looks this many times as dear as another.
 PATIENCE = 1.5
 # A node looks set to fail if a yes costs more than this share of a no.
 FAILING = 0.25
+# A move of the pattern counts as this many times cheaper.
+_FAVOUR = 64
 
 
 @dataclass(eq=False, slots=True)
@@ -29,6 +32,7 @@ class Node:
     forecast: tuple[float, float]
     yes: float
     no: float
+    favour: float = 1
     answer: bool | None = None
     boards: tuple[str, ...] = ()
     """After every move, once its job has run out."""
@@ -44,7 +48,7 @@ class Node:
 
     @property
     def is_failing(self) -> bool:
-        return self.no * FAILING < self.yes
+        return self.no * FAILING * (self.choice.favour if self.choice else 1) < self.yes
 
     def open_children(self) -> list[Node]:
         return [child for child in self.children or () if child.answer is None]
@@ -55,7 +59,8 @@ class Node:
 
 
 class Tree:
-    def __init__(self, board: str) -> None:
+    def __init__(self, board: str, pattern: Pattern | None = None) -> None:
+        self.pattern = pattern or Pattern()
         self.facts: dict[Question, Fact] = {}
         self._nodes: dict[Question, Node] = {}
         self.win = self._node(Question(board, "win"), 0, 1, 1)
@@ -129,6 +134,7 @@ class Tree:
     def _node(self, question: Question, depth: int, yes: float, no: float) -> Node:
         if not (node := self._nodes.get(question)):
             node = self._nodes[question] = Node(question, depth, (yes, no), yes, no)
+            node.favour = _FAVOUR if self.pattern.refutes(question) else 1
             if fact := self.facts.get(question):
                 _settle(node, fact.answer)
         return node
@@ -170,9 +176,10 @@ class Tree:
                 return self._note(node.question, Fact(True, move, (child.question.board,)))
         if not (costs := {child: node.costs_of(child) for child in node.open_children()}):
             return self._note(node.question, Fact(False, None, node.boards))
-        cheapest = min(costs, key=lambda child: costs[child][1])
+        prices = {child: no / child.favour for child, (_, no) in costs.items()}
+        cheapest = min(prices, key=prices.__getitem__)
         node.yes, node.no = costs[cheapest][1], sum(yes for yes, _ in costs.values())
-        if node.choice not in costs or costs[node.choice][1] > PATIENCE * node.yes:
+        if node.choice not in costs or prices[node.choice] > PATIENCE * prices[cheapest]:
             node.choice = cheapest
         return [parent for parent in node.parents if parent.depth < node.depth]
 

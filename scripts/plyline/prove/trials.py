@@ -24,6 +24,7 @@ _MOST_NODES_A_MOVE = 2_000_000
 _MEMORY = 0.8
 # Three wins in a row reach it.
 _CLEAR_LEAD = 2.2
+_OPTIONS = {"Hash": 16, "Book": False}
 
 
 class Vote(NamedTuple):
@@ -60,7 +61,7 @@ class Poll:
 
 def play_trial(kit: Kit, trial: tuple[Game, str, int]) -> Vote:
     (game, board, budget), began = trial, time.perf_counter()
-    engine = kit.engine(("trials", game), lambda: Engine(game, options={"Hash": 16}))
+    engine = kit.engine(("trials", game), lambda: Engine(game, options=_OPTIONS))
     engine.new_game()
     engine.set_position(board)
     mover, nodes = 1, 0

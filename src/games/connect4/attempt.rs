@@ -91,29 +91,6 @@ impl<'a, S: Shape> Attempt<'a, S> {
         Some(solved.into_iter().take(wanted).map(line).collect())
     }
 
-    /// The best outcome that a book of bounds has given the mover, here or earlier in the game.
-    /// Such a book ends where one test will do, which an exact one need not.
-    pub(super) fn promised(&self, turn: &Turn<Connect4<S>>) -> Option<Outcome> {
-        self.rules
-            .shelf
-            .as_ref()
-            .filter(|shelf| shelf.has_bounds())?;
-        let (mut history, mut best) = (turn.history.clone(), Outcome::Loss);
-        loop {
-            let booked = self.solver.look_up(history.position().into());
-            best = best.max(
-                match history.position().side == turn.history.position().side {
-                    true => booked.at_least().outcome(),
-                    false => !booked.at_most().outcome(),
-                },
-            );
-            // What a book says of a board holds only once the chance to steal has gone.
-            if !history.pop() || history.position().steal_plies > 0 {
-                return Some(best);
-            }
-        }
-    }
-
     /// Proves `outcome` again, and gives the move that keeps it.
     pub(super) fn keep_promise(
         &mut self,
@@ -155,8 +132,11 @@ impl<'a, S: Shape> Attempt<'a, S> {
         sure: Option<Proved>,
     ) -> Option<Line> {
         let (rules, position) = (self.rules, turn.history.position());
-        let (Score::Estimate(hope), &liked) = (searched.score, searched.pv.first()?) else {
-            return None;
+        let (liked, hope) = match searched.score {
+            Score::Estimate(hope) => (*searched.pv.first()?, hope),
+            // That this move draws is no proof that none wins.
+            Score::Proven(Verdict::Draw) => (*searched.pv.first()?, 0),
+            Score::Proven(_) => return None,
         };
         let mut known = self.recall(turn);
         known.extend(sure);
@@ -177,6 +157,7 @@ impl<'a, S: Shape> Attempt<'a, S> {
         let is_draw = self.solver.look_up(position.into()).verdict() == Some(Verdict::Draw);
         match solution.at_least() {
             win @ Verdict::Win(_) => line(mv, Score::Proven(win)),
+            _ if searched.score == Score::Proven(Verdict::Draw) => None,
             Verdict::Draw if sure.is_some() && is_draw => line(mv, Score::Proven(Verdict::Draw)),
             Verdict::Draw if mv != liked && !takes_risk => line(mv, Score::Estimate(0)),
             _ if may_hold => None,

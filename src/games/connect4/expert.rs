@@ -2,6 +2,7 @@
 
 use super::attempt::Attempt;
 use super::position::Connect4;
+use super::promise::Promise;
 use super::shape::Shape;
 use super::size::Size;
 use super::solver::{Precision, Solver};
@@ -73,16 +74,13 @@ impl<S: Shape> Expert for Connect4<S> {
         let shelf = self.shelf.as_ref().filter(|_| is_early);
         crate::platform::host::Needs {
             weights: vec![&super::network::BUILT_IN, super::solver::WEIGHTS],
-            book: shelf.and_then(|shelf| shelf.built_in_file()),
+            book: shelf.and_then(|shelf| Some(&shelf.built_in?.file)),
         }
     }
 
     fn is_solved_briefly(&self, position: &Self::Position) -> bool {
         self.plies_left(position) <= Some(FEW_EMPTY_CELLS)
-            || self
-                .shelf
-                .as_ref()
-                .is_some_and(|shelf| shelf.built_in().is_some())
+            || self.shelf.as_ref().is_some_and(|shelf| shelf.is_thorough())
     }
 
     fn prove(&self, position: &Self::Position, aim: Aim, job: Job) -> Option<Findings> {
@@ -112,13 +110,13 @@ impl<S: Shape> Expert for Connect4<S> {
         }
         let (rules, monitor) = (turn.rules, turn.job.monitor);
         let empty = rules.plies_left(turn.history.position()).unwrap_or(0);
-        let mut search = turn.search();
         let (mut solver_nodes, mut last_allowance) = (0, 0);
         // The book needs no time. Among drawing moves, though, the search has a say.
         let glance = Attempt::new(rules, turn.job, 0);
         let booked = glance.solver.look_up(turn.history.position().into());
-        let (looked_up, mut promised) = (booked.verdict(), glance.promised(turn));
-        let mut sure = promised.and_then(|_| glance.surest(turn));
+        let (looked_up, promise) = (booked.verdict(), Promise::of(turn, &glance.solver));
+        let (mut search, mut owed) = (promise.search(turn), promise.owed);
+        let mut sure = owed.and_then(|_| glance.surest(turn));
         let first_depth = if looked_up.is_some_and(|verdict| verdict != Verdict::Draw) {
             1
         } else {
@@ -129,7 +127,8 @@ impl<S: Shape> Expert for Connect4<S> {
             let report = search.report();
             let is_proven = |line: &Line| matches!(line.score, Score::Proven(_));
             // Once the search has proved its lines, only the solver can still find a quicker end.
-            let allowance = match !goes_on && report.lines.iter().all(is_proven) {
+            let is_solved = promise.verdicts.is_empty() && report.lines.iter().all(is_proven);
+            let allowance = match !goes_on && is_solved {
                 true => u64::MAX,
                 false => allowance(monitor.stats().nodes.saturating_sub(solver_nodes), empty)
                     .max(LEAST_ALLOWANCE),
@@ -137,7 +136,7 @@ impl<S: Shape> Expert for Connect4<S> {
             let is_due =
                 !goes_on || (report.depth >= first_depth && allowance >= 2 * last_allowance);
             if is_due && !monitor.is_over() && monitor.spent() < 1.0 {
-                if let Some(outcome) = promised.take()
+                if let Some(outcome) = owed.take()
                     && sure.is_none_or(|(_, kept)| kept.at_least().outcome() < outcome)
                 {
                     let mut attempt = Attempt::new(rules, turn.job, u64::MAX);
@@ -154,8 +153,9 @@ impl<S: Shape> Expert for Connect4<S> {
                 }
                 (solver_nodes, last_allowance) = (solver_nodes + attempt.solver.nodes(), allowance);
             }
-            // A move that gets the best outcome there is leaves only the distance to think about.
+            // A book's move that gets the best outcome there is leaves only the distance open.
             let is_settled = is_due
+                && promise.has_move
                 && turn.settings.multi_pv == 1
                 && !monitor.budget().infinite
                 && sure.is_some_and(|(_, kept)| {

@@ -5,6 +5,7 @@ use nom::branch::alt;
 use nom::combinator::opt;
 use nom::sequence::preceded;
 
+use super::book::cut::cut;
 use super::book::key::{self, Entry, Key};
 use super::book::verify::Examiner;
 use super::book::{Book, verify, write};
@@ -80,8 +81,11 @@ pub(crate) struct Claimed {
 
 pub(crate) struct Import<'a> {
     pub(crate) claims: &'a mut dyn Iterator<Item = Result<Claimed>>,
-    /// Proves the claims. Without it they are only held against each other and the rules.
-    pub(crate) examiner: Option<Examiner<'a>>,
+    pub(crate) examiner: Examiner<'a>,
+    /// Whether the claims are only held against each other and the rules, and not proved.
+    pub(crate) is_trusted: bool,
+    /// The nodes of a leaf, if the book is to be cut for play.
+    pub(crate) leaf_nodes: Option<u64>,
 }
 
 impl OnShape for Import<'_> {
@@ -111,11 +115,16 @@ impl OnShape for Import<'_> {
         verify::against_moves(&shape, &book, |entry| leaves.push(entry))?;
         // The later positions are cheaper, and their proofs are parts of the earlier ones'.
         leaves.reverse();
-        match self.examiner.and_then(|it| it.refute(&shape, &leaves)) {
-            Some((key, _)) => Err(Error::illegal(format!(
+        if !self.is_trusted
+            && let Some((key, _)) = self.examiner.refute(&shape, &leaves)
+        {
+            return Err(Error::illegal(format!(
                 "{}: the solver proves this claim false, so no book was written",
                 lines_on(key)
-            ))),
+            )));
+        }
+        match self.leaf_nodes {
+            Some(nodes) => cut(shape, &book, nodes, self.examiner),
             None => Ok(book),
         }
     }

@@ -9,6 +9,7 @@ pub(crate) mod import;
 pub(crate) mod network;
 mod notation;
 pub(crate) mod position;
+mod promise;
 mod proving;
 pub(crate) mod searchable;
 pub(crate) mod shape;

@@ -55,6 +55,11 @@ pub(crate) trait Shape: Copy + Send + Sync + 'static {
         Self::Word::from_u64((1 << self.rows()) - 1) << (column * self.stride())
     }
 
+    /// Twice the columns between the cell with this index and the middle.
+    fn off_centre(&self, cell: u32) -> u32 {
+        (cell / self.stride() * 2 + 1).abs_diff(self.columns())
+    }
+
     /// Where a disc would land in each open column.
     #[inline(always)]
     fn playable(&self, occupied: Self::Word) -> Self::Word {

@@ -141,6 +141,18 @@ def test_nothing_but_thinking_waits_for_a_slow_file(user, host, expect):
     expect(user["#loading"]).to_have_text("")
 
 
+def test_a_move_waits_for_the_book_of_a_proof_and_no_other_is_fetched(user, host, expect):
+    host.trouble = {"9x6-book": "slow"}
+    user.visit(game="connect4 9x6", p2=10, analysis="on")
+    user.move("3")
+    user.sees("#loading", "Fetching the opening book")
+    user.sees_moves("3")
+    host.trouble = {}
+    expect(user["#moves b"]).to_have_count(2)
+    expect(user["#board .value"]).to_have_text([re.compile(r"L\d+")] * 9)
+    assert all("9x6" in path for path in host.asked if "book" in path)
+
+
 @pytest.mark.parametrize("trouble", ["stall", "drop", "damage", "refuse"])
 def test_a_download_in_trouble_is_named_and_can_be_retried(user, host, expect, trouble):
     host.trouble = {NETWORK: trouble}

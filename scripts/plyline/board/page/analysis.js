@@ -37,7 +37,7 @@ export function draw() {
   byId("analyse").checked = isOn();
   byId("analysis").hidden = !isOn();
   const depths = [...node.values.values()].filter(({ proven }) => !proven).map(({ depth }) => depth);
-  const progress = isSettled(node) ? "exact" : depths.length > 0 && `depth ${Math.min(...depths)}`;
+  const progress = isSettled(node) ? "proved" : depths.length > 0 && `depth ${Math.min(...depths)}`;
   show("depth", isOn() && node.best && progress);
   if (!isOn() || state.tab !== "analysis") return;
   show("advice", game.traits.advice);

@@ -361,7 +361,14 @@ export class Engine {
           return await abortable(attempt, signal);
         } catch (lack) {
           if (!(lack instanceof Lack) || isLast) throw lack;
-          if (brief && lack.files.every((file) => file.endsWith(".book"))) {
+          const isForBooks = lack.files.every((file) => file.endsWith(".book"));
+          if (isForBooks && !session.dialogue.waitsForBooks) {
+            const arrival = Promise.all(lack.files.map((file) => session.dialogue.connection.fetchIfQuick?.(file)));
+            await abortable(arrival, stop.signal).catch(() => {});
+            attempt = session.turn(() => ask(command, true));
+            continue;
+          }
+          if (isForBooks && brief) {
             const lines = await abortable(
               session.turn(() => ask(brief, true)),
               signal,

@@ -14,7 +14,7 @@ const MOST_LINES = 2000;
  * @property {(line: string, wasSent: boolean) => void} [onLine] Sees all traffic.
  * @property {(reason: string) => void} [onEnd] Is told if the engine is lost.
  * @property {(downloads: Download[]) => void} [onDownloads] Is told of each change in the files that work wants.
- * @property {boolean} [waitForBooks] If false, work does without a book until that has arrived.
+ * @property {boolean} [waitForBooks] If false, work waits only for a small book, and never for one that failed.
  */
 
 /**
@@ -44,7 +44,8 @@ export class Dialogue {
 
   /** @param {Listeners} listeners */
   constructor(listeners) {
-    this.#listeners = { waitForBooks: true, ...listeners };
+    this.#listeners = listeners;
+    this.waitsForBooks = listeners.waitForBooks ?? true;
     this.connection = connect({
       onLine: (line) => {
         listeners.onLine?.(line, false);
@@ -55,10 +56,7 @@ export class Dialogue {
         this.close(reason);
         listeners.onEnd?.(reason);
       },
-      onLack: (file) => {
-        this.#request?.lacks.push(file);
-        if (!this.#listeners.waitForBooks) this.connection.want?.(file);
-      },
+      onLack: (file) => void this.#request?.lacks.push(file),
       onDownloads: (downloads) => listeners.onDownloads?.(downloads),
     });
   }
@@ -79,7 +77,7 @@ export class Dialogue {
    */
   async request(commands, closing, { onInfo, stop, withoutBooks } = {}) {
     if (this.death) throw this.death;
-    const needsBooks = this.#listeners.waitForBooks && !withoutBooks;
+    const needsBooks = !withoutBooks;
     const halt = () => this.#send(["stop"], needsBooks);
     /** @type {string[][]} */
     const [lines, lacks] = [[], []];

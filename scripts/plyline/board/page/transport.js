@@ -22,7 +22,7 @@
  * @typedef {object} Connection The optional parts are for an engine in WebAssembly.
  * @property {(lines: string[], needsBooks: boolean) => void} send It may be used at once.
  * @property {() => unknown} close
- * @property {(file: string) => void} [want] Sends for a file, unless that has been tried.
+ * @property {(file: string) => Promise<void>} [fetchIfQuick] As `fetch`, but it waits only for a small file.
  * @property {(file: string) => Promise<void>} [fetch] Resolves when the engine has the file.
  * @property {() => void} [retry]
  * @property {() => void} [rest] Until the next `send`, the engine keeps no program from ending.

@@ -4,10 +4,15 @@
 //! scripts/docs/formats.md gives the layout.
 
 pub(crate) mod build;
+pub(crate) mod built_in;
 mod coder;
+#[cfg(feature = "cli")]
+pub(crate) mod cut;
 mod first;
 mod journal;
 pub(crate) mod key;
+#[cfg(feature = "cli")]
+pub(crate) mod leaves;
 mod listed;
 mod ranked;
 pub(crate) mod shelf;
@@ -32,17 +37,12 @@ use super::shape::Shape;
 use super::size::Size;
 use super::solver::{Bounds, Discs, Openings};
 use crate::error::{Error, ErrorKind, Result};
-use crate::platform::host;
 
 const MAGIC: &[u8; 8] = b"plybook\n";
 const VERSION: u32 = 2;
 /// The magic, the version and the checksum.
 const PREFIX: usize = 16;
 const MOST_BYTES: u64 = 1 << 31;
-
-/// Made by `plyline book build`.
-pub(crate) static EMBEDDED: host::BuiltInBytes =
-    host::built_in_file!("games/connect4/book/7x6.book");
 
 pub(crate) struct Book {
     file: Cow<'static, [u8]>,
@@ -62,13 +62,6 @@ enum Level {
 }
 
 impl Book {
-    /// The book in the binary. Its checksum is left to the tests, so that opening it is free.
-    pub(crate) fn embedded() -> Option<&'static Self> {
-        static BOOK: OnceLock<Option<Book>> = OnceLock::new();
-        let file = host::arrived(&EMBEDDED)?;
-        BOOK.get_or_init(|| Book::split(file.into()).ok()).as_ref()
-    }
-
     /// Takes all of the file into memory, so that nothing done to it later can do harm.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let load = || {
@@ -186,6 +179,20 @@ impl Book {
 impl<S: Shape> Openings<S> for Book {
     fn most_discs(&self) -> u32 {
         (self.levels.len() as u32).saturating_sub(1)
+    }
+
+    /// A book of bounds is mostly a proof, whose deep levels are too sparse to pay for a look at
+    /// every node.
+    fn searched_discs(&self) -> u32 {
+        let (all, cells) = (
+            Openings::<S>::most_discs(self),
+            self.size.columns * self.size.rows,
+        );
+        if self.has_bounds {
+            all.min(cells / 4)
+        } else {
+            all
+        }
     }
 
     fn get(&self, shape: &S, discs: Discs<S::Word>) -> Option<Bounds> {

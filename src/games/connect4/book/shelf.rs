@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::built_in::BuiltIn;
 use super::key::merge;
 use super::{Book, file_error, write};
 use crate::error::{Error, ErrorKind, Result};
@@ -20,9 +21,10 @@ pub(crate) struct Library {
     pub(crate) is_shut: bool,
 }
 
-/// The books of one game. That of 7x6 has the built-in one as well.
+/// The books of one game.
 pub(crate) struct Shelf {
     size: Size,
+    pub(crate) built_in: Option<&'static BuiltIn>,
     /// Two at most, since every node asks each.
     books: Vec<Book>,
 }
@@ -46,7 +48,7 @@ impl Library {
                 let rest = size.run_on(Merge(books.split_off(1)));
                 books.push(rest.map_err(|error| error.at(path.display()))?);
             }
-            Ok(Arc::new(Shelf { size, books }))
+            Ok(Shelf::new(size, books))
         };
         self.shelves = by_game.into_iter().map(shelve).collect::<Result<_>>()?;
         Ok(())
@@ -55,8 +57,7 @@ impl Library {
     /// `None` if there is no book of that game, or books are off.
     pub(crate) fn shelf(&self, size: Size) -> Option<Arc<Shelf>> {
         let loaded = self.shelves.iter().find(|shelf| shelf.size == size);
-        let books = Vec::new();
-        let built_in = || (size == Size::STANDARD).then(|| Arc::new(Shelf { size, books }));
+        let built_in = || BuiltIn::of(size).map(|_| Shelf::new(size, Vec::new()));
         loaded.cloned().or_else(built_in).filter(|_| !self.is_shut)
     }
 }
@@ -105,13 +106,12 @@ fn files(path: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 impl Shelf {
-    pub(crate) fn built_in(&self) -> Option<&Book> {
-        (self.size == Size::STANDARD).then(Book::embedded).flatten()
-    }
-
-    #[cfg(all(feature = "worker", target_family = "wasm"))]
-    pub(crate) fn built_in_file(&self) -> Option<&'static crate::platform::host::BuiltInBytes> {
-        (self.size == Size::STANDARD).then_some(&super::EMBEDDED)
+    fn new(size: Size, books: Vec<Book>) -> Arc<Self> {
+        Arc::new(Self {
+            size,
+            built_in: BuiltIn::of(size),
+            books,
+        })
     }
 
     pub(crate) fn has_loaded(&self) -> bool {
@@ -119,18 +119,30 @@ impl Shelf {
     }
 
     fn books(&self) -> impl Iterator<Item = &Book> {
-        self.built_in().into_iter().chain(&self.books)
+        let built_in = self.built_in.and_then(BuiltIn::book);
+        built_in.into_iter().chain(&self.books)
     }
 
     /// Whether it holds anything short of an exact score, as the book of a proof does.
     pub(crate) fn has_bounds(&self) -> bool {
-        self.books.iter().any(|book| book.has_bounds)
+        self.books().any(|book| book.has_bounds)
+    }
+
+    /// Whether every opening has its score, as on 7x6.
+    pub(crate) fn is_thorough(&self) -> bool {
+        let built_in = self.built_in.and_then(BuiltIn::book);
+        built_in.is_some_and(|book| !book.has_bounds)
     }
 }
 
 impl<S: Shape> Openings<S> for Shelf {
     fn most_discs(&self) -> u32 {
         let depths = self.books().map(Openings::<S>::most_discs);
+        depths.max().unwrap_or(0)
+    }
+
+    fn searched_discs(&self) -> u32 {
+        let depths = self.books().map(Openings::<S>::searched_discs);
         depths.max().unwrap_or(0)
     }
 

@@ -58,8 +58,9 @@ fn both_kinds_of_level_hold_just_what_was_written_in_every_width() {
 
 #[test]
 fn the_embedded_book_is_whole_and_agrees_with_itself() {
-    let book = Book::read(EMBEDDED.into()).unwrap();
-    assert!(EMBEDDED.len() <= 8_000_000);
+    let file = built_in::BuiltIn::of(Size::STANDARD).unwrap().file;
+    let book = Book::read(file.into()).unwrap();
+    assert!(file.len() <= 8_000_000);
     let first_move = |column| Discs::NONE.after(column * Standard.stride());
     let scores = (0..7).map(|column| book.get(&Standard, first_move(column))?.score());
     assert!(scores.eq([2, 1, 0, -1, 0, 1, 2].map(Some)));
@@ -72,4 +73,33 @@ fn the_embedded_book_is_whole_and_agrees_with_itself() {
             None => assert!(discs.count() > 12 || discs.next_choice(&Standard) != Some(discs)),
         }
     }
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_books_of_proofs_are_whole_and_small_and_their_leaves_are_cheap() {
+    fn check(shape: impl Shape, book: &Book) {
+        verify::against_moves(&shape, book, drop).unwrap();
+        let leaves = leaves::leaves(&shape, book).unwrap().into_iter();
+        for leaf in leaves.sample(&mut StdRng::seed_from_u64(7), 8) {
+            // They were cut to 20,000 nodes. New weights can call for `scripts/books`.
+            assert!(
+                leaf.cost(&shape, 40_000).is_some(),
+                "{}",
+                leaf.key.board(&shape)
+            );
+        }
+    }
+    let mut bytes = 0;
+    for file in std::fs::read_dir("src/games/connect4/book/proved").unwrap() {
+        let book = Book::open(&file.unwrap().path()).unwrap();
+        let Size { columns, rows, run } = book.size;
+        assert!(built_in::BuiltIn::of(book.size).unwrap().file == &*book.file);
+        match Custom::<u64>::new(columns, rows, run) {
+            Some(shape) => check(shape, &book),
+            None => check(Custom::<u128>::new(columns, rows, run).unwrap(), &book),
+        }
+        bytes += book.file.len();
+    }
+    assert!((1..=3_000_000).contains(&bytes));
 }

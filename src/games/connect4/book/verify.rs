@@ -6,6 +6,7 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
 use super::key::{Entry, Key};
+use super::leaves::{at_least, leaves};
 use super::{Book, damaged};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::connect4::shape::Shape;
@@ -67,11 +68,47 @@ impl OnShape for Check<'_> {
         let sample = leaves.sample(self.rng, self.sample.min(leaves.len()));
         let sample: Vec<_> = sample.copied().collect();
         if let Some(entry) = self.examiner.refute(&shape, &sample) {
-            return Err(fault(&shape, entry, "but the solver refutes that"));
+            return Err(refuted(&shape, entry));
         }
         Ok(Checked {
             backed_up: self.book.positions - leaves.len(),
             solved: sample.len(),
+        })
+    }
+}
+
+/// Solves random leaves of a book, each from an empty table, as a move in play may have to.
+pub(crate) struct Trial<'a>(pub(crate) Check<'a>);
+
+pub(crate) struct Tried {
+    pub(crate) leaves: usize,
+    /// The nodes of each that was solved.
+    pub(crate) costs: Vec<u64>,
+}
+
+impl OnShape for Trial<'_> {
+    type Output = Tried;
+
+    fn on<S: Shape>(self, shape: S) -> Result<Tried> {
+        let Check {
+            book,
+            sample,
+            rng,
+            examiner,
+        } = self.0;
+        let (all, solved) = (leaves(&shape, book)?, AtomicU64::new(0));
+        let sample: Vec<_> = all.sample(rng, sample.min(all.len())).collect();
+        let costs = examiner.pool.try_map(sample.iter(), |leaf| {
+            (examiner.progress)(solved.fetch_add(1, Relaxed), sample.len() as u64);
+            // A table to suit the leaf is much quicker to clear than the largest.
+            let cost = [1 << 16, u64::MAX]
+                .into_iter()
+                .find_map(|most| leaf.cost(&shape, most));
+            cost.ok_or_else(|| refuted(&shape, (leaf.key, at_least(leaf.target))))
+        })?;
+        Ok(Tried {
+            leaves: all.len(),
+            costs,
         })
     }
 }
@@ -116,6 +153,10 @@ fn scores(bounds: Bounds) -> String {
         Some(score) => score.to_string(),
         None => format!("from {} to {}", bounds.lower, bounds.upper),
     }
+}
+
+pub(super) fn refuted<S: Shape>(shape: &S, entry: Entry<S::Word>) -> Error {
+    fault(shape, entry, "but the solver refutes that")
 }
 
 fn fault<S: Shape>(shape: &S, (key, bounds): Entry<S::Word>, text: &str) -> Error {

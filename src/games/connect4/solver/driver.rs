@@ -123,7 +123,7 @@ impl<S: Shape> Driver<'_, S> {
     ) -> (Option<i32>, u64) {
         let expander = Expander::<S, L>::new(cpu, self.shape, self.table);
         let mut search = Search::new(expander, self.order, give_up);
-        search.book = self.book.filter(|book| book.is_ahead_of(node));
+        search.book = self.book.and_then(|book| book.for_search(node));
         search.slow_nodes = self.table.slow_nodes().saturating_sub(self.nodes);
         search.member = team.map(Member::new);
         let score = search.test(node, target, Unplanned::of::<S>().first);

@@ -63,11 +63,11 @@ impl<S: Shape> Examiner for Inquiry<'_, '_, S> {
             return Some(target);
         }
         let losses = (bounds.lower + 1..=0).rev();
-        let loss = losses.take_while(|&target| odds(target) < -LIKELY).last();
+        if let Some(target) = losses.take_while(|&target| odds(target) < -LIKELY).last() {
+            return Some(target);
+        }
         // Whether the favourite wins may be all that is asked, and is half the proof of a draw.
         let is_favourite = odds(0) + odds(1) >= 0;
-        loss.or(Some(
-            (is_favourite == (precision == Precision::Weak)).into(),
-        ))
+        Some((is_favourite == (precision == Precision::Weak)).into())
     }
 }

@@ -27,7 +27,7 @@ pub(crate) mod windows;
 use std::sync::OnceLock;
 
 use driver::Driver;
-use forecast::Forecasts;
+use forecast::{Forecast, Forecasts};
 use inquiry::Inquiry;
 use node::Node;
 pub(crate) use node::{Bounds, win_score};
@@ -37,6 +37,7 @@ use table::Table;
 use super::network;
 use super::shape::Shape;
 use crate::platform::bits::Word;
+use crate::platform::cpu::Portable;
 use crate::platform::memory::Bucket;
 use crate::platform::threads::{ALONE, Pool};
 use crate::rules::{Outcome, Solution, Verdict};
@@ -184,18 +185,7 @@ impl<'a, S: Shape> Solver<'a, S> {
         let column = |cell: u32| cell / shape.stride();
         let cell = match Node::new(&shape, discs) {
             Ok(node) => self.move_reaching(&node, score, give_up)?,
-            Err(_) => {
-                // Win at once, or else at least block one threat.
-                let occupied = discs.mover | discs.other;
-                let playable = shape.playable(occupied);
-                let wanted =
-                    [discs.mover, discs.other].map(|side| playable & shape.threats(side, occupied));
-                wanted
-                    .into_iter()
-                    .chain([playable])
-                    .flat_map(Word::ones)
-                    .next()?
-            }
+            Err(_) => self.last_cell(discs)?,
         };
         Some((column(cell), self.verdict(discs, score)))
     }
@@ -234,6 +224,59 @@ impl<'a, S: Shape> Solver<'a, S> {
             Outcome::Loss => Some(true),
             _ => self.reaches(discs, (outcome == Outcome::Win).into(), give_up),
         }
+    }
+
+    /// A move that reaches `target`, as the index of its cell. `None` if there is none, or it was
+    /// told to give up.
+    #[cfg(feature = "cli")]
+    pub(crate) fn cell_reaching(
+        &mut self,
+        discs: Discs<S::Word>,
+        target: i32,
+        give_up: GiveUp,
+    ) -> Option<u32> {
+        match Node::new(&self.0.shape, discs) {
+            Ok(node) => self.booked_cell(&node, target).or_else(|| {
+                (self.0.test(&node, target, give_up)? >= target).then_some(())?;
+                self.move_reaching(&node, target, give_up)
+            }),
+            Err(score) => (score >= target).then(|| self.last_cell(discs))?,
+        }
+    }
+
+    /// Whether the book has a move that reaches `target`.
+    pub(crate) fn has_booked_move(&self, discs: Discs<S::Word>, target: i32) -> bool {
+        Node::new(&self.0.shape, discs).is_ok_and(|node| self.booked_cell(&node, target).is_some())
+    }
+
+    fn booked_cell(&self, node: &Node<S::Word>, target: i32) -> Option<u32> {
+        self.0.book?.cell_reaching(&self.0.shape, node, target)
+    }
+
+    /// The nodes that the network expects a proof of `target` to take, over its chance.
+    pub(crate) fn forecast(&self, discs: Discs<S::Word>, target: i32) -> f32 {
+        let Ok((Discs { mover, other }, is_swapped)) = discs.settle(&self.0.shape) else {
+            return 0.0;
+        };
+        let target = if is_swapped { 1 - target } else { target };
+        let mut evaluator = self.0.evaluator();
+        let answers = evaluator.forecast(Portable, self.0.network, [mover, other], target);
+        Forecast::with_doubt(answers, 1.0)
+            .swapped_if(is_swapped)
+            .reach
+    }
+
+    /// Where the game ends within two plies: a win at once, or else at least a block of one threat.
+    fn last_cell(&self, discs: Discs<S::Word>) -> Option<u32> {
+        let (shape, occupied) = (&self.0.shape, discs.mover | discs.other);
+        let playable = shape.playable(occupied);
+        let wanted =
+            [discs.mover, discs.other].map(|side| playable & shape.threats(side, occupied));
+        wanted
+            .into_iter()
+            .chain([playable])
+            .flat_map(Word::ones)
+            .next()
     }
 
     /// Whether the score lies within `bounds`, by a test at each end.
@@ -286,31 +329,27 @@ impl<'a, S: Shape> Solver<'a, S> {
         }
     }
 
-    /// Finds the move behind a proof that is in the book, or else in the table by halving the
-    /// moves allowed.
+    /// Finds the move behind a proof. It searches only if neither the book nor the table has one,
+    /// and then halves the moves allowed.
     fn move_reaching(&mut self, node: &Node<S::Word>, score: i32, give_up: GiveUp) -> Option<u32> {
         let shape = self.0.shape;
-        if self.0.book.is_some_and(|book| book.is_ahead_of(node)) {
-            let reaches = |&cell: &u32| -self.booked(node.discs().after(cell)).upper >= score;
-            let off_centre = |cell: &u32| (cell / shape.stride() * 2 + 1).abs_diff(shape.columns());
-            if let Some(cell) = node.moves.ones().filter(reaches).min_by_key(off_centre) {
-                return Some(cell);
-            }
+        let only = |moves| Node { moves, ..*node };
+        let is_stored =
+            |&cell: &u32| self.0.recall(&only(S::Word::bit(cell)), score) >= Some(score);
+        let stored = || {
+            node.moves
+                .ones()
+                .filter(is_stored)
+                .min_by_key(|&cell| shape.off_centre(cell))
+        };
+        if let Some(cell) = self.booked_cell(node, score).or_else(stored) {
+            return Some(cell);
         }
         let mut moves = node.moves;
         while moves.without_lowest().any() {
-            let half = moves
-                .ones()
-                .step_by(2)
-                .fold(S::Word::ZERO, |half, cell| half | S::Word::bit(cell));
-            let reached = self.0.test(
-                &Node {
-                    moves: half,
-                    ..*node
-                },
-                score,
-                give_up,
-            )? >= score;
+            let every_other = moves.ones().step_by(2).map(S::Word::bit);
+            let half = every_other.fold(S::Word::ZERO, |half, cell| half | cell);
+            let reached = self.0.test(&only(half), score, give_up)? >= score;
             moves = if reached { half } else { moves ^ half };
         }
         Some(moves.trailing_zeros())

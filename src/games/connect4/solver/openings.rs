@@ -9,6 +9,10 @@ use crate::platform::bits::{Bits, Word};
 pub(crate) trait Openings<S: Shape>: Sync {
     /// No position with more discs is held.
     fn most_discs(&self) -> u32;
+    /// A search looks up no position with more discs.
+    fn searched_discs(&self) -> u32 {
+        self.most_discs()
+    }
     /// What is held of this very position.
     fn get(&self, shape: &S, discs: Discs<S::Word>) -> Option<Bounds>;
 }
@@ -26,9 +30,10 @@ impl<'a, S: Shape> Guide<'a, S> {
         Self { book, most_discs }
     }
 
-    /// Whether a search from `node` can meet the book.
-    pub(super) fn is_ahead_of(&self, node: &Node<S::Word>) -> bool {
-        node.discs().count() < self.most_discs
+    /// As much of the book as a search from `node` looks at, if it can meet any.
+    pub(super) fn for_search(mut self, node: &Node<S::Word>) -> Option<Self> {
+        self.most_discs = self.book.searched_discs();
+        (node.discs().count() < self.most_discs).then_some(self)
     }
 
     /// `bounds`, narrowed by what is held of this very position.
@@ -64,6 +69,18 @@ impl<'a, S: Shape> Guide<'a, S> {
         let after = |cell| self.along_forced_moves(shape, discs.after(cell));
         let each = moves.ones().map(|cell| after(cell).swapped_if(true));
         each.reduce(Bounds::or).unwrap_or(Bounds::ANY)
+    }
+
+    /// The most central move that the book shows to reach `target`.
+    pub(super) fn cell_reaching(
+        &self,
+        shape: &S,
+        node: &Node<S::Word>,
+        target: i32,
+    ) -> Option<u32> {
+        let reaches = |&cell: &u32| -self.consult(shape, node.discs().after(cell)).upper >= target;
+        let cells = node.moves.ones().filter(reaches);
+        cells.min_by_key(|&cell| shape.off_centre(cell))
     }
 
     /// No move is better than the position that it is made from, and a forced one is as good. So

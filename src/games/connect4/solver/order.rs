@@ -149,8 +149,8 @@ struct Window {
 
 /// How the order sees each column.
 ///
-/// The middle columns of a wide board share their weights. A column is seen through a window of six rows, which
-/// follows its discs upwards two rows at a time so that parity is kept.
+/// The middle columns of a wide board share their weights. A column is seen through a window of six
+/// rows, which follows its discs upwards two rows at a time so that parity is kept.
 #[derive(Clone, Copy)]
 pub(crate) struct View([Window; MAX_SIDE as usize]);
 

@@ -251,7 +251,7 @@ impl<S: Shape> Solver<'_, S> {
                         .prefetch(key(shape, child.discs, 1 - role));
                 }
                 let mv = Move(code as u16);
-                let off_centre = (code / shape.stride() * 2 + 1).abs_diff(shape.columns());
+                let off_centre = shape.off_centre(code);
                 let is_forcing = self.safe_drops(&child).without_lowest().is_empty();
                 let is_pop = code % shape.stride() == shape.rows();
                 let rank = 10_000 * i32::from(mv == best) + 600 * i32::from(is_forcing)

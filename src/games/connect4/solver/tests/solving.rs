@@ -56,6 +56,21 @@ fn after_columns<S: Shape>(shape: &S, columns: &[u32]) -> Discs<S::Word> {
 const OPENING: &[u32] = &[3, 3, 3, 3, 3, 2, 4, 4, 4, 1];
 
 #[test]
+fn the_move_behind_a_proof_is_read_from_the_table() {
+    let memory = table(1 << 16);
+    for plies in 8..=OPENING.len() {
+        let (mut solver, discs) = (
+            Solver::new(Standard, &memory),
+            after_columns(&Standard, &OPENING[..plies]),
+        );
+        solver.score(discs, &|_| false);
+        let proof = solver.nodes();
+        solver.best_move(discs, &|_| false).unwrap();
+        assert!(solver.nodes() - proof < 100, "{plies}");
+    }
+}
+
+#[test]
 fn every_instruction_set_searches_the_same_tree() {
     fn outcomes<S: Shape, L: Lanes<Word = S::Word>>(
         shape: S,
