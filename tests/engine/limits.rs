@@ -40,7 +40,7 @@ fn a_weak_solve_finds_quick_wins_as_cheaply_as_an_exact_one() {
 
 #[test]
 fn all_threads_together_keep_to_a_limit_on_nodes() {
-    for game in ["8", "connect4 9x7"] {
+    for game in ["8", "connect4 10x7"] {
         let mut engine = Engine::playing(game);
         let nodes = engine
             .best("setoption name Threads value 64; go nodes 10000")

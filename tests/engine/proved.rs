@@ -84,6 +84,13 @@ fn beyond_a_built_in_book_the_win_is_proved_again_from_an_empty_table() {
 }
 
 #[test]
+fn a_cheap_win_is_proved_for_the_side_that_the_board_does_not_favour() {
+    let board = "8/8/3X4/3XO1X1/3OX1O1/3XO1O1/X1XOX1O1 O";
+    let go = format!("position fen {board}; go nodes 50000");
+    assert_eq!(Engine::playing("connect4 8x7").best(&go).proven, Some(1));
+}
+
+#[test]
 fn a_cut_book_keeps_the_outcome_with_a_few_nodes_a_move() {
     let (rng, folder) = (&mut StdRng::seed_from_u64(3), Folder::new());
     for (columns, rows, run, claim, result) in [(4, 4, 4, "draw", 0), (4, 4, 3, "win", 1)] {

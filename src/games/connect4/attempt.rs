@@ -60,11 +60,13 @@ impl<'a, S: Shape> Attempt<'a, S> {
         answer
     }
 
-    /// The exact lines that `turn` asks for. Among equals it prefers what the search liked.
+    /// The exact lines that `turn` asks for. Among equals it prefers what the search liked, unless
+    /// it `keeps_to_book`: a later move may be unable to prove again a draw that lies off it.
     pub(super) fn best_lines(
         &mut self,
         turn: &Turn<Connect4<S>>,
         searched: &Report,
+        keeps_to_book: bool,
     ) -> Option<Vec<Line>> {
         let (rules, position) = (self.rules, turn.history.position());
         let wanted = turn.settings.multi_pv as usize;
@@ -73,8 +75,9 @@ impl<'a, S: Shape> Attempt<'a, S> {
         if wanted == 1 && turn.moves.len() == rules.moves(position).len() {
             let best = self.best_move(position)?;
             // Any drawing move is exact, and the search knows which one presses hardest.
-            let holds =
-                best.1 == Verdict::Draw && self.verdict_on(position, liked) == Some(Verdict::Draw);
+            let holds = best.1 == Verdict::Draw
+                && !keeps_to_book
+                && self.verdict_on(position, liked) == Some(Verdict::Draw);
             solved.push(if holds { (liked, Verdict::Draw) } else { best });
         } else {
             for &mv in turn.moves {

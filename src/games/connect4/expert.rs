@@ -127,7 +127,11 @@ impl<S: Shape> Expert for Connect4<S> {
             let report = search.report();
             let is_proven = |line: &Line| matches!(line.score, Score::Proven(_));
             // Once the search has proved its lines, only the solver can still find a quicker end.
-            let is_solved = promise.verdicts.is_empty() && report.lines.iter().all(is_proven);
+            let is_solved = report.lines.iter().all(is_proven)
+                && !report
+                    .lines
+                    .first()
+                    .is_some_and(|line| promise.is_behind(line));
             let allowance = match !goes_on && is_solved {
                 true => u64::MAX,
                 false => allowance(monitor.stats().nodes.saturating_sub(solver_nodes), empty)
@@ -144,7 +148,7 @@ impl<S: Shape> Expert for Connect4<S> {
                     solver_nodes += attempt.solver.nodes();
                 }
                 let mut attempt = Attempt::new(rules, turn.job, allowance);
-                if let Some(lines) = attempt.best_lines(turn, report) {
+                if let Some(lines) = attempt.best_lines(turn, report, promise.has_move) {
                     return Report {
                         depth: empty,
                         seldepth: empty,

@@ -8,10 +8,12 @@ use super::solver::{Discs, Solver};
 use crate::platform::sort::sort_few;
 use crate::play::expert::Turn;
 use crate::rules::{Move, Outcome, Rules, Verdict};
-use crate::search::{Search, Searchable};
+use crate::search::{Line, Score, Search, Searchable};
 
 /// Roughly what the solver does. It only decides whether a proof is worth a try.
 const NODES_A_SECOND: f32 = 1e6;
+/// A win that the book never promised must look this many times cheaper, since forecasts run low.
+const CAUTION: f32 = 8.0;
 
 /// It is empty without such a book.
 #[derive(Default)]
@@ -21,7 +23,7 @@ pub(super) struct Promise {
     /// Whether the book has a move for that.
     pub(super) has_move: bool,
     /// For each move whose outcome is known, the latest that the game can end so.
-    pub(super) verdicts: Vec<(Move, Verdict)>,
+    verdicts: Vec<(Move, Verdict)>,
 }
 
 impl Promise {
@@ -48,6 +50,14 @@ impl Promise {
                 .is_some_and(|owed| solver.has_booked_move(position.into(), target(owed))),
             verdicts: turn.moves.iter().filter_map(verdict).collect(),
         }
+    }
+
+    /// Whether the score of `line` is the book's, and so may overstate the distance.
+    pub(super) fn is_behind(&self, line: &Line) -> bool {
+        let is_its = |&(mv, verdict): &(Move, Verdict)| {
+            line.pv.first() == Some(&mv) && line.score == Score::Proven(verdict)
+        };
+        self.verdicts.iter().any(is_its)
     }
 
     /// The search of `turn`. It leaves out the moves that are known to be too bad for its lines.
@@ -100,6 +110,10 @@ fn owed<S: Shape>(turn: &Turn<Connect4<S>>, solver: &Solver<S>) -> Option<Outcom
     let budget = turn.job.monitor.budget();
     let by_time = (budget.target.or(budget.time)).map(|time| time.as_secs_f32() * NODES_A_SECOND);
     let reach = budget.nodes.map(|nodes| nodes as f32).or(by_time);
-    let is_in_reach = || reach.is_some_and(|reach| solver.forecast(discs, target(hoped)) < reach);
-    (hoped > Outcome::Loss && is_in_reach()).then_some(hoped)
+    let is_in_reach = |&(outcome, caution): &(Outcome, f32)| {
+        let cost = || caution * solver.forecast(discs, target(outcome));
+        outcome > Outcome::Loss && reach.is_some_and(|reach| cost() < reach)
+    };
+    let aims = [(hoped, 1.0), (Outcome::Win, CAUTION)];
+    Some(aims.into_iter().find(is_in_reach)?.0)
 }
