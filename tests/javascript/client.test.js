@@ -70,7 +70,8 @@ test("the book of a proof keeps a win from the first move to the last", async (c
     await engine.move(ply % 2 ? legal[(ply * 5) % legal.length] : (await engine.play({ nodes: 60_000 })).move);
   }
   assert.equal(await engine.result(), "p1win");
-  assert.deepEqual(loaded.filter((file) => file.endsWith(".book")), ["games/connect4/book/proved/8x7.book"]);
+  const books = loaded.filter((file) => file.endsWith(".book"));
+  assert.deepEqual(books, ["games/connect4/book/proved/8x7.book"]);
 });
 
 test("every game finds its weights", async (context) => {
