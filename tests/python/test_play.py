@@ -113,3 +113,8 @@ def test_a_game_that_python_has_never_heard_of(engine):
     shown = run("play --game 'nim 5' --depth 5", typed="9\n2\n").stdout
     assert "The A on 0,4 is removed" in shown
     assert shown.endswith("B wins.\n")
+
+
+def test_a_hint_shows_what_a_book_knows_and_claims_no_distance():
+    shown = run("play --game 'connect4 8x7'", typed="hint\nq\n").stdout
+    assert all(it in shown for it in ("0  loss within 28", "1  draw", "3  win within 28"))

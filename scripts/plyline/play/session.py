@@ -203,6 +203,8 @@ class Session:
                 if verdict.outcome != "unknown":
                     mate = verdict.rank()[0] * (((verdict.plies or 0) + 1) // 2)
                     scores[move] = Score(cp=0, mate=mate or None, proven=verdict.outcome)
+        # A book may know who wins, and not how soon.
+        inexact = set(legal) - set(scores) if self._game.files == "books" else set()
         if len(scores) < len(legal):
             self._judge.set_option("MultiPV", len(legal))
             with self._judge.analyse(_HINT_LIMIT) as analysis:
@@ -210,7 +212,8 @@ class Session:
         best = max(map(_worth, scores.values()), default=None)
         for move in filter(scores.__contains__, legal):
             is_best = _worth(scores[move]) == best
-            text = f"  {move:>{max(map(len, legal))}}  {scores[move]}{'  <- best' * is_best}"
+            score = str(scores[move]).replace(" in ", " within " if move in inexact else " in ")
+            text = f"  {move:>{max(map(len, legal))}}  {score}{'  <- best' * is_best}"
             self._say(Text(text, "bold green" if is_best else ""))
 
 

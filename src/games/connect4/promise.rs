@@ -84,6 +84,7 @@ fn target(outcome: Outcome) -> i32 {
 
 /// What the book gives the mover here, or gave it at a leaf earlier in the game. Where the game has
 /// left the book in another way, or came as a board, its last word counts if a proof looks in reach.
+/// Failing that, any win counts that looks cheap.
 fn owed<S: Shape>(turn: &Turn<Connect4<S>>, solver: &Solver<S>) -> Option<Outcome> {
     let now = turn.history.position();
     let booked = |discs| solver.look_up(discs).at_least().outcome();
