@@ -394,6 +394,6 @@ def test_a_game_without_a_mirror_image_is_proved_from_its_description(prove):
 
 def test_the_manuals_example():
     manual = (ROOT / "scripts/docs/prove.md").read_text(encoding="utf-8")
-    lines = re.findall(r"^python -m plyline (.*)", manual, re.M)
+    lines = re.findall(r"^python -m plyline (.*)", manual.partition("\n## ")[0], re.M)
     said = [last(run(f"{line} --hash 16").stdout) for line in lines]
     assert "CPU-hours" in said[0] and said[1:] == ["win", "win"] and Path("8x5.book").exists()
