@@ -98,14 +98,14 @@ struct Target {
     out: Option<PathBuf>,
 }
 
-fn size_of(game: &str) -> Result<Size> {
+fn board_size(game: &str) -> Result<Size> {
     let refusal = "books are for Connect Four without a variant; checkers has `plyline tables`";
     Size::of_game(&games::open(game)?.name()).ok_or_else(|| Error::syntax(refusal))
 }
 
 impl Target {
     fn resolve(&self) -> Result<(Size, PathBuf)> {
-        let size = size_of(&self.game)?;
+        let size = board_size(&self.game)?;
         let Size { columns, rows, run } = size;
         let usual = match run == Size::STANDARD.run {
             true => format!("{columns}x{rows}.book"),
@@ -194,7 +194,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         } => {
             let (name, book) = match file {
                 Some(file) => (file.display().to_string(), Book::open(file)?),
-                None => ("the built-in book".into(), built_in(size_of(game)?)?),
+                None => ("the built-in book".into(), built_in(board_size(game)?)?),
             };
             let summary = verify(&book, *sample, *leaves, examiner);
             format!("{name}: {}", summary.map_err(|error| error.at(&name))?)

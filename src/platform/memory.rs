@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering, fence};
 
 use sysinfo::{MemoryRefreshKind, System};
 
@@ -19,6 +19,34 @@ const HEADROOM: usize = 16 * MEGABYTE;
 #[derive(Default)]
 #[repr(C, align(64))]
 pub(crate) struct Bucket(pub(crate) [AtomicU64; 8]);
+
+/// Entries of several words could be read half-written. Tables that have them use the first word as
+/// a sequence lock, which is odd during a write and different after it, and get the other words.
+impl Bucket {
+    /// `None` if another thread wrote meanwhile.
+    #[inline(always)]
+    pub(crate) fn read<T>(&self, read: impl FnOnce(&[AtomicU64]) -> T) -> Option<T> {
+        let [lock, words @ ..] = &self.0;
+        let version = lock.load(Ordering::Acquire);
+        let found = read(words);
+        fence(Ordering::Acquire);
+        (lock.load(Ordering::Relaxed) == version & !1).then_some(found)
+    }
+
+    /// Does nothing if another thread is writing.
+    #[inline(always)]
+    pub(crate) fn write(&self, write: impl FnOnce(&[AtomicU64])) {
+        let [lock, words @ ..] = &self.0;
+        let version = lock.load(Ordering::Relaxed) & !1;
+        let locked =
+            lock.compare_exchange(version, version + 1, Ordering::Acquire, Ordering::Relaxed);
+        if locked.is_ok() {
+            fence(Ordering::Release);
+            write(words);
+            lock.store(version + 2, Ordering::Release);
+        }
+    }
+}
 
 /// The place of `hash` among `count` buckets, taken from its high bits.
 #[inline(always)]

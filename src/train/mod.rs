@@ -7,6 +7,7 @@ mod drill;
 mod float;
 mod network;
 mod order;
+mod split;
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -47,6 +48,14 @@ enum Model {
         /// Choices of a move to learn from on 7x6, and fewer on each larger board
         #[arg(long, default_value = "80000")]
         choices: NonZero<u32>,
+    },
+    /// The judge of split boards, for src/games/connect4/solver/split/judge.weights
+    Split {
+        /// The file to write
+        out: PathBuf,
+        /// Rounds of about 100,000 new samples
+        #[arg(long, value_name = "N", default_value_t = 600)]
+        rounds: usize,
     },
     /// The network of checkers, for src/games/checkers/network.weights
     Checkers(Checkers),
@@ -91,6 +100,7 @@ pub fn train() -> ExitCode {
         match model {
             Model::Network(arguments) => network(&arguments, further, threads),
             Model::Order { out, choices } => write(&out, || Ok(order(choices, further, threads))),
+            Model::Split { out, rounds } => write(&out, || Ok(split(rounds, further))),
             Model::Checkers(_) if further => Err("--further is for Connect Four only".into()),
             Model::Checkers(arguments) => checkers(&arguments),
         }?;
@@ -136,6 +146,15 @@ fn order(choices: NonZero<u32>, further: bool, threads: usize) -> Vec<u8> {
     let start = further.then_some(&connect4::solver::order::BUILT_IN);
     order::train(start, choices.get() as usize, threads, |round, rounds| {
         say(format_args!("Round {round} of {rounds}"));
+    })
+}
+
+fn split(rounds: usize, further: bool) -> Vec<u8> {
+    let start = further.then_some(&connect4::solver::split::judge::BUILT_IN);
+    split::train(start, rounds, |round, loss| {
+        say(format_args!(
+            "Round {round}: the loss on its new samples was {loss:.4}"
+        ));
     })
 }
 

@@ -223,7 +223,7 @@ def _conclude(proof: Proof, options: argparse.Namespace, is_proved: bool) -> int
         if not is_proved:
             note("A book takes nothing on trust, so the engine now proves every claim.")
         if options.cut:
-            note("The book is now cut for play, which may take as long as the proof did.")
+            note("The book is now cut for play, which may take twice as long as the proof did.")
         write_book(proof, book, is_proved, options.cut)
         print(f"{book} is its book.")
     print(proof.outcome)

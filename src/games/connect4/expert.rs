@@ -72,8 +72,10 @@ impl<S: Shape> Expert for Connect4<S> {
     fn needs(&self, position: &Self::Position) -> crate::platform::host::Needs {
         let is_early = self.plies_left(position) > Some(FEW_EMPTY_CELLS);
         let shelf = self.shelf.as_ref().filter(|_| is_early);
+        let mut weights = super::solver::weights(&self.shape);
+        weights.push(&super::network::BUILT_IN);
         crate::platform::host::Needs {
-            weights: vec![&super::network::BUILT_IN, super::solver::WEIGHTS],
+            weights,
             book: shelf.and_then(|shelf| Some(&shelf.built_in?.file)),
         }
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::position::Connect4;
 use super::shape::Shape;
-use super::solver::{Discs, Solver};
+use super::solver::{Discs, Solver, target};
 use crate::platform::sort::sort_few;
 use crate::play::expert::Turn;
 use crate::rules::{Move, Outcome, Rules, Verdict};
@@ -76,10 +76,6 @@ impl Promise {
         let search = turn.search_among(&moves, false).lines(lines);
         search.knowing(self.verdicts.clone())
     }
-}
-
-fn target(outcome: Outcome) -> i32 {
-    (outcome == Outcome::Win).into()
 }
 
 /// What the book gives the mover here, or gave it at a leaf earlier in the game. Where the game has

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::position::{Connect4, Position};
 use super::shape::Shape;
-use super::solver::{Discs, Solver};
+use super::solver::{Discs, Solver, target};
 use crate::play::findings::{Aim, Findings};
 use crate::rules::{Outcome, Rules};
 use crate::search::Job;
@@ -16,9 +16,9 @@ pub(super) fn prove<S: Shape>(
     job: Job,
 ) -> Findings {
     let discs = Discs::from(position);
-    let (outcome, target) = match aim {
-        Aim::Draw => (Outcome::Draw, 0),
-        Aim::Win => (Outcome::Win, 1),
+    let outcome = match aim {
+        Aim::Draw => Outcome::Draw,
+        Aim::Win => Outcome::Win,
     };
     let mut solver = Solver::new(rules.shape, job.solver_memory).with_pool(job.pool);
     let counted = AtomicU64::new(0);
@@ -31,6 +31,6 @@ pub(super) fn prove<S: Shape>(
     let moves = rules.moves(position).into_iter();
     Findings {
         answer,
-        moves: moves.zip(solver.survey(discs, target)).collect(),
+        moves: moves.zip(solver.survey(discs, target(outcome))).collect(),
     }
 }

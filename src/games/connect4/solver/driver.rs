@@ -10,6 +10,7 @@ use super::node::Node;
 use super::order::Order;
 use super::planner::{Planner, Pupil, Unplanned};
 use super::search::Search;
+use super::split::Splitter;
 use super::table::Table;
 use super::team::{Member, Team};
 use super::{GiveUp, Guide};
@@ -28,6 +29,7 @@ pub(crate) struct Driver<'a, S: Shape> {
     pub(crate) order: &'a Order,
     pub(crate) network: &'a Network,
     pub(super) forecasts: Forecasts<'a>,
+    pub(crate) splitter: Option<Splitter<'a>>,
     /// Made when it is first needed, and copied from then on.
     pub(super) evaluator: OnceLock<Evaluator<S>>,
     pub(crate) pupil: Option<Pupil<'a, S::Word>>,
@@ -130,8 +132,7 @@ impl<S: Shape> Driver<'_, S> {
         if score.is_some() || search.given_up {
             return (score, search.nodes);
         }
-        let evaluator = self.evaluator();
-        let mut planner = Planner::new(search, self.network, evaluator, self.forecasts, self.pupil);
+        let mut planner = Planner::new(search, self);
         (planner.test(node, target), planner.search.nodes)
     }
 }

@@ -16,6 +16,7 @@ pub(crate) mod order;
 mod pairing;
 pub(crate) mod planner;
 pub(crate) mod search;
+pub(crate) mod split;
 mod survey;
 pub(crate) mod table;
 mod team;
@@ -32,6 +33,7 @@ use inquiry::Inquiry;
 use node::Node;
 pub(crate) use node::{Bounds, win_score};
 pub(crate) use openings::{Guide, Openings};
+use split::Splitter;
 use table::Table;
 
 use super::network;
@@ -103,12 +105,22 @@ pub(crate) enum Precision {
     Exact,
 }
 
+/// The least score of a draw or a win.
+pub(crate) fn target(outcome: Outcome) -> i32 {
+    (outcome == Outcome::Win).into()
+}
+
 /// Called on every thread several times a millisecond with the solver's node count. `true` gives up.
 pub(crate) type GiveUp<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 
 /// The weights that the solver reads beside the network's.
 #[cfg(all(feature = "worker", target_family = "wasm"))]
-pub(super) static WEIGHTS: &(dyn crate::platform::host::Fetch + Sync) = &order::BUILT_IN;
+pub(super) fn weights(shape: &impl Shape) -> Vec<&'static dyn crate::platform::host::Fetch> {
+    match split::suits(shape) {
+        true => vec![&order::BUILT_IN, &split::judge::BUILT_IN],
+        false => vec![&order::BUILT_IN],
+    }
+}
 
 /// The forecasts get one part in so many of the memory.
 const FORECAST_SHARE: usize = 16;
@@ -121,6 +133,7 @@ impl<'a, S: Shape> Solver<'a, S> {
     /// `table` must not be empty.
     pub(crate) fn new(shape: S, table: &'a [Bucket]) -> Self {
         let (table, forecasts) = table.split_at(table.len() - table.len() / FORECAST_SHARE);
+        let (facts, table) = table.split_at(usize::from(split::suits(&shape)) * table.len() / 2);
         let table = Table::new(table, &shape);
         Self(Driver {
             shape,
@@ -128,6 +141,7 @@ impl<'a, S: Shape> Solver<'a, S> {
             order: &order::BUILT_IN,
             network: &network::BUILT_IN,
             forecasts: Forecasts(forecasts),
+            splitter: (!facts.is_empty()).then(|| Splitter::new(facts)),
             evaluator: OnceLock::new(),
             pupil: None,
             book: None,
@@ -222,7 +236,7 @@ impl<'a, S: Shape> Solver<'a, S> {
     ) -> Option<bool> {
         match outcome {
             Outcome::Loss => Some(true),
-            _ => self.reaches(discs, (outcome == Outcome::Win).into(), give_up),
+            _ => self.reaches(discs, target(outcome), give_up),
         }
     }
 

@@ -10,9 +10,7 @@ pub(crate) trait Openings<S: Shape>: Sync {
     /// No position with more discs is held.
     fn most_discs(&self) -> u32;
     /// A search looks up no position with more discs.
-    fn searched_discs(&self) -> u32 {
-        self.most_discs()
-    }
+    fn searched_discs(&self) -> u32;
     /// What is held of this very position.
     fn get(&self, shape: &S, discs: Discs<S::Word>) -> Option<Bounds>;
 }

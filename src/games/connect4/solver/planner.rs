@@ -5,10 +5,12 @@
 use arrayvec::ArrayVec;
 
 use super::Discs;
+use super::driver::Driver;
 use super::expansion::{Candidates, MOST_MOVES};
 use super::forecast::{DEAREST, Forecast, Forecasts, exp2};
 use super::node::{Bounds, Candidate, Node};
 use super::search::Search;
+use super::split::Splitter;
 use crate::games::connect4::network::{Evaluator, Network};
 use crate::games::connect4::shape::Shape;
 use crate::platform::bits::Word;
@@ -23,6 +25,14 @@ const LEAST_GROWTH: f32 = 1.25;
 const FAILING: f32 = 0.5;
 /// The order's priority, with the move history's bonus, that makes up for twice the cost.
 const PRIORITY_A_DOUBLING: f32 = 5500.0;
+
+/// A split is tried at first sight of a move, and again only if it would save this many nodes.
+const SPLIT_STAKES: [f32; 2] = [50.0, 2000.0];
+/// It may take this many times the nodes that it is forecast to save, since forecasts run low.
+const SPLIT_BUDGET: f32 = 15.0;
+/// The first player seldom wins by a split, so that is tried only if it looks at most this many
+/// times as dear as the opposite.
+const SPLIT_UPSET: f32 = 30.0;
 
 /// How many nodes are left to the plain search.
 pub(super) struct Unplanned {
@@ -87,6 +97,8 @@ struct Prospect<W> {
     /// Multiplies the cost when moves are compared.
     handicap: f32,
     spent: u64,
+    /// Whether it had no forecast before.
+    is_new: bool,
 }
 
 pub(super) struct Planner<'a, S: Shape, L: Lanes> {
@@ -94,23 +106,19 @@ pub(super) struct Planner<'a, S: Shape, L: Lanes> {
     network: &'a Network,
     evaluator: Evaluator<S>,
     forecasts: Forecasts<'a>,
+    splitter: Option<Splitter<'a>>,
     pupil: Option<Pupil<'a, S::Word>>,
 }
 
 impl<'a, S: Shape, L: Lanes<Word = S::Word>> Planner<'a, S, L> {
-    pub(super) fn new(
-        search: Search<'a, S, L>,
-        network: &'a Network,
-        evaluator: Evaluator<S>,
-        forecasts: Forecasts<'a>,
-        pupil: Option<Pupil<'a, S::Word>>,
-    ) -> Self {
+    pub(super) fn new(search: Search<'a, S, L>, driver: &Driver<'a, S>) -> Self {
         Self {
-            evaluator,
             search,
-            network,
-            forecasts,
-            pupil,
+            network: driver.network,
+            evaluator: driver.evaluator(),
+            forecasts: driver.forecasts,
+            splitter: driver.splitter,
+            pupil: driver.pupil,
         }
     }
 
@@ -141,6 +149,12 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Planner<'a, S, L> {
         let mut best = self.expand(node, target, &mut open);
         let empty = node.discs().empty_cells(&self.search.expander.shape) as usize;
         let mut failed = S::Word::ZERO;
+        if let Some(splitter) = self.splitter
+            && best < target
+            && (0..=1).contains(&target)
+        {
+            best = best.max(self.split(splitter, &mut open, target));
+        }
         while best < target && !open.is_empty() {
             let total = Forecast {
                 reach: open
@@ -225,7 +239,8 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Planner<'a, S, L> {
         for index in unsettled.ones() {
             let candidate = candidates[index as usize];
             let (key, their_target) = (candidate.key, candidate.target(target));
-            let forecast = match self.forecasts.get(key, their_target) {
+            let earlier = self.forecasts.get(key, their_target);
+            let forecast = match earlier {
                 Some(forecast) => forecast,
                 None => {
                     let (network, child) =
@@ -246,8 +261,60 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Planner<'a, S, L> {
                 forecast: forecast.swapped_if(!candidate.same_side),
                 handicap: exp2((top - candidate.priority - bonus) as f32 / PRIORITY_A_DOUBLING),
                 spent: 0,
+                is_new: earlier.is_none(),
             });
         }
+        best
+    }
+
+    /// Settles what moves it can by splitting the board, and returns the best of them as a bound.
+    #[inline(never)]
+    fn split(
+        &mut self,
+        splitter: Splitter,
+        open: &mut ArrayVec<Prospect<S::Word>, MOST_MOVES>,
+        target: i32,
+    ) -> i32 {
+        let shape = self.search.expander.shape;
+        open.sort_by(|one, other| one.forecast.reach.total_cmp(&other.forecast.reach));
+        let cheapest = open.first().map_or(0.0, |it| it.forecast.reach);
+        let mut best = i32::MIN;
+        open.retain(|prospect| {
+            let Prospect {
+                candidate,
+                forecast,
+                is_new,
+                ..
+            } = *prospect;
+            let (discs, their_target) = (candidate.node.discs(), candidate.target(target));
+            let theirs = forecast.swapped_if(!candidate.same_side);
+            let stake = if candidate.same_side {
+                theirs.miss
+            } else {
+                cheapest
+            };
+            let is_worthwhile = best < target
+                && !self.search.given_up
+                && stake >= SPLIT_STAKES[usize::from(!is_new)]
+                && (discs.count() % 2 == 0 || theirs.miss <= SPLIT_UPSET * theirs.reach);
+            let is_refuted = is_worthwhile
+                && self
+                    .search
+                    .within(u64::from((stake * SPLIT_BUDGET) as u32), |search| {
+                        let question = (their_target == 0, stake as u64);
+                        splitter.refutes(&shape, discs, question, &mut || search.count_node())
+                    });
+            if is_refuted {
+                let (upper, table) = (their_target - 1, &self.search.expander.table);
+                table.store(
+                    candidate.key,
+                    Bounds::of_test(upper, their_target),
+                    theirs.miss as u64,
+                );
+                best = best.max(if candidate.same_side { upper } else { -upper });
+            }
+            !is_refuted
+        });
         best
     }
 

@@ -2,8 +2,8 @@
 //! whatever its size and however many threads write to it.
 
 use std::ops::RangeInclusive;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU64, fence};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::node::{Bounds, Key};
 use crate::games::connect4::shape::Shape;
@@ -206,61 +206,57 @@ impl<'a> Table<'a> {
         (record, difference == 0)
     }
 
-    /// Calls `visit` with each long entry of `bucket`.
+    /// Calls `visit` with each long entry among a bucket's `words`.
     #[inline(always)]
-    fn each_long(&self, bucket: &'a Bucket, mut visit: impl FnMut(&'a [AtomicU64])) {
+    fn each_long<'w>(&self, words: &'w [AtomicU64], mut visit: impl FnMut(&'w [AtomicU64])) {
         // The usual length is spelled out so that its loops are unrolled.
         if self.limbs == 2 {
-            for entry in bucket.0[1..].chunks_exact(2) {
+            for entry in words.chunks_exact(2) {
                 visit(entry);
             }
         } else {
-            for entry in bucket.0[1..].chunks_exact(self.limbs) {
+            for entry in words.chunks_exact(self.limbs) {
                 visit(entry);
             }
         }
     }
 
-    /// Entries of several words could be read half-written, so the first word of their bucket
-    /// is a sequence lock: odd during a write, and different after it.
     #[inline(always)]
     fn find_long<W: Word>(&self, key: Key<W>) -> u64 {
-        let bucket = &self.buckets[key.half / 2];
-        let version = bucket.0[0].load(Acquire);
-        let mut found = 0;
-        self.each_long(
-            bucket,
+        let found = self.buckets[key.half / 2].read(
             #[inline(always)]
-            |entry| {
-                let (record, same) = self.long_record(entry, key.board);
-                found = if same { record } else { found };
+            |words| {
+                let mut found = 0;
+                self.each_long(
+                    words,
+                    #[inline(always)]
+                    |entry| {
+                        let (record, same) = self.long_record(entry, key.board);
+                        found = if same { record } else { found };
+                    },
+                );
+                found
             },
         );
-        fence(Acquire);
-        if bucket.0[0].load(Relaxed) == version & !1 {
-            found
-        } else {
-            0
-        }
+        found.unwrap_or(0)
     }
 
     #[inline(always)]
     fn store_long<W: Word>(&self, key: Key<W>, bounds: Bounds, nodes: u64) {
-        let bucket = &self.buckets[key.half / 2];
-        let version = bucket.0[0].load(Relaxed) & !1;
-        if bucket.0[0]
-            .compare_exchange(version, version + 1, Acquire, Relaxed)
-            .is_err()
-        {
-            return;
-        }
-        fence(Release);
+        self.buckets[key.half / 2].write(
+            #[inline(always)]
+            |words| self.replace_long(words, key.board, bounds, nodes),
+        );
+    }
+
+    #[inline(always)]
+    fn replace_long<W: Word>(&self, words: &[AtomicU64], key: W, bounds: Bounds, nodes: u64) {
         let (mut victim, mut victim_rank, mut known): (&[AtomicU64], _, _) = (&[], u64::MAX, 0);
         self.each_long(
-            bucket,
+            words,
             #[inline(always)]
             |entry| {
-                let (record, same) = self.long_record(entry, key.board);
+                let (record, same) = self.long_record(entry, key);
                 let rank = if same { 0 } else { Broad::cost(record) + 1 };
                 if rank < victim_rank {
                     (victim, victim_rank, known) = (entry, rank, if same { record } else { 0 });
@@ -270,11 +266,10 @@ impl<'a> Table<'a> {
         let record = Broad::merge(known, bounds, nodes) << (64 - Broad::BITS);
         for (index, slot) in victim.iter().enumerate() {
             slot.store(
-                key_limb(key.board, index) | if index + 1 == victim.len() { record } else { 0 },
+                key_limb(key, index) | if index + 1 == victim.len() { record } else { 0 },
                 Relaxed,
             );
         }
-        bucket.0[0].store(version + 2, Release);
     }
 }
 

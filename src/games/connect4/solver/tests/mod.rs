@@ -4,6 +4,7 @@ mod brute_force;
 mod entries;
 mod shortcuts;
 mod solving;
+mod splits;
 
 use brute_force::{BruteForce, boards, each_position, small_shapes};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -20,3 +21,13 @@ fn table(buckets: usize) -> Vec<Bucket> {
         .take(buckets)
         .collect()
 }
+
+fn after_columns<S: Shape>(shape: &S, columns: &[u32]) -> Discs<S::Word> {
+    columns.iter().fold(Discs::NONE, |discs, &column| {
+        discs.after(
+            (shape.playable(discs.mover | discs.other) & shape.column(column)).trailing_zeros(),
+        )
+    })
+}
+
+const OPENING: &[u32] = &[3, 3, 3, 3, 3, 2, 4, 4, 4, 1];

@@ -45,16 +45,6 @@ fn scores_and_best_moves_agree_with_brute_force() {
     agrees_with_brute_force(custom::<Wide>(20, 20, 9), 2);
 }
 
-fn after_columns<S: Shape>(shape: &S, columns: &[u32]) -> Discs<S::Word> {
-    columns.iter().fold(Discs::NONE, |discs, &column| {
-        discs.after(
-            (shape.playable(discs.mover | discs.other) & shape.column(column)).trailing_zeros(),
-        )
-    })
-}
-
-const OPENING: &[u32] = &[3, 3, 3, 3, 3, 2, 4, 4, 4, 1];
-
 #[test]
 fn the_move_behind_a_proof_is_read_from_the_table() {
     let memory = table(1 << 16);
