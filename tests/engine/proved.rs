@@ -12,7 +12,7 @@ use crate::process::{Engine, Info};
 
 /// The published winners, from 4 columns up, on each height from 4 rows up.
 const WINNERS: [&str; 8] = [
-    "==O=OOOO", "====XXX", "==OXOO", "==X=XX", "==OX", "==X", "==", "=",
+    "==O=OOOO", "====XXX", "==OXOO", "==X=XX", "==OXO", "==X", "==", "=",
 ];
 
 /// Columns, rows, and the first player's result.

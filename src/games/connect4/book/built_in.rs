@@ -43,6 +43,7 @@ books! {
     8 by 5 in "games/connect4/book/proved/8x5.book",
     8 by 6 in "games/connect4/book/proved/8x6.book",
     8 by 7 in "games/connect4/book/proved/8x7.book",
+    8 by 8 in "games/connect4/book/proved/8x8.book",
     9 by 4 in "games/connect4/book/proved/9x4.book",
     9 by 5 in "games/connect4/book/proved/9x5.book",
     9 by 6 in "games/connect4/book/proved/9x6.book",
