@@ -15,7 +15,8 @@ from plyline.prove.file import read_proof
 
 PROOFS = Path(__file__).resolve().parent
 BOOKS = PROOFS.parents[1] / "src" / "games" / "connect4" / "book" / "proved"
-# A thirtieth of a second on a slow core, which leaves room at 100 ms a move.
+# A thirtieth of a second on a slow core, which leaves room at 100 ms a move. Play repeats the
+# search of a leaf, so book/cold.rs has the same number.
 LEAF_NODES = 20_000
 # Boards whose books also have these first moves. The others follow by symmetry, or from the
 # board's own proof.

@@ -59,7 +59,7 @@ fn analysis_shows_what_the_book_knows_from_its_first_line() {
 #[test]
 fn beyond_a_built_in_book_the_win_is_proved_again_from_an_empty_table() {
     let rng = &mut StdRng::seed_from_u64(8);
-    for (columns, rows, side) in [(8, 7, 0), (9, 6, 1), (9, 7, 0), (11, 4, 1)] {
+    for (columns, rows, side) in [(8, 7, 0), (8, 8, 1), (9, 6, 1), (9, 7, 0), (11, 4, 1)] {
         let start = Board::connect(columns, rows, 4);
         let mut engine = Engine::playing(&start.game());
         for is_given_as_board in [false, true] {
@@ -80,6 +80,39 @@ fn beyond_a_built_in_book_the_win_is_proved_again_from_an_empty_table() {
                 game.play(&line.pv[0]);
             }
         }
+    }
+}
+
+/// The solver by itself takes 500 nodes on the first, and 400,000 on its mirror image.
+#[test]
+fn a_leaf_is_as_cheap_as_its_mirror_image() {
+    for board in [
+        "8/8/8/3XX3/3OO3/3OX3/3XO3/X2OX3",
+        "8/8/8/3XX3/3OO3/3XO3/3OX3/3XO2X",
+        "8/8/8/8/3X4/3X4/X1OO4/X1XO2O1",
+        "8/8/8/8/4X3/4X3/4OO1X/1O2OX1X",
+        "8/8/8/8/8/4XX2/4OO2/4OX1X",
+        "8/8/8/8/8/2XX4/2OO4/X1XO4",
+    ] {
+        let go = format!("position fen {board} O; go nodes 50000");
+        assert_eq!(
+            Engine::playing("connect4 8x8").best(&go).proven,
+            Some(1),
+            "{board}"
+        );
+    }
+}
+
+#[test]
+fn a_leaf_and_what_follows_are_proved_where_the_solver_by_itself_strays() {
+    for moves in ["74444433665", "33333444744", "3312333122026"] {
+        let moves: Vec<_> = moves.chars().map(String::from).collect();
+        let go = format!("position moves {}; go nodes 50000", moves.join(" "));
+        assert_eq!(
+            Engine::playing("connect4 8x8").best(&go).proven,
+            Some(1),
+            "{go}"
+        );
     }
 }
 

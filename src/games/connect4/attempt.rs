@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::book::cold::{LEAF_NODES, as_held, table_for};
 use super::position::{Connect4, Position};
 use super::shape::Shape;
 use super::solver::{Discs, GiveUp, Precision, Solver};
@@ -94,11 +95,12 @@ impl<'a, S: Shape> Attempt<'a, S> {
         Some(solved.into_iter().take(wanted).map(line).collect())
     }
 
-    /// Proves `outcome` again, and gives the move that keeps it.
+    /// Proves `outcome` again, and gives the move that keeps it. `leaf` is where the game left the book.
     pub(super) fn keep_promise(
         &mut self,
         turn: &Turn<Connect4<S>>,
         outcome: Outcome,
+        leaf: Option<Discs<S::Word>>,
     ) -> Option<Proved> {
         let (position, budget) = (turn.history.position(), self.job.monitor.budget());
         if budget.infinite || turn.moves.len() < self.rules.moves(position).len() {
@@ -108,20 +110,45 @@ impl<'a, S: Shape> Attempt<'a, S> {
             true => f64::INFINITY,
             false => MOST_SPENT_ON_PROMISE,
         };
-        self.ask(|solver, give_up| solver.secures(position.into(), outcome, give_up));
+        if let Some(leaf) = leaf
+            && !self.secures(position.into(), outcome, LEAF_NODES / 2)
+        {
+            // What the table holds can lead the solver astray, so it repeats the cut's very search.
+            let table = table_for(LEAF_NODES);
+            let solver = Solver::new(self.rules.shape, &table);
+            let mut repeat = Attempt { solver, ..*self };
+            let mut is_kept = |discs| repeat.secures(discs, outcome, LEAF_NODES * 5 / 4);
+            if is_kept(leaf) && is_kept(position.into()) {
+                return repeat.surest(turn);
+            }
+        }
+        self.secures(position.into(), outcome, u64::MAX);
         self.surest(turn)
     }
 
-    /// What the book and the table say of each move that does not lose at once.
-    fn recall(&self, turn: &Turn<Connect4<S>>) -> Vec<Proved> {
-        let position = Discs::from(turn.history.position());
-        let recall = |&mv: &Move| Some((mv, self.solver.recall(position, mv.0.into())?));
+    /// Whether it proves `outcome` within so many more `nodes`.
+    fn secures(&mut self, discs: Discs<S::Word>, outcome: Outcome, nodes: u64) -> bool {
+        let discs = as_held(&self.rules.shape, discs);
+        self.allowance = self.solver.nodes().saturating_add(nodes);
+        self.ask(|solver, give_up| solver.secures(discs, outcome, give_up)) == Some(true)
+    }
+
+    /// What the book and the table say of each move that does not lose at once. `discs` is the
+    /// position or its mirror image, in which the solver's shortcuts may see more.
+    fn recall(&self, turn: &Turn<Connect4<S>>, discs: Discs<S::Word>) -> Vec<Proved> {
+        let is_mirrored = discs != turn.history.position().into();
+        let column = |mv: Move| match is_mirrored {
+            true => self.rules.shape.columns() - 1 - u32::from(mv.0),
+            false => mv.0.into(),
+        };
+        let recall = |&mv: &Move| Some((mv, self.solver.recall(discs, column(mv))?));
         turn.moves.iter().filter_map(recall).collect()
     }
 
     /// The best of the moves that are known not to lose.
     pub(super) fn surest(&self, turn: &Turn<Connect4<S>>) -> Option<Proved> {
-        let moves = self.recall(turn).into_iter();
+        let discs = as_held(&self.rules.shape, turn.history.position().into());
+        let moves = self.recall(turn, discs).into_iter();
         let safe = moves.filter(|(_, solution)| solution.at_least() >= Verdict::Draw);
         safe.max_by_key(|(_, solution)| solution.at_least())
     }
@@ -141,7 +168,7 @@ impl<'a, S: Shape> Attempt<'a, S> {
             Score::Proven(Verdict::Draw) => (*searched.pv.first()?, 0),
             Score::Proven(_) => return None,
         };
-        let mut known = self.recall(turn);
+        let mut known = self.recall(turn, position.into());
         known.extend(sure);
         known.retain(|(_, solution)| solution.at_most() >= Verdict::Draw);
         let line = |mv, score| {

@@ -146,7 +146,7 @@ impl<S: Shape> Expert for Connect4<S> {
                     && sure.is_none_or(|(_, kept)| kept.at_least().outcome() < outcome)
                 {
                     let mut attempt = Attempt::new(rules, turn.job, u64::MAX);
-                    sure = attempt.keep_promise(turn, outcome).or(sure);
+                    sure = attempt.keep_promise(turn, outcome, promise.leaf).or(sure);
                     solver_nodes += attempt.solver.nodes();
                 }
                 let mut attempt = Attempt::new(rules, turn.job, allowance);

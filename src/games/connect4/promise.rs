@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::book::cold::as_held;
 use super::position::Connect4;
 use super::shape::Shape;
 use super::solver::{Discs, Solver, target};
@@ -16,21 +17,27 @@ const NODES_A_SECOND: f32 = 1e6;
 const CAUTION: f32 = 8.0;
 
 /// It is empty without such a book.
-#[derive(Default)]
-pub(super) struct Promise {
+pub(super) struct Promise<S: Shape> {
     /// The draw or win that the mover is to make sure of before anything else.
     pub(super) owed: Option<Outcome>,
+    /// The latest position of the game at which the book promised that, and had no move.
+    pub(super) leaf: Option<Discs<S::Word>>,
     /// Whether the book has a move for that.
     pub(super) has_move: bool,
     /// For each move whose outcome is known, the latest that the game can end so.
     verdicts: Vec<(Move, Verdict)>,
 }
 
-impl Promise {
-    pub(super) fn of<S: Shape>(turn: &Turn<Connect4<S>>, solver: &Solver<S>) -> Self {
+impl<S: Shape> Promise<S> {
+    pub(super) fn of(turn: &Turn<Connect4<S>>, solver: &Solver<S>) -> Self {
         let (rules, position) = (turn.rules, turn.history.position());
         if !rules.shelf.as_ref().is_some_and(|shelf| shelf.has_bounds()) {
-            return Self::default();
+            return Self {
+                owed: None,
+                leaf: None,
+                has_move: false,
+                verdicts: Vec::new(),
+            };
         }
         let verdict = |&mv: &Move| {
             let child = rules.play(position, mv);
@@ -43,9 +50,10 @@ impl Promise {
             });
             Some((mv, after?.one_ply_earlier()))
         };
-        let owed = owed(turn, solver);
+        let (owed, leaf) = owed(turn, solver).unzip();
         Self {
             owed,
+            leaf: leaf.flatten(),
             has_move: owed
                 .is_some_and(|owed| solver.has_booked_move(position.into(), target(owed))),
             verdicts: turn.moves.iter().filter_map(verdict).collect(),
@@ -61,10 +69,7 @@ impl Promise {
     }
 
     /// The search of `turn`. It leaves out the moves that are known to be too bad for its lines.
-    pub(super) fn search<'a, S: Shape>(
-        &self,
-        turn: &Turn<'a, Connect4<S>>,
-    ) -> Search<'a, Connect4<S>> {
+    pub(super) fn search<'a>(&self, turn: &Turn<'a, Connect4<S>>) -> Search<'a, Connect4<S>> {
         let grade = |mv: Move| {
             let known = self.verdicts.iter().find(|entry| entry.0 == mv);
             known.map_or(Outcome::Draw, |entry| entry.1.outcome())
@@ -80,26 +85,31 @@ impl Promise {
 
 /// What the book gives the mover here, or gave it at a leaf earlier in the game. Where the game has
 /// left the book in another way, or came as a board, its last word counts if a proof looks in reach.
-/// Failing that, any win counts that looks cheap.
-fn owed<S: Shape>(turn: &Turn<Connect4<S>>, solver: &Solver<S>) -> Option<Outcome> {
+/// Failing that, any win counts that looks cheap. With it comes the leaf, if there is one.
+fn owed<S: Shape>(
+    turn: &Turn<Connect4<S>>,
+    solver: &Solver<S>,
+) -> Option<(Outcome, Option<Discs<S::Word>>)> {
     let now = turn.history.position();
     let booked = |discs| solver.look_up(discs).at_least().outcome();
     let (mut history, mut firm, mut last) = (turn.history.clone(), booked(now.into()), None);
+    let mut leaf = Some(now.into()).filter(|&discs| !solver.has_booked_move(discs, target(firm)));
     // What a book says of a board holds only once the chance to steal has gone.
     while history.pop() && history.position().steal_plies == 0 {
         let discs = Discs::from(history.position());
         let outcome = booked(discs);
         if history.position().side == now.side && outcome > Outcome::Loss {
             last = last.or(Some(outcome));
-            if !solver.has_booked_move(discs, target(outcome)) {
-                firm = firm.max(outcome);
+            if outcome > firm && !solver.has_booked_move(discs, target(outcome)) {
+                (firm, leaf) = (outcome, Some(discs));
             }
         }
     }
     if firm > Outcome::Loss {
-        return Some(firm);
+        return Some((firm, leaf));
     }
-    let (discs, start) = (Discs::from(now), solver.look_up(Discs::NONE));
+    let discs = as_held(&turn.rules.shape, now.into());
+    let start = solver.look_up(Discs::NONE);
     let hoped = last.unwrap_or(match discs.count() % 2 {
         0 => start.at_least().outcome(),
         _ => !start.at_most().outcome(),
@@ -112,5 +122,5 @@ fn owed<S: Shape>(turn: &Turn<Connect4<S>>, solver: &Solver<S>) -> Option<Outcom
         outcome > Outcome::Loss && reach.is_some_and(|reach| cost() < reach)
     };
     let aims = [(hoped, 1.0), (Outcome::Win, CAUTION)];
-    Some(aims.into_iter().find(is_in_reach)?.0)
+    Some((aims.into_iter().find(is_in_reach)?.0, None))
 }

@@ -1,17 +1,13 @@
 //! The positions at which a book promises an outcome and leaves the move to the solver.
 
 use super::Book;
+use super::cold::table_for;
 use super::key::{Entry, Key};
 use crate::error::Result;
 use crate::games::connect4::shape::Shape;
 use crate::games::connect4::solver::node::Node;
 use crate::games::connect4::solver::{Bounds, Guide, Solver};
 use crate::platform::bits::Word;
-use crate::platform::memory::Bucket;
-
-/// A leaf's table has a bucket for so many of its nodes, up to 64 MB.
-const NODES_A_BUCKET: u64 = 2;
-const MOST_BUCKETS: u64 = 1 << 20;
 
 /// A position whose mover must be able to find a draw (`target` 0) or a win (1).
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,8 +20,7 @@ impl<W: Word> Duty<W> {
     /// The nodes that the move takes from an empty table. `None` if it takes over `most`, or no
     /// move will do.
     pub(super) fn cost(self, shape: &impl Shape<Word = W>, most: u64) -> Option<u64> {
-        let buckets = (most / NODES_A_BUCKET).clamp(1, MOST_BUCKETS);
-        let table: Vec<_> = (0..buckets).map(|_| Bucket::default()).collect();
+        let table = table_for(most);
         let mut solver = Solver::new(*shape, &table);
         solver.cell_reaching(self.key.discs(shape), self.target, &|nodes| nodes > most)?;
         Some(solver.nodes())

@@ -6,6 +6,7 @@
 pub(crate) mod build;
 pub(crate) mod built_in;
 mod coder;
+pub(crate) mod cold;
 #[cfg(feature = "cli")]
 pub(crate) mod cut;
 mod first;

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
+use super::cold::LEAF_NODES;
 use super::key::{Entry, Key};
 use super::leaves::{at_least, leaves};
 use super::{Book, damaged};
@@ -101,7 +102,7 @@ impl OnShape for Trial<'_> {
         let costs = examiner.pool.try_map(sample.iter(), |leaf| {
             (examiner.progress)(solved.fetch_add(1, Relaxed), sample.len() as u64);
             // A table to suit the leaf is much quicker to clear than the largest.
-            let cost = [1 << 16, u64::MAX]
+            let cost = [LEAF_NODES, 1 << 20, u64::MAX]
                 .into_iter()
                 .find_map(|most| leaf.cost(&shape, most));
             cost.ok_or_else(|| refuted(&shape, (leaf.key, at_least(leaf.target))))
