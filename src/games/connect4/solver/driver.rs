@@ -132,7 +132,21 @@ impl<S: Shape> Driver<'_, S> {
         if score.is_some() || search.given_up {
             return (score, search.nodes);
         }
-        let mut planner = Planner::new(search, self);
+        let Self {
+            network,
+            forecasts,
+            splitter,
+            pupil,
+            ..
+        } = *self;
+        let mut planner = Planner::new(
+            search,
+            network,
+            self.evaluator(),
+            forecasts,
+            splitter,
+            pupil,
+        );
         (planner.test(node, target), planner.search.nodes)
     }
 }

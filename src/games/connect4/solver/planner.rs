@@ -5,7 +5,6 @@
 use arrayvec::ArrayVec;
 
 use super::Discs;
-use super::driver::Driver;
 use super::expansion::{Candidates, MOST_MOVES};
 use super::forecast::{DEAREST, Forecast, Forecasts, exp2};
 use super::node::{Bounds, Candidate, Node};
@@ -111,14 +110,21 @@ pub(super) struct Planner<'a, S: Shape, L: Lanes> {
 }
 
 impl<'a, S: Shape, L: Lanes<Word = S::Word>> Planner<'a, S, L> {
-    pub(super) fn new(search: Search<'a, S, L>, driver: &Driver<'a, S>) -> Self {
+    pub(super) fn new(
+        search: Search<'a, S, L>,
+        network: &'a Network,
+        evaluator: Evaluator<S>,
+        forecasts: Forecasts<'a>,
+        splitter: Option<Splitter<'a>>,
+        pupil: Option<Pupil<'a, S::Word>>,
+    ) -> Self {
         Self {
             search,
-            network: driver.network,
-            evaluator: driver.evaluator(),
-            forecasts: driver.forecasts,
-            splitter: driver.splitter,
-            pupil: driver.pupil,
+            network,
+            evaluator,
+            forecasts,
+            splitter,
+            pupil,
         }
     }
 
