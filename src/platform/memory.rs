@@ -21,7 +21,8 @@ const HEADROOM: usize = 16 * MEGABYTE;
 pub(crate) struct Bucket(pub(crate) [AtomicU64; 8]);
 
 /// Entries of several words could be read half-written. Tables that have them use the first word as
-/// a sequence lock, which is odd during a write and different after it, and get the other words.
+/// a sequence lock, which is odd during a write and different after it. `read` and `write` get
+/// the other seven.
 impl Bucket {
     /// `None` if another thread wrote meanwhile.
     #[inline(always)]

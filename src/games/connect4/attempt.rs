@@ -111,26 +111,30 @@ impl<'a, S: Shape> Attempt<'a, S> {
             false => MOST_SPENT_ON_PROMISE,
         };
         if let Some(leaf) = leaf
-            && !self.secures(position.into(), outcome, LEAF_NODES / 2)
+            && (self.secures(position.into(), outcome, LEAF_NODES / 2)).is_none()
         {
-            // What the table holds can lead the solver astray, so it repeats the cut's very search.
+            // What the table holds can lead the solver astray, so it repeats the search that
+            // priced the leaf.
             let table = table_for(LEAF_NODES);
             let solver = Solver::new(self.rules.shape, &table);
             let mut repeat = Attempt { solver, ..*self };
-            let mut is_kept = |discs| repeat.secures(discs, outcome, LEAF_NODES * 5 / 4);
-            if is_kept(leaf) && is_kept(position.into()) {
-                return repeat.surest(turn);
+            let mut secures = |discs| repeat.secures(discs, outcome, LEAF_NODES * 5 / 4);
+            if secures(leaf).and_then(|_| secures(position.into())) == Some(true)
+                && let Some(proved) = repeat.surest(turn)
+                && proved.1.at_least().outcome() >= outcome
+            {
+                return Some(proved);
             }
         }
         self.secures(position.into(), outcome, u64::MAX);
         self.surest(turn)
     }
 
-    /// Whether it proves `outcome` within so many more `nodes`.
-    fn secures(&mut self, discs: Discs<S::Word>, outcome: Outcome, nodes: u64) -> bool {
+    /// Whether the mover gets `outcome`. `None` if that takes more `nodes`.
+    fn secures(&mut self, discs: Discs<S::Word>, outcome: Outcome, nodes: u64) -> Option<bool> {
         let discs = as_held(&self.rules.shape, discs);
         self.allowance = self.solver.nodes().saturating_add(nodes);
-        self.ask(|solver, give_up| solver.secures(discs, outcome, give_up)) == Some(true)
+        self.ask(|solver, give_up| solver.secures(discs, outcome, give_up))
     }
 
     /// What the book and the table say of each move that does not lose at once. `discs` is the

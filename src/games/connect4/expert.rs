@@ -145,9 +145,10 @@ impl<S: Shape> Expert for Connect4<S> {
                 if let Some(outcome) = owed.take()
                     && sure.is_none_or(|(_, kept)| kept.at_least().outcome() < outcome)
                 {
+                    let before = monitor.stats().nodes;
                     let mut attempt = Attempt::new(rules, turn.job, u64::MAX);
                     sure = attempt.keep_promise(turn, outcome, promise.leaf).or(sure);
-                    solver_nodes += attempt.solver.nodes();
+                    solver_nodes += monitor.stats().nodes - before;
                 }
                 let mut attempt = Attempt::new(rules, turn.job, allowance);
                 if let Some(lines) = attempt.best_lines(turn, report, promise.has_move) {

@@ -59,6 +59,7 @@ pub(super) struct Cut {
     crossing: Lines,
     /// Those that either part might stop.
     free: Lines,
+    /// About the logarithm of one over the chance that both parts succeed.
     pub(super) doubt: i32,
 }
 
@@ -190,6 +191,7 @@ impl Cut {
                 false => (second, first, from_beyond(self.crossing)),
             };
             if let Ok(unstopped) = duel.settle(&weaker.part, weaker.task)? {
+                // A crossing line that is not open here has all its cells here taken by the mover.
                 let left = crossing & (unstopped | !weaker.part.mover.open);
                 let mut task = other.task;
                 task.lines = from_beyond(left) | !CROSSING;

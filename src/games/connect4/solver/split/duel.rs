@@ -48,9 +48,9 @@ impl<'a, C: Cpu> Duel<'a, C> {
     /// The mover must be to move. `None` on giving up.
     #[inline(always)]
     pub(super) fn settle(&mut self, part: &Part, task: Task) -> Option<Finding> {
-        let known =
-            glance(part, task).or_else(|| self.splitter.facts.get(part.key()).finding(task));
-        known.or_else(|| self.descend(part, part.key(), task))
+        let key = part.key();
+        let known = glance(part, task).or_else(|| self.splitter.facts.get(key).finding(task));
+        known.or_else(|| self.descend(part, key, task))
     }
 
     #[inline(always)]
@@ -70,7 +70,8 @@ impl<'a, C: Cpu> Duel<'a, C> {
         )
     }
 
-    /// Tries the mover's moves, the most dangerous first.
+    /// Tries the mover's moves, the most dangerous first. None that it tries lets the responder
+    /// win at once, so no reply completes a line.
     #[inline(always)]
     fn search(&mut self, part: &Part, key: Key, task: Task) -> Option<Finding> {
         let start = self.nodes;
@@ -119,8 +120,9 @@ impl<'a, C: Cpu> Duel<'a, C> {
             match glance(&next, task) {
                 Some(Err(lines)) => blamed |= lines,
                 None => {
-                    facts.prefetch(next.key());
-                    unsettled.push((next, next.key()));
+                    let key = next.key();
+                    facts.prefetch(key);
+                    unsettled.push((next, key));
                 }
                 found => return found,
             }
@@ -193,7 +195,8 @@ fn glance(part: &Part, task: Task) -> Option<Finding> {
     }
     let mut claims = part.claims();
     if part.passes & MOVERS_PASS != 0 || task.is_odd {
-        // The mover cannot play under a threat in the third row, so that cell is left for the pass.
+        // The mover cannot play under a threat in the third row, so the cell under it is spare. The
+        // responder keeps it to answer a pass. If no pass can come, it gets the threat in the end.
         let spares = under(part.threats(threats) & THIRD_ROW) & part.empty;
         let playable = (spares & !claims).checked_ilog2();
         let spare = 1 << playable.or(spares.checked_ilog2())?;

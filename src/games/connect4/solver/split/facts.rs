@@ -29,7 +29,7 @@ const WIN: u64 = 1 << 20;
 /// A word holds three facts, newest first, or the rest of three keys.
 const FIELD_BITS: usize = 21;
 const FIELD: u64 = (1 << FIELD_BITS) - 1;
-/// A bucket has the cells of so many keys, then their facts, and then the rest of them all.
+/// A bucket has the cells of so many keys, then their facts, and then a word that holds each [`Key::rest`].
 const WAYS: usize = 3;
 
 /// The facts of one part.

@@ -89,7 +89,7 @@ pub(crate) fn last_rows(part: &Part, task: Task) -> [usize; 2] {
             0
         };
     let head = 4 * usize::from(passes) + 2 * usize::from(task.must_win) + turn;
-    [FIRST_BIAS + head % HEADS, FIRST_HEAD + head % HEADS]
+    [FIRST_BIAS + head, FIRST_HEAD + head]
 }
 
 /// What the [`rows`] add up to.

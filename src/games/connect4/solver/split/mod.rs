@@ -7,9 +7,9 @@
 //! of its own in one, the mover loses.
 //!
 //! The parts may hand each other a turn. The responder *passes* in one, and moves in the other as if
-//! the mover had passed there, so each part is proved against a pass at any time. With a shared
-//! pass, which serves once, either part may ask that of the other. It evens out two odd parts. A
-//! part that *lends* a move grants the other one more pass.
+//! the mover had passed there. Each pass serves once. Either side may take a *shared* pass in either
+//! part, which evens out two odd parts. A part that *lends* a move must answer the *mover's* pass at
+//! any time, and so the other part gets the *responder's* pass.
 
 mod cut;
 mod duel;
@@ -28,7 +28,7 @@ use facts::Facts;
 use judge::{Judge, UNIT};
 use part::{COLUMNS, Cells, ROWS};
 
-/// A narrower board is proved as soon in one piece.
+/// A narrower board is proved as quickly in one piece.
 const FEWEST_COLUMNS: u32 = 12;
 
 pub(super) fn suits(shape: &impl Shape) -> bool {
@@ -56,7 +56,7 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// Whether some cut shows that the mover loses, or unless `must_win`, that it does not win.
+    /// Whether some cut shows that the responder wins, or unless it `must_win`, that it holds a draw.
     /// `stake` is the nodes that this would save. `spend` counts a node, and says whether to give up.
     pub(crate) fn refutes<S: Shape>(
         self,
@@ -86,7 +86,7 @@ impl<'a> Splitter<'a> {
     }
 }
 
-/// The most doubt at which parts with so many `empty` cells are worth a search. Large ones cost
+/// The most doubt, as [`Cut::doubt`], at which parts with so many `empty` cells are worth a search. Large ones cost
 /// more, and uneven ones save less.
 fn bearable_doubt(stake: u64, [one, other]: [u32; 2]) -> i32 {
     let size = 2 * one.max(other) + one.abs_diff(other);

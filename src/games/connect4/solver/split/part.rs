@@ -216,7 +216,7 @@ impl Part {
         (must_win || self.passes & MOVERS_PASS != 0) && self.responder.open == 0
     }
 
-    /// Equal keys mean equal games.
+    /// Equal keys mean equal games. With the mover to move, they also tell whether it has the last turn.
     #[inline(always)]
     pub(super) fn key(&self) -> Key {
         let cells = |side: &Chances| u64::from(cells_of(side.open) | self.empty);
@@ -226,7 +226,8 @@ impl Part {
         }
     }
 
-    /// The cells that the responder gets by answering on top, or else with a playable upper or a pass.
+    /// The cells that the responder gets by answering on top. A move in a playable upper cell is
+    /// answered with another such cell, or with a pass.
     #[inline(always)]
     pub(super) fn claims(&self) -> Cells {
         self.empty & UPPERS & !self.playable()

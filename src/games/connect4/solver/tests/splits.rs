@@ -34,7 +34,7 @@ fn a_split_never_promises_too_much() {
     );
 }
 
-/// Boards this open are beyond brute force, so the judge is the solver without splits.
+/// Boards this open are beyond brute force, so they are held against the solver without splits.
 #[test]
 fn wide_boards_have_the_same_outcomes_in_one_piece() {
     let (rng, mut nodes) = (&mut Xoshiro256PlusPlus::seed_from_u64(2), [0; 2]);
