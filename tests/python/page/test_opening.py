@@ -15,7 +15,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def test_the_editor_says_why_a_position_is_illegal_and_starts_from_a_legal_one(user, expect):
-    user.visit(moves="3", p2=3)
+    user.visit(moves="3 3", p2=3)  # On its turn, the engine might move before the editor opens.
     user.tab("editor")
     user.square("3,0").click()
     user.sees("#legality", "the disc on column 0, row 3 is floating")
@@ -25,12 +25,14 @@ def test_the_editor_says_why_a_position_is_illegal_and_starts_from_a_legal_one(u
     user.square("3,0").click()
     user["#tools"].get_by_label("Place O").click()
     user.square("5,6").click()
+    user["#tools"].get_by_label("Place X").click()
+    user.square("5,0").click()
     user["#mover"].get_by_label("O to move").click()
     user["#use-position"].click()
-    user.sees_position("7/7/7/7/7/3X2O O")
+    user.sees_position("7/7/7/7/3O3/X2X2O O")
     user.sees_engine_wait()
     user["#recover"].click()
-    user.sees_moves("3")
+    user.sees_moves("3 3")
 
     user.visit(game="checkers 3", start="H2/C2/3 C")
     user.sees_position("H2/C2/3 C")
