@@ -15,7 +15,12 @@ pub(crate) fn chance(log_odds: f32) -> f32 {
 /// a multiple of 16.
 #[inline(always)]
 pub(crate) fn add_row<const N: usize>(cpu: impl Cpu, sums: &mut [i16; N], row: &[i8; N]) {
-    for (sums, bytes) in sums.as_chunks_mut().0.iter_mut().zip(row.as_chunks().0) {
+    let (sums, last_sums) = sums.as_chunks_mut().0.as_chunks_mut();
+    let (bytes, last_bytes) = row.as_chunks().0.as_chunks();
+    for (sums, bytes) in sums.iter_mut().zip(bytes) {
+        *sums = cpu.add_more_bytes(*sums, bytes);
+    }
+    for (sums, bytes) in last_sums.iter_mut().zip(last_bytes) {
         *sums = cpu.add_bytes(*sums, bytes);
     }
 }

@@ -4,22 +4,19 @@
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
-use crate::games::connect4::network::{ANSWER_BITS, Evaluator, Network, OUTPUTS};
+use crate::games::connect4::network::ANSWER_BITS;
 use crate::games::connect4::shape::Shape;
 use crate::games::connect4::solver::Discs;
 use crate::games::connect4::solver::driver::Driver;
-use crate::games::connect4::solver::expansion::{Candidates, Expander};
 use crate::games::connect4::solver::forecast::Forecast;
+use crate::games::connect4::solver::lookahead::{Lookahead, PROVEN};
 use crate::games::connect4::solver::node::{Bounds, Candidate, Node};
 use crate::games::connect4::solver::planner::Exercise;
-use crate::games::connect4::solver::search::Search;
 use crate::learn::layers::chance;
 use crate::platform::bits::Word;
-use crate::platform::cpu::{Cpu, Portable};
+use crate::platform::cpu::Portable;
 use crate::platform::lanes::{Lanes, One, Vectorise};
 
-/// Log-odds beyond any of the network's.
-const PROVEN: i32 = 1 << 20;
 /// With log-odds beyond this, either way, a nearer target would teach more.
 const CLEAR: i32 = 2 << ANSWER_BITS;
 /// The share of a label that comes from the label of the next position.
@@ -48,12 +45,6 @@ pub(super) enum Kind {
 /// The exercises of one line, in order.
 type Line<W> = Vec<Exercise<W>>;
 
-struct Drill<'a, S: Shape, L: Lanes> {
-    search: Search<'a, S, L>,
-    network: &'a Network,
-    evaluator: Evaluator<S>,
-}
-
 impl<S: Shape> Driver<'_, S> {
     pub(super) fn drill(&self, kind: Kind, lines: usize, rng: &mut impl Rng) -> Vec<Line<S::Word>> {
         type Simd<S> = <<S as Shape>::Word as Vectorise>::Simd;
@@ -70,12 +61,7 @@ impl<S: Shape> Driver<'_, S> {
         lines: usize,
         rng: &mut impl Rng,
     ) -> Vec<Line<S::Word>> {
-        let expander = Expander::<S, L>::new(cpu, self.shape, self.table);
-        let mut drill = Drill {
-            search: Search::new(expander, self.order, &|_| false),
-            network: self.network,
-            evaluator: Evaluator::new(self.shape, self.network),
-        };
+        let mut drill = self.lookahead_in::<L>(cpu);
         (0..lines).filter_map(|_| drill.line(kind, rng)).collect()
     }
 }
@@ -94,16 +80,16 @@ fn with_hindsight<W>(mut steps: Vec<(Exercise<W>, Option<bool>)>) -> Vec<Exercis
     steps.into_iter().map(|(exercise, _)| exercise).collect()
 }
 
-impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
+impl<S: Shape, L: Lanes<Word = S::Word>> Lookahead<'_, S, L> {
     fn line(&mut self, kind: Kind, rng: &mut impl Rng) -> Option<Line<S::Word>> {
         Some(match kind {
             Kind::NearTheScore => self.run(self.random_position(rng)?, rng),
             Kind::OfTheScore => {
                 let node = self.random_position(rng)?;
-                let (score, is_quicker) = (self.likely_score(&node), rng.random_ratio(2, 3));
+                let open = self.open_bounds(&node);
+                let (score, is_quicker) = (self.likely_score(&node, open), rng.random_ratio(2, 3));
                 // That there is no quicker win is by far the larger proof.
                 let target = score + i32::from(is_quicker == (score > 0));
-                let open = Bounds::of_quiet(node.discs().empty_cells(&self.search.expander.shape));
                 open.decides(target)
                     .is_none()
                     .then(|| self.descend(node, target, rng))?
@@ -124,16 +110,16 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
         for _ in 0..(filled * shape.cells() as f32) as u32 + rng.random_range(0..6) {
             discs = discs.after(Node::new(shape, discs).ok()?.moves.ones().choose(rng)?);
         }
-        Node::new(shape, discs.next_choice(shape)?).ok()
+        Some(Node::at_next_choice(shape, discs)?.0)
     }
 
     fn run(&mut self, mut node: Node<S::Word>, rng: &mut impl Rng) -> Vec<Exercise<S::Word>> {
         let shape = self.search.expander.shape;
         let mut steps = Vec::new();
         let straying = rng.random_range(0.05..0.5);
-        let mut target = self.likely_score(&node) + rng.random_range(0..=1);
         // The scores that are not yet ruled out for this node.
-        let mut open = Bounds::of_quiet(node.discs().empty_cells(&shape));
+        let mut open = self.open_bounds(&node);
+        let mut target = self.likely_score(&node, open) + rng.random_range(0..=1);
         let mut all_proven = true;
         while open.lower < open.upper {
             target = target.clamp(open.lower + 1, open.upper);
@@ -153,14 +139,12 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
             }
             let random = node.moves.ones().choose(rng);
             let cell = best.filter(|_| !rng.random_bool(straying)).or(random);
-            let next = cell.and_then(|cell| node.discs().after(cell).next_choice(&shape));
-            let Some(next) = next.and_then(|discs| Node::new(&shape, discs).ok()) else {
+            let next = cell.and_then(|cell| Node::at_next_choice(&shape, node.discs().after(cell)));
+            let Some((next, same_side)) = next else {
                 steps.push((exercise, None));
                 break;
             };
-            let empty = next.discs().empty_cells(&shape);
-            let same_side = (node.discs().empty_cells(&shape) - empty) % 2 == 0;
-            (node, open, all_proven) = (next, Bounds::of_quiet(empty), true);
+            (node, open, all_proven) = (next, self.open_bounds(&next), true);
             target = if same_side { target } else { 1 - target };
             let leads_on = best == cell && open.decides(target).is_none();
             steps.push((exercise, leads_on.then_some(same_side)));
@@ -228,27 +212,8 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
         with_hindsight(steps)
     }
 
-    fn forecast(&mut self, node: &Node<S::Word>, target: i32) -> [i32; OUTPUTS] {
-        let cpu = self.search.expander.cpu;
-        cpu.run(
-            #[inline(always)]
-            || {
-                self.evaluator
-                    .forecast(cpu, self.network, [node.mover, node.other], target)
-            },
-        )
-    }
-
-    fn likely_score(&mut self, node: &Node<S::Word>) -> i32 {
-        let mut bounds = Bounds::of_quiet(node.discs().empty_cells(&self.search.expander.shape));
-        while bounds.lower < bounds.upper {
-            let target = (bounds.lower + bounds.upper + 1) >> 1;
-            match self.forecast(node, target)[0] > 0 {
-                true => bounds.lower = target,
-                false => bounds.upper = target - 1,
-            }
-        }
-        bounds.lower
+    fn open_bounds(&self, node: &Node<S::Word>) -> Bounds {
+        Bounds::of_quiet(node.discs().empty_cells(&self.search.expander.shape))
     }
 
     /// Also the log-odds of reaching `target`, and the best move's cell unless they are proven.
@@ -296,60 +261,5 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Drill<'_, S, L> {
             1.0 + reach * RETRIES,
             1.0 + dearest + UNSHARED * (sum - dearest),
         ]
-    }
-
-    /// The moves that need a search, best first. `None` if another reaches `target` without one.
-    fn moves(&mut self, node: &Node<S::Word>, target: i32) -> Option<Candidates<S::Word>> {
-        let mut candidates = Candidates::new();
-        if self.search.first_look(node, target, true, &mut candidates) >= target {
-            return None;
-        }
-        candidates.sort_unstable_by_key(|candidate| -candidate.priority);
-        self.evaluator.visit(
-            self.search.expander.cpu,
-            self.network,
-            [node.mover, node.other],
-        );
-        Some(candidates)
-    }
-
-    /// Alpha-beta on the log-odds, through `choices` moves that are not forced.
-    fn look(
-        &mut self,
-        node: &Node<S::Word>,
-        target: i32,
-        choices: u32,
-        [alpha, beta]: [i32; 2],
-    ) -> (i32, Option<u32>) {
-        let Some(candidates) = self.moves(node, target) else {
-            return (PROVEN, None);
-        };
-        let (mut best, mut best_cell) = (-PROVEN, None);
-        for candidate in &candidates {
-            let (sign, window) = match candidate.same_side {
-                true => (1, [alpha.max(best), beta]),
-                false => (-1, [-beta, -alpha.max(best)]),
-            };
-            let odds = sign
-                * match choices {
-                    1 => self.forecast(&candidate.node, candidate.target(target))[0],
-                    _ => {
-                        self.look(
-                            &candidate.node,
-                            candidate.target(target),
-                            choices - 1,
-                            window,
-                        )
-                        .0
-                    }
-                };
-            if odds > best {
-                (best, best_cell) = (odds, Some(candidate.cell.into()));
-            }
-            if best >= beta {
-                break;
-            }
-        }
-        (best, best_cell)
     }
 }

@@ -41,6 +41,12 @@ pub(crate) trait Cpu: Copy + Send + Sync + 'static {
         sums
     }
 
+    /// As [`Self::add_bytes`], for twice as many.
+    #[inline(always)]
+    fn add_more_bytes(self, sums: [[i16; 16]; 2], bytes: &[[i8; 16]; 2]) -> [[i16; 16]; 2] {
+        [self.add_bytes(sums[0], &bytes[0]), self.add_bytes(sums[1], &bytes[1])]
+    }
+
     /// Adds to each sum the dot product of `pair` and that sum's `weights`, wrapping.
     #[inline(always)]
     fn add_products(self, mut sums: [i32; 8], pair: [i16; 2], weights: &[[i16; 2]; 8]) -> [i32; 8] {

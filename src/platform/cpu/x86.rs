@@ -7,7 +7,7 @@ use bytemuck::must_cast as cast;
 use super::{Cpu, allows_tier};
 
 macro_rules! instruction_set {
-    ($(#[$doc:meta])* $name:ident, tier $tier:literal, $($feature:tt),+) => {
+    ($(#[$doc:meta])* $name:ident, tier $tier:literal, [$($feature:tt),+] $(, $method:item)*) => {
         $(#[$doc])*
         #[derive(Clone, Copy)]
         pub(crate) struct $name(());
@@ -45,19 +45,26 @@ macro_rules! instruction_set {
                     _mm256_add_epi32(cast(sums), products)
                 })
             }
+
+            $($method)*
         }
     };
 }
 
 instruction_set!(
     /// Popcount, BMI2 and AVX2: most x86-64 processors since 2013.
-    Simd, tier 1, "popcnt", "lzcnt", "bmi1", "bmi2", "avx2"
+    Simd, tier 1, ["popcnt", "lzcnt", "bmi1", "bmi2", "avx2"]
 );
 
 instruction_set!(
-    /// AVX-512 as of Ice Lake and Zen 4, with vector popcount and dot products.
-    Avx512, tier 2, "popcnt", "lzcnt", "bmi1", "bmi2", "avx2", "avx512f", "avx512bw", "avx512dq",
-    "avx512vl", "avx512vpopcntdq", "avx512vnni"
+    /// AVX-512 as of Ice Lake and Zen 4, with vector popcount, double shifts and dot products.
+    Avx512, tier 2, ["popcnt", "lzcnt", "bmi1", "bmi2", "avx2", "avx512f", "avx512bw", "avx512dq",
+    "avx512vl", "avx512vbmi2", "avx512vpopcntdq", "avx512vnni"],
+    #[inline(always)]
+    fn add_more_bytes(self, sums: [[i16; 16]; 2], bytes: &[[i8; 16]; 2]) -> [[i16; 16]; 2] {
+        // SAFETY: `self` shows that there is AVX-512, and these touch only registers.
+        cast(unsafe { _mm512_add_epi16(cast(sums), _mm512_cvtepi8_epi16(cast(*bytes))) })
+    }
 );
 
 /// Asks for the cache line of `value` ahead of its use.

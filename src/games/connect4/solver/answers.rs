@@ -217,16 +217,21 @@ impl<S: Shape> Responder<'_, S> {
         let (mut common, mut starts) = (self.empty, lines[0] | lines[1] | lines[2] | lines[3]);
         while starts.any() {
             let start = starts.lowest();
-            let lacks = |direction: usize| usize::from((lines[direction] & start).is_empty());
-            let direction = lacks(0) * (1 + lacks(1) * (1 + lacks(2)));
-            lines[direction] ^= start;
+            // Indexing by the direction would send the lines through memory.
+            let (mut line, mut unmatched) = (S::Word::ZERO, start);
+            let is_line_upright = (lines[0] & start).any();
+            for (lines, step) in lines.iter_mut().zip(steps) {
+                let first = *lines & unmatched;
+                (*lines, unmatched) = (*lines ^ first, unmatched ^ first);
+                line |= shape.line_cells(first, step);
+            }
             starts = lines[0] | lines[1] | lines[2] | lines[3];
-            let line = shape.line_cells(start, steps[direction]) & self.empty;
+            let line = line & self.empty;
             let is_denied = |cells: S::Word| (cells & !line).is_empty();
             if is_denied(plan.denied[0])
                 | is_denied(plan.denied[1])
                 | (line & line.down(1) & plan.covered).any()
-                || (direction > 0 && promises.iter().any(|&cells| self.follows(line, cells)))
+                || (!is_line_upright && promises.iter().any(|&cells| self.follows(line, cells)))
             {
                 continue;
             }
@@ -234,7 +239,7 @@ impl<S: Shape> Responder<'_, S> {
             if mends_left == 0 {
                 return None;
             } else if line.count() < fewest {
-                (tightest, fewest, is_upright) = (line, line.count(), direction == 0);
+                (tightest, fewest, is_upright) = (line, line.count(), is_line_upright);
             }
         }
         if tightest.is_empty() {

@@ -1,17 +1,17 @@
 //! The tests of one position, and the network's guess at its score.
 
 use super::driver::Driver;
+use super::forecast::Forecast;
 use super::node::{Bounds, Node};
 use super::windows::Examiner;
 use super::{GiveUp, Precision};
-use crate::games::connect4::network::ANSWER_BITS;
 use crate::games::connect4::shape::Shape;
-use crate::platform::cpu::Portable;
 
 /// Many positions are solved before a guess would have paid for the network's start.
 const NODES_UNGUESSED: u64 = 200;
-/// The log-odds from which a target counts as likely. Guessing too low costs less than too high.
-const LIKELY: i32 = (3 << ANSWER_BITS) / 10;
+/// A guess at a dearer proof is checked by a look through this many choices.
+const NODES_WORTH_A_LOOK: f32 = 200.0;
+const CHOICES: u32 = 2;
 
 pub(super) struct Inquiry<'a, 'b, S: Shape> {
     /// The driver's nodes before the first test.
@@ -41,33 +41,29 @@ impl<S: Shape> Examiner for Inquiry<'_, '_, S> {
         self.driver.test(&self.node, target, self.give_up)
     }
 
-    /// The quickest win that either side is likely to have, or else the likelier side of a draw.
+    /// The likely score's target for its winner, or else the likelier side of a draw.
     fn guess(&mut self, bounds: Bounds, precision: Precision) -> Option<i32> {
-        let driver = &*self.driver;
-        if driver.nodes - self.start < NODES_UNGUESSED {
+        if self.driver.nodes - self.start < NODES_UNGUESSED {
             return None;
         }
-        // The network knows only positions in which there is a choice.
-        let (choice, is_swapped) = self.node.discs().settle(&driver.shape).ok()?;
-        let (mut evaluator, discs) = (driver.evaluator(), [choice.mover, choice.other]);
-        let mut odds = |target: i32| {
-            let (sign, target) = if is_swapped {
-                (-1, 1 - target)
-            } else {
-                (1, target)
-            };
-            sign * evaluator.forecast(Portable, driver.network, discs, target)[0]
+        let (node, is_swapped) = Node::at_next_choice(&self.driver.shape, self.node.discs())?;
+        let (mut lookahead, bounds) = (self.driver.lookahead(), bounds.swapped_if(is_swapped));
+        let mut score = lookahead.likely_score(&node, bounds);
+        if Forecast::new(lookahead.forecast(&node, score)).reach > NODES_WORTH_A_LOOK {
+            let mut reaches = |target| lookahead.look(&node, target, CHOICES, [0, 1]).0 > 0;
+            let higher = (score + 1..=bounds.upper).take_while(|&target| reaches(target));
+            let higher = higher.last();
+            let lower = || (bounds.lower + 1..=score).rfind(|&target| reaches(target));
+            score = higher.or_else(lower).unwrap_or(bounds.lower);
+        }
+        let target = match score {
+            // Whether the favourite wins may be all that is asked, and is half the proof of a draw.
+            0 => {
+                let odds = lookahead.forecast(&node, 0)[0] + lookahead.forecast(&node, 1)[0];
+                ((odds >= 0) == (precision == Precision::Weak)).into()
+            }
+            _ => score + i32::from(score < 0),
         };
-        let wins = (1..=bounds.upper).take_while(|&target| odds(target) > LIKELY);
-        if let Some(target) = wins.last() {
-            return Some(target);
-        }
-        let losses = (bounds.lower + 1..=0).rev();
-        if let Some(target) = losses.take_while(|&target| odds(target) < -LIKELY).last() {
-            return Some(target);
-        }
-        // Whether the favourite wins may be all that is asked, and is half the proof of a draw.
-        let is_favourite = odds(0) + odds(1) >= 0;
-        Some((is_favourite == (precision == Precision::Weak)).into())
+        Some(if is_swapped { 1 - target } else { target })
     }
 }

@@ -9,6 +9,7 @@ pub(crate) mod forecast;
 pub(crate) mod guard;
 mod inquiry;
 mod key;
+pub(crate) mod lookahead;
 mod move_history;
 pub(crate) mod node;
 mod openings;
@@ -39,7 +40,6 @@ use table::Table;
 use super::network;
 use super::shape::Shape;
 use crate::platform::bits::Word;
-use crate::platform::cpu::Portable;
 use crate::platform::memory::Bucket;
 use crate::platform::threads::{ALONE, Pool};
 use crate::rules::{Outcome, Solution, Verdict};
@@ -269,13 +269,11 @@ impl<'a, S: Shape> Solver<'a, S> {
 
     /// The nodes that the network expects a proof of `target` to take, over its chance.
     pub(crate) fn forecast(&self, discs: Discs<S::Word>, target: i32) -> f32 {
-        let Ok((Discs { mover, other }, is_swapped)) = discs.settle(&self.0.shape) else {
+        let Some((node, is_swapped)) = Node::at_next_choice(&self.0.shape, discs) else {
             return 0.0;
         };
         let target = if is_swapped { 1 - target } else { target };
-        let mut evaluator = self.0.evaluator();
-        let answers = evaluator.forecast(Portable, self.0.network, [mover, other], target);
-        Forecast::with_doubt(answers, 1.0)
+        Forecast::with_doubt(self.0.lookahead().forecast(&node, target), 1.0)
             .swapped_if(is_swapped)
             .reach
     }

@@ -87,8 +87,8 @@ fn half_made_lines<S: Shape, L: Lanes>(shape: &S, discs: L, empty: L) -> L {
 #[derive(Clone, Copy)]
 pub(crate) struct Input<W> {
     pub(crate) planes: [W; PLANES],
-    context: [u8; CONTEXT_ROWS],
-    head: u8,
+    context: [i32; CONTEXT_ROWS],
+    head: i32,
 }
 
 impl<W: Word> Input<W> {
@@ -119,19 +119,19 @@ impl<W: Word> Input<W> {
         ];
         Self {
             planes,
-            context: context.map(|row| row as u8),
-            head: head as u8,
+            context,
+            head,
         }
     }
 
     #[inline(always)]
     fn context_row(&self, index: usize) -> usize {
-        (PLANES * COLUMNS + index) * SPACING + usize::from(self.context[index]) % PATTERNS
+        (PLANES * COLUMNS + index) * SPACING + self.context[index] as usize % PATTERNS
     }
 
     #[inline(always)]
     pub(crate) fn head_row(&self) -> usize {
-        FIRST_HEAD + usize::from(self.head) % HEADS
+        FIRST_HEAD + self.head as usize % HEADS
     }
 }
 

@@ -1,14 +1,11 @@
 //! A look at what a test has left in the tables, for those who build a larger proof from it.
 
-use super::expansion::{Candidates, Expander};
+use super::expansion::Candidates;
 use super::forecast::Forecast;
 use super::node::Node;
-use super::search::Search;
 use super::{Discs, Solver};
 use crate::games::connect4::shape::Shape;
 use crate::platform::bits::Word;
-use crate::platform::cpu::Portable;
-use crate::platform::lanes::One;
 use crate::play::findings::Prospect;
 
 impl<S: Shape> Solver<'_, S> {
@@ -16,10 +13,7 @@ impl<S: Shape> Solver<'_, S> {
     /// searches nothing, and says nothing of use about a move that ends the game.
     pub(crate) fn survey(&self, discs: Discs<S::Word>, target: i32) -> Vec<Prospect> {
         let (driver, shape) = (&self.0, &self.0.shape);
-        let expander = Expander::<S, One<S::Word>>::new(Portable, *shape, driver.table);
-        let search = Search::new(expander, driver.order, &|_| false);
-        let mut evaluator = driver.evaluator();
-        evaluator.visit(Portable, driver.network, [discs.mover, discs.other]);
+        let mut lookahead = driver.lookahead();
         let occupied = discs.mover | discs.other;
 
         let prospect = |cell: u32| {
@@ -32,15 +26,14 @@ impl<S: Shape> Solver<'_, S> {
             };
             let moves = S::Word::bit(cell);
             let (node, mut open) = (Node { moves, ..node }, Candidates::new());
-            let score = search.first_look(&node, target, false, &mut open);
+            let score = lookahead.search.first_look(&node, target, false, &mut open);
             let Some(candidate) = open.first().filter(|_| score < target) else {
                 return Prospect::Settled(score >= target, 1.0);
             };
             let (key, their_target) = (candidate.key, candidate.target(target));
-            let child = [candidate.node.mover, candidate.node.other];
-            let answers = evaluator.forecast(Portable, driver.network, child, their_target);
+            let answers = lookahead.forecast(&candidate.node, their_target);
             let ours = |forecast: Forecast| forecast.swapped_if(!candidate.same_side);
-            if let Some(score) = search.known(candidate).decides(target) {
+            if let Some(score) = lookahead.search.known(candidate).decides(target) {
                 // The table's count leaves out what the proof found there already.
                 let fresh = ours(Forecast::with_doubt(answers, 0.0));
                 let cost = if score >= target {

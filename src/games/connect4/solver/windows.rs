@@ -11,7 +11,7 @@ const QUICK_SCORE: i32 = 7;
 /// with more empty cells than 7x6 has, where the test for a draw costs far more.
 const HIGH_SCORE: i32 = 12;
 /// Nor are wins looked for that are fewer than this many moves quicker than the guess.
-const NEAR_THE_GUESS: i32 = 4;
+const NEAR_THE_GUESS: i32 = 5;
 
 /// Answers questions about the score of one position.
 pub(crate) trait Examiner {
