@@ -21,7 +21,10 @@ pub(super) fn read(row: &Row, reading: &Reading, judge: &Judge) -> (String, Resu
     // A short cut for most lines of most files.
     let moves = is_digits(&row.text).then(|| ("moves", None, row.text.clone()));
     let board = || is_bare_board(&row.text).then(|| ("board", Some(row.text.clone()), "".into()));
-    if (row.form.is_empty() && *reading == Reading::default() && keeps(judge.options.notation))
+    let is_pons = judge.options.format == "pons" && !judge.options.is_picked;
+    let is_one_word = || is_pons && judge.packs() && !row.text.contains(' ');
+    let is_plain = row.form.is_empty() && (*reading == Reading::default() || is_one_word());
+    if (is_plain && keeps(judge.options.notation))
         && let Some(Ok(position)) = moves.or_else(board).map(|it| judge.play(it, None))
     {
         return (row.text.clone(), Ok(position));
@@ -113,6 +116,9 @@ fn notation(row: &Row, reading: &Reading, judge: &Judge) -> Result<Option<Notati
 
 /// The judge of another game, if `row` names one, or has words such as `8x7` or `Connect Five`.
 fn stated_game(row: &Row, judge: &Judge) -> Result<Option<Judge>> {
+    if row.fields.is_empty() {
+        return Ok(None);
+    }
     let (mut name, mut sizes, mut text) = (None, Vec::new(), String::new());
     for field @ Field { role, value, .. } in &row.fields {
         match (*role, value.parse::<f32>()) {

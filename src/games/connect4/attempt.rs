@@ -110,11 +110,15 @@ impl<'a, S: Shape> Attempt<'a, S> {
             true => f64::INFINITY,
             false => MOST_SPENT_ON_PROMISE,
         };
-        if let Some(leaf) = leaf
-            && (self.secures(position.into(), outcome, LEAF_NODES / 2)).is_none()
-        {
-            // What the table holds can lead the solver astray, so it repeats the search that
-            // priced the leaf.
+        if let Some(leaf) = leaf {
+            // Beyond the leaf, earlier moves have left most of the proof in the table.
+            if leaf != position.into()
+                && (self.secures(position.into(), outcome, LEAF_NODES / 2)).is_some()
+            {
+                return self.surest(turn);
+            }
+            // It repeats the search that priced the leaf. The large table could lead the solver
+            // astray, and its first use waits for the system's pages.
             let table = table_for(LEAF_NODES);
             let solver = Solver::new(self.rules.shape, &table);
             let mut repeat = Attempt { solver, ..*self };

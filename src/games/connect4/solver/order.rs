@@ -10,7 +10,7 @@ use super::children::Children;
 use super::node::{Candidate, win_score};
 use super::pairing::Pairing;
 use crate::games::connect4::shape::{MAX_SIDE, Shape};
-use crate::learn::layers::{add_row, dot};
+use crate::learn::layers::{add_row, rectified_dot};
 use crate::learn::weights::{BuiltIn, Model, built_in};
 use crate::platform::bits::{Bits, Word};
 use crate::platform::cpu::Cpu;
@@ -290,12 +290,7 @@ impl Order {
         for index in 0..CONTEXT_ROWS {
             add_row(cpu, &mut hidden, &self.0[input.context_row(index)]);
         }
-        let mut head = [0; HIDDEN];
-        add_row(cpu, &mut head, &self.0[input.head_row()]);
-        for unit in &mut hidden {
-            *unit = (*unit).max(0);
-        }
-        dot(&hidden, &head)
+        rectified_dot(cpu, hidden, &self.0[input.head_row()])
     }
 
     #[inline(always)]

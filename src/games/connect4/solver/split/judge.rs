@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::facts::Task;
 use super::part::{COLUMNS, LINES, Lines, MOVERS_PASS, Part, RESPONDERS_PASS, ROWS};
-use crate::learn::layers::{add_row, dot, subtract_row};
+use crate::learn::layers::{add_row, rectified_dot, subtract_row};
 use crate::learn::weights::{BuiltIn, Model, built_in};
 use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
@@ -126,12 +126,8 @@ impl Judge {
     /// The log-odds that the responder succeeds.
     #[inline(always)]
     pub(super) fn odds_of(&self, cpu: impl Cpu, mut sums: Sums, part: &Part, task: Task) -> i32 {
-        let ([bias, head_row], mut head) = (last_rows(part, task), [0; HIDDEN]);
+        let [bias, head] = last_rows(part, task);
         add_row(cpu, &mut sums, &self.0[bias]);
-        add_row(cpu, &mut head, &self.0[head_row]);
-        for unit in &mut sums {
-            *unit = (*unit).max(0);
-        }
-        dot(&sums, &head)
+        rectified_dot(cpu, sums, &self.0[head])
     }
 }
