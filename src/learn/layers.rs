@@ -47,7 +47,11 @@ pub(crate) fn dot<const N: usize>(inputs: &[i16; N], weights: &[i16; N]) -> i32 
 
 /// The output of a sparse layer with these `sums`: their positive parts, weighed by `head`.
 #[inline(always)]
-pub(crate) fn rectified_dot<const N: usize>(cpu: impl Cpu, mut sums: [i16; N], head: &[i8; N]) -> i32 {
+pub(crate) fn rectified_dot<const N: usize>(
+    cpu: impl Cpu,
+    mut sums: [i16; N],
+    head: &[i8; N],
+) -> i32 {
     let mut weights = [0; N];
     add_row(cpu, &mut weights, head);
     for sum in &mut sums {

@@ -21,7 +21,7 @@ use crate::cli::{Outcome, carry_out, say};
 use crate::games::checkers::tables;
 use crate::games::connect4;
 use crate::platform::threads;
-use network::Training;
+use network::{Role, Training};
 
 /// Makes the weights that are built into plyline.
 #[derive(Parser)]
@@ -39,8 +39,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Model {
-    /// The network of Connect Four, for src/games/connect4/network/network.weights
-    Network(Network),
+    /// The network that plays Connect Four, for src/games/connect4/network/player.weights
+    Player(Network),
+    /// The network that prices its proofs, for src/games/connect4/network/forecaster.weights
+    Forecaster(Network),
     /// The solver's move order, for src/games/connect4/solver/order.weights
     Order {
         /// The file to write
@@ -98,7 +100,8 @@ pub fn train() -> ExitCode {
     let threads = threads.map_or_else(threads::cores, NonZero::get);
     carry_out(move || {
         match model {
-            Model::Network(arguments) => network(&arguments, further, threads),
+            Model::Player(arguments) => network(Role::Player, &arguments, further, threads),
+            Model::Forecaster(arguments) => network(Role::Forecaster, &arguments, further, threads),
             Model::Order { out, choices } => write(&out, || Ok(order(choices, further, threads))),
             Model::Split { out, rounds } => write(&out, || Ok(split(rounds, further))),
             Model::Checkers(_) if further => Err("--further is for Connect Four only".into()),
@@ -117,10 +120,10 @@ fn checkers(arguments: &Checkers) -> Outcome<()> {
     })
 }
 
-fn network(arguments: &Network, further: bool, threads: usize) -> Outcome<()> {
+fn network(role: Role, arguments: &Network, further: bool, threads: usize) -> Outcome<()> {
     let in_folder = |error| format!("{}: {error}", arguments.dir.display());
-    let start = further.then_some(&connect4::network::BUILT_IN);
-    let mut training = Training::open(&arguments.dir, start).map_err(in_folder)?;
+    let start = further.then_some(role.built_in());
+    let mut training = Training::open(role, &arguments.dir, start).map_err(in_folder)?;
     loop {
         let name = arguments.out.display();
         fs::write(&arguments.out, training.weights())
@@ -133,11 +136,16 @@ fn network(arguments: &Network, further: bool, threads: usize) -> Outcome<()> {
             .round(arguments.samples as usize, threads)
             .map_err(in_folder)?;
         let [points, targets, best_moves, costs] = errors.means();
+        let (error, second) = match role {
+            Role::Player => (
+                points,
+                format!("{:.0}% of best moves were missed", 100.0 * best_moves),
+            ),
+            Role::Forecaster => (targets, format!("costs were {costs:.2} doublings off")),
+        };
+        let round = training.rounds();
         say(format_args!(
-            "Round {}: on its new samples, squared errors were {points:.4} in games and {targets:.4} \
-             at targets; {:.0}% of best moves were missed; costs were {costs:.2} doublings off",
-            training.rounds(),
-            100.0 * best_moves
+            "Round {round}: on its new samples, the squared error was {error:.4}, and {second}"
         ));
     }
 }

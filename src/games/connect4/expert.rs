@@ -73,7 +73,7 @@ impl<S: Shape> Expert for Connect4<S> {
         let is_early = self.plies_left(position) > Some(FEW_EMPTY_CELLS);
         let shelf = self.shelf.as_ref().filter(|_| is_early);
         let mut weights = super::solver::weights(&self.shape);
-        weights.push(&super::network::BUILT_IN);
+        weights.push(&super::network::PLAYER);
         crate::platform::host::Needs {
             weights,
             book: shelf.and_then(|shelf| Some(&shelf.built_in?.file)),

@@ -68,7 +68,7 @@ impl<S: Shape> Connect4<S> {
 
 impl<S: Shape, const SPECIAL: bool> Connect4<S, SPECIAL> {
     pub(super) fn of(variant: Variant, shape: S) -> Self {
-        let network = Weights::BuiltIn(&network::BUILT_IN);
+        let network = Weights::BuiltIn(&network::PLAYER);
         Self {
             shape,
             variant,

@@ -44,7 +44,10 @@ pub(crate) trait Cpu: Copy + Send + Sync + 'static {
     /// As [`Self::add_bytes`], for twice as many.
     #[inline(always)]
     fn add_more_bytes(self, sums: [[i16; 16]; 2], bytes: &[[i8; 16]; 2]) -> [[i16; 16]; 2] {
-        [self.add_bytes(sums[0], &bytes[0]), self.add_bytes(sums[1], &bytes[1])]
+        [
+            self.add_bytes(sums[0], &bytes[0]),
+            self.add_bytes(sums[1], &bytes[1]),
+        ]
     }
 
     /// Adds to each sum the dot product of `pair` and that sum's `weights`, wrapping.

@@ -1,6 +1,23 @@
-//! The boards that the network learns on, and how much it does in each round.
+//! The boards that the networks learn on, and how much they do in each round.
 
 use super::sample::Size;
+use crate::games::connect4::network::{FORECASTER, Network, PLAYER};
+
+/// Which of the two networks learns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Player,
+    Forecaster,
+}
+
+impl Role {
+    pub(crate) fn built_in(self) -> &'static Network {
+        match self {
+            Self::Player => &PLAYER,
+            Self::Forecaster => &FORECASTER,
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Subject {
@@ -11,14 +28,14 @@ pub(super) enum Subject {
 
 /// Each board with its shares of the games, and of both the drills and the proofs.
 pub(super) const BOARDS: [(Size, [usize; 2]); 27] = [
-    ([7, 6, 4], [18, 7]),
+    ([7, 6, 4], [10, 7]),
     ([8, 7, 4], [30, 6]),
-    ([9, 7, 4], [10, 5]),
+    ([9, 7, 4], [12, 5]),
     ([9, 4, 4], [0, 2]),
     ([10, 4, 4], [0, 2]),
     ([11, 4, 4], [1, 3]),
     ([13, 4, 4], [1, 3]),
-    ([8, 5, 4], [0, 2]),
+    ([8, 5, 4], [1, 2]),
     ([9, 5, 4], [1, 3]),
     ([10, 5, 4], [1, 3]),
     ([12, 5, 4], [0, 1]),
@@ -26,7 +43,7 @@ pub(super) const BOARDS: [(Size, [usize; 2]); 27] = [
     ([9, 6, 4], [2, 4]),
     ([10, 6, 4], [1, 3]),
     ([7, 7, 4], [1, 3]),
-    ([6, 8, 4], [0, 2]),
+    ([6, 8, 4], [1, 2]),
     ([7, 8, 4], [1, 3]),
     ([8, 8, 4], [2, 4]),
     ([6, 9, 4], [1, 2]),
@@ -56,15 +73,17 @@ pub(super) struct Share {
 }
 
 /// The shares of a round that has about `samples` at its full size. Rounds count from 1.
-pub(super) fn shares(round: u32, samples: usize) -> Vec<Share> {
+pub(super) fn shares(role: Role, round: u32, samples: usize) -> Vec<Share> {
     let mut shares = Vec::new();
     for (size, [games, targets]) in BOARDS {
         // The samples of one proof are much alike, so they only keep the drills' costs honest.
-        let parts = [
-            (Subject::Games, games, 13),
-            (Subject::Drills, targets, 18),
-            (Subject::Proofs, targets, 1),
-        ];
+        let parts = match role {
+            Role::Player => vec![(Subject::Games, games, 1)],
+            Role::Forecaster => vec![
+                (Subject::Drills, targets, 18),
+                (Subject::Proofs, targets, 1),
+            ],
+        };
         for (subject, count, samples) in parts {
             shares.extend(std::iter::repeat_n(
                 Share {

@@ -115,7 +115,7 @@ impl<S: Shape> Teacher<'_, S> {
     }
 
     fn solve(&self, position: &Position<S::Word>) -> Option<f32> {
-        let mut solver = Self::solver(&self.rules, self.solver_memory);
+        let mut solver = self.solver(self.solver_memory);
         let most = match S::IS_STANDARD {
             true => STANDARD_SOLVER_NODES,
             false => SOLVER_NODES,

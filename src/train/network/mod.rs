@@ -1,4 +1,4 @@
-//! Trains the network. Each round plays games, drills and proofs with the weights
+//! Trains a network. Each round plays games, or else drills and proofs, with the weights
 //! so far, and then learns from the recent rounds. Every finished round is kept in a folder.
 
 mod course;
@@ -12,17 +12,19 @@ use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use bytemuck::fill_zeroes;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
+pub(crate) use course::Role;
 use course::{BOARDS, Share, Subject};
 use sample::{Sample, Size};
 pub(crate) use student::Errors;
 use student::{Desk, Student};
 use teacher::Teacher;
 
-use crate::games::connect4::network::Network;
+use crate::games::connect4::network::{FORECASTER, Network, PLAYER};
 use crate::games::connect4::position::Connect4;
 use crate::games::connect4::shape::{Custom, Shape, Standard};
 use crate::learn::weights::{self, Weights};
@@ -41,6 +43,7 @@ const SEARCH_BUCKETS: usize = 1 << 12;
 const SOLVER_BUCKETS: usize = 1 << 16;
 
 pub(crate) struct Training {
+    role: Role,
     folder: PathBuf,
     /// The rounds that are finished.
     rounds: u32,
@@ -53,9 +56,10 @@ pub(crate) struct Training {
 
 impl Training {
     /// Goes on from the last round that was finished in `folder`, or else from `start`.
-    pub(crate) fn open(folder: &Path, start: Option<&Network>) -> io::Result<Self> {
+    pub(crate) fn open(role: Role, folder: &Path, start: Option<&Network>) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let mut training = Self {
+            role,
             folder: folder.to_owned(),
             rounds: 0,
             head_start: start.map_or(0, |_| course::HEAD_START),
@@ -89,7 +93,17 @@ impl Training {
 
     /// The file of the weights so far.
     pub(crate) fn weights(&self) -> Vec<u8> {
-        weights::encode(&*self.student.round())
+        // What the role has no use for is left as zeros, which cost nothing to download.
+        let mut network = self.student.round();
+        let (of_games, of_proofs) = network.heads.split_at_mut(2);
+        match self.role {
+            Role::Player => fill_zeroes(of_proofs),
+            Role::Forecaster => {
+                fill_zeroes(of_games);
+                fill_zeroes(&mut network.rankers);
+            }
+        }
+        weights::encode(&*network)
     }
 
     /// Makes about `samples`, and learns. Returns its errors on the new samples before it had.
@@ -97,7 +111,7 @@ impl Training {
         let round = self.rounds + 1;
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64((self.head_start + round).into());
         let network = Weights::InTraining(self.student.round().into());
-        let shares = course::shares(self.head_start + round, samples);
+        let shares = course::shares(self.role, self.head_start + round, samples);
         let samples = make_samples(&network, shares, threads, rng);
         fs::write(self.path(round, "samples"), bytemuck::cast_slice(&samples))?;
 
@@ -129,7 +143,11 @@ impl Training {
     }
 
     fn path(&self, round: u32, extension: &str) -> PathBuf {
-        self.folder.join(format!("round-{round}.{extension}"))
+        let role = match self.role {
+            Role::Player => "player",
+            Role::Forecaster => "forecaster",
+        };
+        self.folder.join(format!("{role}-{round}.{extension}"))
     }
 }
 
@@ -165,12 +183,17 @@ fn teach<S: Shape>(shape: S, network: &Weights<Network>, share: Share, seed: u64
         .map(|_| Bucket::default())
         .collect();
     let (search_memory, solver_memory) = memory.split_at(SEARCH_BUCKETS);
+    let (player, forecaster) = match share.subject {
+        Subject::Games => (network.clone(), &FORECASTER),
+        Subject::Drills | Subject::Proofs => (Weights::BuiltIn(&PLAYER), &**network),
+    };
     let mut teacher = Teacher {
         size: share.size,
         rules: Connect4 {
-            network: network.clone(),
+            network: player,
             ..Connect4::new(shape)
         },
+        forecaster,
         search_memory,
         solver_memory,
         age: 0,
@@ -246,28 +269,31 @@ fn learn_batch(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::connect4::network::BUILT_IN;
 
     #[test]
     fn it_starts_from_the_very_weights_that_it_is_given() {
-        let folder = tempfile::tempdir().unwrap();
-        let training = Training::open(folder.path(), Some(&BUILT_IN)).unwrap();
-        assert!(training.weights() == weights::encode(&BUILT_IN));
+        for role in [Role::Player, Role::Forecaster] {
+            let folder = tempfile::tempdir().unwrap();
+            let training = Training::open(role, folder.path(), Some(role.built_in())).unwrap();
+            assert!(training.weights() == weights::encode(role.built_in()));
+        }
     }
 
     #[test]
     fn it_learns_and_a_resumed_run_equals_an_unbroken_one() {
-        let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        let mut unbroken = Training::open(folders[0].path(), None).unwrap();
-        let errors = [(); 2].map(|()| unbroken.round(2000, 1).unwrap().means());
-        assert!(errors[1][3] < errors[0][3], "{errors:?}");
-        for rounds in 0..2 {
-            let mut resumed = Training::open(folders[1].path(), None).unwrap();
-            assert_eq!(resumed.rounds(), rounds);
-            resumed.round(2000, 2).unwrap();
-            assert_eq!(resumed.weights() == unbroken.weights(), rounds == 1);
-            // What a kill in the middle of the next round leaves.
-            fs::write(resumed.path(rounds + 2, "samples"), b"cut").unwrap();
+        for (role, error) in [(Role::Player, 2), (Role::Forecaster, 3)] {
+            let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+            let mut unbroken = Training::open(role, folders[0].path(), None).unwrap();
+            let errors = [(); 2].map(|()| unbroken.round(8000, 1).unwrap().means());
+            assert!(errors[1][error] < errors[0][error], "{errors:?}");
+            for rounds in 0..2 {
+                let mut resumed = Training::open(role, folders[1].path(), None).unwrap();
+                assert_eq!(resumed.rounds(), rounds);
+                resumed.round(8000, 2).unwrap();
+                assert_eq!(resumed.weights() == unbroken.weights(), rounds == 1);
+                // What a kill in the middle of the next round leaves.
+                fs::write(resumed.path(rounds + 2, "samples"), b"cut").unwrap();
+            }
         }
     }
 }

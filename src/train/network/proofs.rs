@@ -27,7 +27,7 @@ const MOVE_NODES: u64 = 20;
 
 impl<S: Shape> Teacher<'_, S> {
     pub(super) fn teach_drills(&mut self) {
-        let solver = Self::solver(&self.rules, &self.solver_memory[..DRILL_BUCKETS]);
+        let solver = self.solver(&self.solver_memory[..DRILL_BUCKETS]);
         let kinds = [Kind::NearTheScore, Kind::OfTheScore, Kind::OfTheBoard];
         for (kind, lines) in kinds.into_iter().zip(DRILLS) {
             for exercise in solver.0.drill(kind, lines, &mut self.rng).iter().flatten() {
@@ -49,6 +49,7 @@ impl<S: Shape> Teacher<'_, S> {
             history.push(&self.rules, careful.flatten().map_or(random, |(mv, _)| mv));
         }
 
+        let mut solver = self.solver(self.solver_memory);
         let (size, samples) = (self.size, Mutex::new(&mut self.samples));
         let pupil = |proof: Exercise<S::Word>| {
             let nodes = proof.nodes[0] + proof.nodes[1];
@@ -59,7 +60,6 @@ impl<S: Shape> Teacher<'_, S> {
             }
         };
         let most_nodes = (LEAST_EFFORT * 32_f64.powf(self.rng.random::<f64>().powi(2))) as u64;
-        let mut solver = Self::solver(&self.rules, self.solver_memory);
         solver.0.pupil = Some(&pupil);
         while (0..3).all(|_| history.pop()) {
             let give_up = &|nodes| nodes >= most_nodes;

@@ -4,6 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
 
 use super::sample::{Sample, Size};
+use crate::games::connect4::network::Network;
 use crate::games::connect4::position::{Connect4, Position};
 use crate::games::connect4::shape::Shape;
 use crate::games::connect4::solver::Solver;
@@ -16,6 +17,7 @@ use crate::search::{Budget, Control, Job, Monitor, Score, Search, Style, Table};
 pub(super) struct Teacher<'a, S: Shape> {
     pub(super) size: Size,
     pub(super) rules: Connect4<S>,
+    pub(super) forecaster: &'a Network,
     pub(super) search_memory: &'a [Bucket],
     pub(super) solver_memory: &'a [Bucket],
     /// Tells one game's entries in the search's table from the last one's.
@@ -24,11 +26,10 @@ pub(super) struct Teacher<'a, S: Shape> {
     pub(super) samples: Vec<Sample>,
 }
 
-impl<S: Shape> Teacher<'_, S> {
-    /// A solver that plans by the network that is learning.
-    pub(super) fn solver<'b>(rules: &'b Connect4<S>, memory: &'b [Bucket]) -> Solver<'b, S> {
-        let mut solver = Solver::new(rules.shape, memory);
-        solver.0.network = &rules.network;
+impl<'a, S: Shape> Teacher<'a, S> {
+    pub(super) fn solver(&self, memory: &'a [Bucket]) -> Solver<'a, S> {
+        let mut solver = Solver::new(self.rules.shape, memory);
+        solver.0.network = self.forecaster;
         solver
     }
 

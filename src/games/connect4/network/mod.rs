@@ -1,5 +1,5 @@
-//! The network that judges positions and ranks moves on every board. It only guides: no proof
-//! rests on it.
+//! The two networks that serve every board. The *player* judges positions and ranks moves for the
+//! search, and the *forecaster* prices proofs for the solver. They only guide: no proof rests on them.
 //!
 //! If the board were filled, one side would play the last disc. Call it the *follower*: by always
 //! answering in the same column it gets the top row and every second row below, its *home rows*.
@@ -75,8 +75,11 @@ impl Model for Network {
     const NAME: &str = "connect4 network";
 }
 
-/// Made by `plyline-train network`.
-pub(crate) static BUILT_IN: BuiltIn<Network> = built_in!("games/connect4/network/network.weights");
+/// Made by `plyline-train player`. Its heads for proofs are zero.
+pub(crate) static PLAYER: BuiltIn<Network> = built_in!("games/connect4/network/player.weights");
+/// Made by `plyline-train forecaster`. It has only the heads for proofs.
+pub(crate) static FORECASTER: BuiltIn<Network> =
+    built_in!("games/connect4/network/forecaster.weights");
 
 /// The leader's and the follower's discs, and the number of empty cells.
 #[inline(always)]

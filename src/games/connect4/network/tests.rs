@@ -114,11 +114,12 @@ fn a_line_picks_a_pattern_just_when_one_side_could_complete_it() {
 #[test]
 fn every_instruction_set_gives_the_same_answers() {
     fn answers<S: Shape>(cpu: impl Cpu, shape: S) -> Vec<i32> {
-        let (mut evaluator, mut answers) = (Evaluator::new(shape, &BUILT_IN), Vec::new());
+        let (mut evaluator, mut answers) = (Evaluator::new(shape, &PLAYER), Vec::new());
+        let mut forecaster = Evaluator::new(shape, &FORECASTER);
         for (index, discs) in walk(shape, 200).into_iter().enumerate() {
-            answers.push(evaluator.value(cpu, &BUILT_IN, discs));
-            answers.extend(evaluator.forecast(cpu, &BUILT_IN, discs, index as i32 % 21 - 10));
-            let ranking = evaluator.ranking(cpu, &BUILT_IN, discs);
+            answers.push(evaluator.value(cpu, &PLAYER, discs));
+            answers.extend(forecaster.forecast(cpu, &FORECASTER, discs, index as i32 % 21 - 10));
+            let ranking = evaluator.ranking(cpu, &PLAYER, discs);
             answers.extend(
                 shape
                     .playable(discs[0] | discs[1])
@@ -147,7 +148,8 @@ fn every_instruction_set_gives_the_same_answers() {
 fn the_built_in_weights_know_who_wins_on_boards_of_both_parities() {
     fn check<S: Shape>(shape: S) {
         let table: Vec<Bucket> = (0..1 << 14).map(|_| Bucket::default()).collect();
-        let mut evaluator = Evaluator::new(shape, &BUILT_IN);
+        let mut evaluator = Evaluator::new(shape, &PLAYER);
+        let mut forecaster = Evaluator::new(shape, &FORECASTER);
         let (mut rng, mut asked, mut right) = (Xoshiro256PlusPlus::seed_from_u64(1), 0, [0; 2]);
         while asked < 200 {
             let mut game = Some(Discs::NONE);
@@ -164,8 +166,8 @@ fn the_built_in_weights_know_who_wins_on_boards_of_both_parities() {
             let score = Solver::new(shape, &table).score(discs, &|_| false).unwrap();
             if score != 0 {
                 asked += 1;
-                let value = evaluator.value(Portable, &BUILT_IN, [mover, other]);
-                let [odds, ..] = evaluator.forecast(Portable, &BUILT_IN, [mover, other], 1);
+                let value = evaluator.value(Portable, &PLAYER, [mover, other]);
+                let [odds, ..] = forecaster.forecast(Portable, &FORECASTER, [mover, other], 1);
                 right[0] += u32::from(value.signum() == score.signum());
                 right[1] += u32::from(odds.signum() == score.signum());
             }

@@ -25,7 +25,10 @@ impl<'a, S: Shape> Driver<'a, S> {
         self.lookahead_in(Portable)
     }
 
-    pub(crate) fn lookahead_in<L: Lanes<Word = S::Word>>(&self, cpu: L::Cpu) -> Lookahead<'a, S, L> {
+    pub(crate) fn lookahead_in<L: Lanes<Word = S::Word>>(
+        &self,
+        cpu: L::Cpu,
+    ) -> Lookahead<'a, S, L> {
         let expander = Expander::new(cpu, self.shape, self.table);
         Lookahead {
             search: Search::new(expander, self.order, &|_| false),
@@ -58,14 +61,19 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Lookahead<'_, S, L> {
     }
 
     /// The moves that need a search, best first. `None` if another reaches `target` without one.
-    pub(crate) fn moves(&mut self, node: &Node<S::Word>, target: i32) -> Option<Candidates<S::Word>> {
+    pub(crate) fn moves(
+        &mut self,
+        node: &Node<S::Word>,
+        target: i32,
+    ) -> Option<Candidates<S::Word>> {
         let mut candidates = Candidates::new();
         if self.search.first_look(node, target, true, &mut candidates) >= target {
             return None;
         }
         sort_few(&mut candidates, |candidate| -candidate.priority);
         let cpu = self.search.expander.cpu;
-        self.evaluator.visit(cpu, self.network, [node.mover, node.other]);
+        self.evaluator
+            .visit(cpu, self.network, [node.mover, node.other]);
         Some(candidates)
     }
 

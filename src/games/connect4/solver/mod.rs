@@ -113,12 +113,16 @@ pub(crate) fn target(outcome: Outcome) -> i32 {
 /// Called on every thread several times a millisecond with the solver's node count. `true` gives up.
 pub(crate) type GiveUp<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 
-/// The weights that the solver reads beside the network's.
+/// The weights that the solver reads.
 #[cfg(all(feature = "worker", target_family = "wasm"))]
 pub(super) fn weights(shape: &impl Shape) -> Vec<&'static dyn crate::platform::host::Fetch> {
     match split::suits(shape) {
-        true => vec![&order::BUILT_IN, &split::judge::BUILT_IN],
-        false => vec![&order::BUILT_IN],
+        true => vec![
+            &network::FORECASTER,
+            &order::BUILT_IN,
+            &split::judge::BUILT_IN,
+        ],
+        false => vec![&network::FORECASTER, &order::BUILT_IN],
     }
 }
 
@@ -139,7 +143,7 @@ impl<'a, S: Shape> Solver<'a, S> {
             shape,
             table,
             order: &order::BUILT_IN,
-            network: &network::BUILT_IN,
+            network: &network::FORECASTER,
             forecasts: Forecasts(forecasts),
             splitter: (!facts.is_empty()).then(|| Splitter::new(facts)),
             evaluator: OnceLock::new(),

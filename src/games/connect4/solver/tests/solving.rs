@@ -120,9 +120,9 @@ fn plans_by_any_network_agree_with_the_plain_search() {
             planned += 1;
             // Fifteen buckets leave no room for forecasts.
             for (network, size) in [
-                (&network::BUILT_IN, 5000),
+                (&network::FORECASTER, 5000),
                 (noise, 5000),
-                (&network::BUILT_IN, 15),
+                (&network::FORECASTER, 15),
             ] {
                 let buckets = table(size);
                 let mut solver = Solver::new(shape, &buckets);
