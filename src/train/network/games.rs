@@ -17,9 +17,7 @@ use crate::search::{Score, Searchable};
 
 /// Many quick games teach more than fewer careful ones.
 const MOVE_NODES: u64 = 40;
-const SOLVER_NODES: u64 = 190;
-/// On 7x6 that many reach back to the positions on which a search in the opening ends.
-const STANDARD_SOLVER_NODES: u64 = 600;
+const SOLVER_NODES: u64 = 600;
 /// The share of an unsolved position's label that comes from the label of the next position.
 const HINDSIGHT: f32 = 0.8;
 /// With fewer empty cells the search sees to the end anyway.
@@ -116,11 +114,9 @@ impl<S: Shape> Teacher<'_, S> {
 
     fn solve(&self, position: &Position<S::Word>) -> Option<f32> {
         let mut solver = self.solver(self.solver_memory);
-        let most = match S::IS_STANDARD {
-            true => STANDARD_SOLVER_NODES,
-            false => SOLVER_NODES,
-        };
-        let solution = solver.solve(position.into(), Precision::Weak, &|nodes| nodes >= most);
+        let solution = solver.solve(position.into(), Precision::Weak, &|nodes| {
+            nodes >= SOLVER_NODES
+        });
         Some(f32::from(solution.outcome()? as u8) / 2.0)
     }
 }

@@ -9,9 +9,12 @@ use crate::games::connect4::shape::Shape;
 
 /// Many positions are solved before a guess would have paid for the network's start.
 const NODES_UNGUESSED: u64 = 200;
-/// A guess at a dearer proof is checked by a look through this many choices.
+/// Where a proof looks dearer than this, a guess at the distance is corrected...
 const NODES_WORTH_A_LOOK: f32 = 200.0;
+/// ...by a look through this many choices...
 const CHOICES: u32 = 2;
+/// ...and by at most this much, since nothing can stop the look.
+const MOST_CORRECTION: i32 = 6;
 
 pub(super) struct Inquiry<'a, 'b, S: Shape> {
     /// The driver's nodes before the first test.
@@ -49,12 +52,14 @@ impl<S: Shape> Examiner for Inquiry<'_, '_, S> {
         let (node, is_swapped) = Node::at_next_choice(&self.driver.shape, self.node.discs())?;
         let (mut lookahead, bounds) = (self.driver.lookahead(), bounds.swapped_if(is_swapped));
         let mut score = lookahead.likely_score(&node, bounds);
-        if Forecast::new(lookahead.forecast(&node, score)).reach > NODES_WORTH_A_LOOK {
-            let mut reaches = |target| lookahead.look(&node, target, CHOICES, [0, 1]).0 > 0;
-            let higher = (score + 1..=bounds.upper).take_while(|&target| reaches(target));
-            let higher = higher.last();
-            let lower = || (bounds.lower + 1..=score).rfind(|&target| reaches(target));
-            score = higher.or_else(lower).unwrap_or(bounds.lower);
+        if precision == Precision::Exact
+            && Forecast::new(lookahead.forecast(&node, score)).reach > NODES_WORTH_A_LOOK
+        {
+            let lowest = bounds.lower.max(score - MOST_CORRECTION);
+            let highest = bounds.upper.min(score + MOST_CORRECTION);
+            let mut reaches = |&target: &i32| lookahead.look(&node, target, CHOICES, [0, 1]).0 > 0;
+            let higher = (score + 1..=highest).take_while(&mut reaches).last();
+            score = (higher.or_else(|| (lowest + 1..=score).rfind(reaches))).unwrap_or(lowest);
         }
         let target = match score {
             // Whether the favourite wins may be all that is asked, and is half the proof of a draw.
