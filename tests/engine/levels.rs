@@ -52,7 +52,7 @@ fn opening(engine: &mut Engine, threads: u32) -> Vec<String> {
         engine.send(&format!("move {name}"));
         name
     };
-    (0..6).map(next).collect()
+    (0..12).map(next).collect()
 }
 
 #[test]
