@@ -281,7 +281,7 @@ mod tests {
 
     #[test]
     fn it_learns_and_a_resumed_run_equals_an_unbroken_one() {
-        for (role, error) in [(Role::Player, 0), (Role::Forecaster, 3)] {
+        for (role, error) in [(Role::Player, 0), (Role::Forecaster, 1)] {
             let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
             let mut unbroken = Training::open(role, folders[0].path(), None).unwrap();
             let errors = [(); 2].map(|()| unbroken.round(8000, 1).unwrap().means());
