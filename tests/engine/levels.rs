@@ -48,11 +48,13 @@ fn from_level_three_no_win_or_block_in_one_is_missed() {
 fn opening(engine: &mut Engine, threads: u32) -> Vec<String> {
     engine.send(&format!("setoption name Threads value {threads}; newgame"));
     let next = |_| {
-        let name = engine.best("go depth 30").pv.remove(0);
-        engine.send(&format!("move {name}"));
-        name
+        (engine.query("gameover") == "false").then(|| {
+            let name = engine.best("go depth 30").pv.remove(0);
+            engine.send(&format!("move {name}"));
+            name
+        })
     };
-    (0..12).map(next).collect()
+    (0..12).map_while(next).collect()
 }
 
 #[test]
