@@ -72,8 +72,12 @@ export class Downloads {
     if (state === "loading" && bytes <= SMALL_BYTES) await this.fetch(file);
   }
 
+  /** Small files that are still loading start again too, since they may be on the same dead line. */
   retry() {
-    for (const entry of this.#entries.values()) if (/stalled|failed/.test(entry.news.state)) this.#attempt(entry);
+    for (const entry of this.#entries.values()) {
+      const { state, bytes } = entry.news;
+      if (state === "loading" ? bytes <= SMALL_BYTES : state !== "arrived") this.#attempt(entry);
+    }
   }
 
   close() {
