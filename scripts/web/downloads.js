@@ -72,9 +72,11 @@ export class Downloads {
     if (state === "loading" && bytes <= SMALL_BYTES) await this.fetch(file);
   }
 
-  /** Small files that are still loading start again too, since they may be on the same dead line. */
+  /** If any is in trouble, small files that are loading start again too: they may be on the same dead line. */
   retry() {
-    for (const entry of this.#entries.values()) {
+    const entries = [...this.#entries.values()];
+    if (!entries.some(({ news }) => /stalled|failed/.test(news.state))) return;
+    for (const entry of entries) {
       const { state, bytes } = entry.news;
       if (state === "loading" ? bytes <= SMALL_BYTES : state !== "arrived") this.#attempt(entry);
     }
