@@ -110,7 +110,7 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Lookahead<'_, S, L> {
         for _ in 0..(filled * shape.cells() as f32) as u32 + rng.random_range(0..6) {
             discs = discs.after(Node::new(shape, discs).ok()?.moves.ones().choose(rng)?);
         }
-        Some(Node::at_next_choice(shape, discs)?.0)
+        Some(discs.settle(shape).ok()?.0)
     }
 
     fn run(&mut self, mut node: Node<S::Word>, rng: &mut impl Rng) -> Vec<Exercise<S::Word>> {
@@ -139,7 +139,7 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Lookahead<'_, S, L> {
             }
             let random = node.moves.ones().choose(rng);
             let cell = best.filter(|_| !rng.random_bool(straying)).or(random);
-            let next = cell.and_then(|cell| Node::at_next_choice(&shape, node.discs().after(cell)));
+            let next = cell.and_then(|cell| node.discs().after(cell).settle(&shape).ok());
             let Some((next, same_side)) = next else {
                 steps.push((exercise, None));
                 break;

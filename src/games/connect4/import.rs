@@ -149,7 +149,8 @@ fn entry<S: Shape>(rules: &Connect4<S>, claimed: &Claimed) -> Result<Option<Entr
     let bounds = bounds.ok_or_else(impossible)?;
     match discs.settle(shape) {
         Err(score) => bounds.and(Bounds::exactly(score)).map(|_| None),
-        Ok((choice, is_swapped)) => {
+        Ok((node, is_swapped)) => {
+            let choice = node.discs();
             let possible = Bounds::of_quiet(choice.empty_cells(shape));
             let bounds = possible.and(bounds.swapped_if(is_swapped));
             bounds.map(|bounds| (bounds != possible).then(|| (Key::of(shape, choice), bounds)))

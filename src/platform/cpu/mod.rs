@@ -91,11 +91,16 @@ mod tests {
 
     use super::*;
     use crate::platform::bits::scramble;
-    use crate::platform::lanes::{Vectorise, cpu_or_skip};
+    use crate::platform::lanes::{Lanes, Vectorise, cpu_or_skip};
 
     #[test]
     fn kernels_wrap_as_plain_arithmetic_does() {
-        let Some(cpu) = cpu_or_skip::<<u64 as Vectorise>::Simd>() else {
+        agrees_with_portable::<<u64 as Vectorise>::Simd>();
+        agrees_with_portable::<<u64 as Vectorise>::Widest>();
+    }
+
+    fn agrees_with_portable<L: Lanes>() {
+        let Some(cpu) = cpu_or_skip::<L>() else {
             return;
         };
         for round in 0..500 {
@@ -107,6 +112,10 @@ mod tests {
             let (sums, bytes) = (from_fn(number), from_fn(|at| (number(at + 16) >> 8) as i8));
             let added = Portable.add_bytes(sums, &bytes);
             assert_eq!(cpu.run(|| cpu.add_bytes(sums, &bytes)), added);
+
+            let (sums, bytes) = ([sums, added], [bytes, bytes.map(|byte| !byte)]);
+            let added = Portable.add_more_bytes(sums, &bytes);
+            assert_eq!(cpu.run(|| cpu.add_more_bytes(sums, &bytes)), added);
 
             let pair_at = |at: usize| [number(32 + 2 * at), number(33 + 2 * at)];
             let sums = from_fn(|at| i32::from(number(at)) << 16);

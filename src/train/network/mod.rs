@@ -24,7 +24,7 @@ pub(crate) use student::Errors;
 use student::{Desk, Student};
 use teacher::Teacher;
 
-use crate::games::connect4::network::{FORECASTER, Network, PLAYER};
+use crate::games::connect4::network::{FORECASTER, GAME_HEADS, Network, PLAYER};
 use crate::games::connect4::position::Connect4;
 use crate::games::connect4::shape::{Custom, Shape, Standard};
 use crate::learn::weights::{self, Weights};
@@ -95,7 +95,7 @@ impl Training {
     pub(crate) fn weights(&self) -> Vec<u8> {
         // What the role has no use for is left as zeros, which cost nothing to download.
         let mut network = self.student.round();
-        let (of_games, of_proofs) = network.heads.split_at_mut(2);
+        let (of_games, of_proofs) = network.heads.split_at_mut(GAME_HEADS);
         match self.role {
             Role::Player => fill_zeroes(of_proofs),
             Role::Forecaster => {
@@ -277,6 +277,25 @@ mod tests {
             let training = Training::open(role, folder.path(), Some(role.built_in())).unwrap();
             assert!(training.weights() == weights::encode(role.built_in()));
         }
+    }
+
+    #[test]
+    fn a_forecaster_learns_what_proofs_cost() {
+        let teacher = Weights::BuiltIn(&FORECASTER);
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+        let [seen, unseen] = [(); 2].map(|()| {
+            let share = Share {
+                size: [7, 6, 4],
+                subject: Subject::Drills,
+                samples: 4000,
+            };
+            make_samples(&teacher, vec![share], 1, rng)
+        });
+        let mut adam = Adam::new(Student::untrained(rng), TUNING);
+        let [.., before] = learn(&mut adam, &[&unseen], BATCH, 0.0, rng).means();
+        learn(&mut adam, &[&seen], 40 * BATCH, 0.004, rng);
+        let [.., after] = learn(&mut adam, &[&unseen], BATCH, 0.0, rng).means();
+        assert!(after < before / 2.0, "{before} {after}");
     }
 
     #[test]

@@ -255,10 +255,11 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Walk<'_, S, L> {
 
     /// Follows some of the moves of a node that misses `target`.
     fn failing(&mut self, node: &Node<S::Word>, target: i32, nodes: u64) {
-        if target > 0 && guard::upper_bound(&self.shape, node, target).is_some() {
-            return;
+        let mut node = *node;
+        if target > 0 {
+            guard::prune(&self.shape, &mut node, target);
         }
-        let moves = self.moves(node, target);
+        let moves = self.moves(&node, target);
         for (candidate, _) in &moves {
             if self.rng.random::<f64>() * (moves.len() as f64) < BRANCHING {
                 self.follow(candidate, target, false, nodes);

@@ -72,9 +72,10 @@ impl<S: Shape> Cut<'_, S> {
     /// Puts the outcome of `claim` into the book, and takes on its duties.
     fn hold(&self, discs: Discs<S::Word>, claim: Bounds) -> Result<()> {
         let shape = &self.shape;
-        let Ok((discs, is_swapped)) = discs.settle(shape) else {
+        let Ok((node, is_swapped)) = discs.settle(shape) else {
             return Ok(());
         };
+        let discs = node.discs();
         let (key, claim) = (Key::of(shape, discs), claim.swapped_if(is_swapped));
         let mut held = lock(&self.held);
         let known = (held.entry(key)).or_insert(Bounds::of_quiet(discs.empty_cells(shape)));
@@ -118,8 +119,10 @@ impl<S: Shape> Cut<'_, S> {
 
     /// Whether the book so far gives `target` to the side that has just moved.
     fn gives(&self, discs: Discs<S::Word>, target: i32) -> bool {
-        discs.settle(&self.shape).is_ok_and(|(discs, is_swapped)| {
-            let held = lock(&self.held).get(&Key::of(&self.shape, discs)).copied();
+        discs.settle(&self.shape).is_ok_and(|(node, is_swapped)| {
+            let held = lock(&self.held)
+                .get(&Key::of(&self.shape, node.discs()))
+                .copied();
             held.is_some_and(|bounds| bounds.swapped_if(!is_swapped).lower >= target)
         })
     }

@@ -154,7 +154,7 @@ impl<S: Shape> Tree<S> {
             let score = |&key: &Key<S::Word>| {
                 let discs = key.discs(shape);
                 let (choice, sign) = match discs.settle(shape) {
-                    Ok((choice, is_swapped)) => (choice, if is_swapped { -1 } else { 1 }),
+                    Ok((node, is_swapped)) => (node.discs(), if is_swapped { -1 } else { 1 }),
                     Err(score) => return Some(score as i16),
                 };
                 let in_journal = || Some(sign * solved(Key::of(shape, choice))?);

@@ -1,5 +1,6 @@
 //! Which rows of weights a position picks, kept up to date as discs are added.
 
+use super::GAME_HEADS;
 use super::columns::{self, Column};
 use super::lines::{self, Lines};
 use crate::games::connect4::shape::{MAX_SIDE, Shape};
@@ -48,7 +49,7 @@ impl Question {
         let goal = target.max(1 - target);
         let moves_left = (empty.div_ceil(2) as i32 - goal).clamp(0, 31) as u16;
         Self {
-            head: usize::from(2 + 2 * turn + attacks),
+            head: GAME_HEADS + usize::from(2 * turn + attacks),
             rows: [
                 Self::of_game(empty).rows[0],
                 MOVES_LEFT_ROWS + 32 * (2 * turn + attacks) + moves_left,

@@ -35,6 +35,8 @@ pub(crate) const NARROW: usize = 32;
 pub(crate) const RANKING: usize = 16;
 /// For each side to move: one for the game, one for a defence and one for an attack.
 pub(crate) const HEADS: usize = 6;
+/// Those for the game come first.
+pub(crate) const GAME_HEADS: usize = 2;
 pub(crate) const OUTPUTS: usize = 3;
 
 // The powers of two that stand for 1: in rows and their sums, in other weights, in the narrow

@@ -54,10 +54,7 @@ impl<L: Lanes> Children<L> {
             let tops = occupied.plus(bottom);
             let playable = tops & board;
             let other_threats = shape.completions(other) & empty;
-            let urgent = playable & other_threats;
-            let stoppable = (urgent & urgent.minus(one)).where_empty();
-            let moves = urgent.where_empty().select(playable, urgent & stoppable)
-                & !(other_threats.down(1) | unused);
+            let moves = safe_moves(cpu, playable, other_threats) & !unused;
             let forced = moves & (moves & moves.minus(one)).where_empty();
             let forced_lanes = forced.occupied_lanes();
             if forced_lanes == 0 {
@@ -96,6 +93,28 @@ impl<L: Lanes> Children<L> {
             last: 0,
         }
     }
+}
+
+/// Takes the lowest of `cells`, one into each lane.
+#[inline(always)]
+pub(super) fn spread<L: Lanes>(cpu: L::Cpu, cells: &mut L::Word) -> L {
+    let mut taken = [L::Word::ZERO; 8];
+    for cell in &mut taken[..L::COUNT] {
+        (*cell, *cells) = (cells.lowest(), cells.without_lowest());
+    }
+    L::from_fn(
+        cpu,
+        #[inline(always)]
+        |lane| taken[lane],
+    )
+}
+
+/// The `playable` cells that do not lose at once to the other side's `threats`.
+#[inline(always)]
+pub(super) fn safe_moves<L: Lanes>(cpu: L::Cpu, playable: L, threats: L) -> L {
+    let (urgent, one) = (playable & threats, L::splat(cpu, L::Word::from_u64(1)));
+    let stoppable = (urgent & urgent.minus(one)).where_empty();
+    urgent.where_empty().select(playable, urgent & stoppable) & !threats.down(1)
 }
 
 /// The cells from the lowest of `cells` upwards, in every column.

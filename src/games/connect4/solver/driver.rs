@@ -39,7 +39,7 @@ pub(crate) struct Driver<'a, S: Shape> {
     pub(super) nodes: u64,
 }
 
-impl<S: Shape> Driver<'_, S> {
+impl<'a, S: Shape> Driver<'a, S> {
     /// A lower bound if it reaches `target`, otherwise an upper bound. `None` on giving up.
     pub(super) fn test(
         &mut self,
@@ -68,10 +68,24 @@ impl<S: Shape> Driver<'_, S> {
         self.evaluator.get_or_init(new).clone()
     }
 
+    pub(super) fn plain_search<'b, L: Lanes<Word = S::Word>>(
+        &self,
+        cpu: L::Cpu,
+        give_up: GiveUp<'b>,
+    ) -> Search<'b, S, L>
+    where
+        'a: 'b,
+    {
+        Search::new(
+            Expander::new(cpu, self.shape, self.table),
+            self.order,
+            give_up,
+        )
+    }
+
     /// As [`Self::test`], but only from a look at each move's table entry.
     pub(super) fn recall(&self, node: &Node<S::Word>, target: i32) -> Option<i32> {
-        let expander = Expander::<S, One<S::Word>>::new(Portable, self.shape, self.table);
-        let mut search = Search::new(expander, self.order, &|_| false);
+        let mut search = self.plain_search::<One<S::Word>>(Portable, &|_| false);
         search.book = self.book;
         search.test(node, target, 1)
     }
@@ -123,8 +137,7 @@ impl<S: Shape> Driver<'_, S> {
         team: Option<&Team>,
         give_up: GiveUp,
     ) -> (Option<i32>, u64) {
-        let expander = Expander::<S, L>::new(cpu, self.shape, self.table);
-        let mut search = Search::new(expander, self.order, give_up);
+        let mut search = self.plain_search::<L>(cpu, give_up);
         search.book = self.book.and_then(|book| book.for_search(node));
         search.slow_nodes = self.table.slow_nodes().saturating_sub(self.nodes);
         search.member = team.map(Member::new);

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::children::Children;
+use super::children::{Children, spread};
 use super::key::keys;
 use super::node::{Bounds, Candidate, Node, UNBOUNDED, win_score};
 use super::order::{self, Input, PLANES, View};
@@ -57,15 +57,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Expander<'a, S, L> {
         }
         let (mut best, mut moves) = (-UNBOUNDED, node.moves);
         while moves.any() {
-            let mut taken = [S::Word::ZERO; 8];
-            for cell in &mut taken[..L::COUNT] {
-                (*cell, moves) = (moves.lowest(), moves.without_lowest());
-            }
-            let cells = L::from_fn(
-                cpu,
-                #[inline(always)]
-                |lane| taken[lane],
-            );
+            let cells: L = spread(cpu, &mut moves);
             let lanes = cells.occupied_lanes();
             let children = Children::new(cpu, shape, node, cells);
             let pairing = Pairing::new(cpu, shape, &children, most_lines);

@@ -1,15 +1,16 @@
 //! The bulk of the work in every node, compiled apart for each common height of board.
 
 use super::expansion::{Candidates, Expander};
-use super::node::Node;
+use super::node::{Node, UNBOUNDED, win_score};
 use super::order::{Input, Order, View};
-use super::{guard, waiting};
+use super::{guard, last_chance, waiting};
 use crate::games::connect4::shape::{Shape, WithRows};
+use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
 use crate::platform::lanes::Lanes;
 
-/// As [`Expander::expand`] for a node and a target, after a try at proving the node without
-/// looking at any move. Without an order, the moves are not ranked.
+/// As [`Expander::expand`] for a node and a target, after dropping the moves that need no look of
+/// their own. Without an order, the moves are not ranked.
 pub(super) type FirstLook<S, L> = fn(
     &Expander<S, L>,
     Option<&Order>,
@@ -17,6 +18,9 @@ pub(super) type FirstLook<S, L> = fn(
     i32,
     &mut Candidates<<S as Shape>::Word>,
 ) -> i32;
+
+/// A winner with fewer discs to spare has no use for waiting moves, so none are looked for.
+const FEWEST_TO_WAIT: i32 = 3;
 
 /// Constant shifts save a sixth of a solve's instructions. A web page would rather be small.
 pub(super) fn compiled_for<S: Shape, L: Lanes<Word = S::Word>>(shape: &S) -> FirstLook<S, L> {
@@ -45,17 +49,26 @@ fn look<S: Shape, L: Lanes<Word = S::Word>, Known: Shape<Word = S::Word> + From<
         #[inline(always)]
         move || {
             let shape = &Known::from(expander.shape);
-            if target > 0
-                && let Some(bound) = guard::upper_bound(shape, node, target)
+            let empty = node.discs().empty_cells(shape);
+            if target < 0 && target == -win_score(empty - 5) {
+                return target - i32::from(!last_chance::survives::<_, L>(cpu, shape, node));
+            }
+            let (mut node, mut dropped) = (*node, -UNBOUNDED);
+            if target > 0 {
+                dropped = guard::prune(shape, &mut node, target);
+                if node.moves.is_empty() {
+                    return dropped;
+                }
+            }
+            if (0..=1).contains(&target)
+                || win_score(empty) - target.max(1 - target) >= FEWEST_TO_WAIT
             {
-                return bound;
+                dropped = dropped.max(waiting::prune(shape, &mut node, target));
             }
             let rank = order.map(|order| {
                 #[inline(always)]
                 move |view: &View, input: &Input<S::Word>| order.priority(cpu, shape, view, input)
             });
-            let mut node = *node;
-            let dropped = waiting::prune(shape, &mut node, target);
             dropped.max(expander.expand(shape, &node, target, candidates, rank))
         },
     )

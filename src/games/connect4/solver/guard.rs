@@ -5,25 +5,38 @@
 //! with two playable cells can also be spoiled by answering one with the other. Any other move
 //! is answered on top, which stops vertical lines. The mover then cannot win before the defender
 //! runs out of moves, when little but the tops of the guarded columns is left.
+//!
+//! A move that touches none of this leaves the defender a free move, with which it can spoil more
+//! lines. A plan that needs one answers all such moves at once, and only the rest are searched.
 
 use arrayvec::ArrayVec;
 
-use super::node::{Node, win_score};
+use super::node::{Node, UNBOUNDED, win_score};
 use crate::games::connect4::shape::Shape;
 use crate::platform::bits::{Bits, Word};
 
 /// With more open lines than this, a plan is found too seldom to pay for the looking.
 const MOST_LINES: u32 = 40;
-/// How many partial plans are extended before giving up.
-const ATTEMPTS: usize = 24;
+/// How many partial plans are extended before giving up, without a free move and with one.
+const ATTEMPTS: [usize; 2] = [24, 48];
 
 #[derive(Clone, Copy)]
 struct Plan<W> {
     guarded: W,
     /// Playable cells that are answered with one another.
     paired: W,
+    /// The cell that the defender takes with its free move, if any.
+    taken: W,
+    /// The cells that it may yet choose for that.
+    free: W,
     /// The first cells of the mover's unspoiled lines, in the three slanted directions.
     lines: [W; 3],
+}
+
+/// The plans that are still to be extended, and how many more may be.
+struct Agenda<W> {
+    plans: ArrayVec<Plan<W>, 32>,
+    attempts: usize,
 }
 
 struct Guard<'a, S: Shape> {
@@ -39,9 +52,10 @@ struct Guard<'a, S: Shape> {
     roomier: [[S::Word; 4]; 3],
 }
 
-/// An upper bound on the mover's score that is below `target`, if one is found quickly.
+/// Drops the moves of `node` that are quickly shown to miss `target`, a win. Returns a score that
+/// they do not pass.
 #[inline(always)]
-pub(crate) fn upper_bound<S: Shape>(shape: &S, node: &Node<S::Word>, target: i32) -> Option<i32> {
+pub(crate) fn prune<S: Shape>(shape: &S, node: &mut Node<S::Word>, target: i32) -> i32 {
     let [_, steps @ ..] = shape.steps();
     let open = shape.board() & !node.other;
     let mut lines = [open; 3];
@@ -50,7 +64,7 @@ pub(crate) fn upper_bound<S: Shape>(shape: &S, node: &Node<S::Word>, target: i32
     }
     // With lines of two, answering on top is no defence under a guarded cell.
     if lines[0].count() + lines[1].count() + lines[2].count() > MOST_LINES || shape.run() < 3 {
-        return None;
+        return -UNBOUNDED;
     }
     let playable = shape.playable(node.mover | node.other);
     let mut stacks = playable & shape.board().down(1);
@@ -70,14 +84,31 @@ pub(crate) fn upper_bound<S: Shape>(shape: &S, node: &Node<S::Word>, target: i32
         stacks,
         roomier,
     };
-    guard.find(
-        Plan {
-            guarded: S::Word::ZERO,
-            paired: S::Word::ZERO,
-            lines,
+    // Guards seldom hold to the very end, so only a test of the distance looks that far.
+    let has_free_move = target > 1;
+    let mut agenda = Agenda {
+        plans: ArrayVec::new(),
+        attempts: ATTEMPTS[usize::from(has_free_move)],
+    };
+    agenda.plans.push(Plan {
+        guarded: S::Word::ZERO,
+        paired: S::Word::ZERO,
+        taken: S::Word::ZERO,
+        free: if has_free_move {
+            playable
+        } else {
+            S::Word::ZERO
         },
-        target,
-    )
+        lines,
+    });
+    let mut most = -UNBOUNDED;
+    while node.moves.any()
+        && let Some(plan) = guard.next_plan(&mut agenda, node.moves, target)
+    {
+        node.moves &= guard.upsetting(&plan);
+        most = most.max(guard.bound(plan.guarded));
+    }
+    most
 }
 
 /// The first cells of the lines along `step` that can be spoiled in more than one, two and three
@@ -107,49 +138,70 @@ fn roomier_lines<S: Shape>(
 }
 
 impl<S: Shape> Guard<'_, S> {
+    /// A plan that spoils every line, and answers one of `moves` at least.
     #[inline(always)]
-    fn find(&self, start: Plan<S::Word>, target: i32) -> Option<i32> {
-        let mut plans = ArrayVec::<_, 32>::new();
-        plans.push(start);
-        for _ in 0..ATTEMPTS {
-            let plan = plans.pop()?;
+    fn next_plan(
+        &self,
+        Agenda { plans, attempts }: &mut Agenda<S::Word>,
+        moves: S::Word,
+        target: i32,
+    ) -> Option<Plan<S::Word>> {
+        loop {
+            *attempts = attempts.checked_sub(1)?;
+            // A `pop` would copy the plan in pieces that the processor is slow to read back.
+            let mut plan = *plans.last()?;
+            plans.truncate(plans.len() - 1);
+            if (moves & !self.upsetting(&plan)).is_empty() {
+                continue;
+            }
             let line = self.tightest_line(&plan);
             if line.is_empty() {
-                return Some(self.bound(plan.guarded));
+                return Some(plan);
             }
+            for cell in (line & plan.free & !(plan.guarded.down(1) | plan.paired)).ones() {
+                let mut next = plan;
+                (next.taken, next.free) = (S::Word::bit(cell), S::Word::ZERO);
+                next.lines = self.lines_missing(&plan, next.taken, next.taken);
+                plans.try_push(next).ok()?;
+            }
+            // Taking one of those later could do no more than taking it now.
+            plan.free &= !line;
             for cell in self.guards_for(&plan, line).ones() {
-                let guarded = plan.guarded | S::Word::bit(cell);
-                let bound = self.bound(guarded);
-                if bound < target {
-                    let spoiled = guarded | self.shape.at_or_above(guarded & self.threats);
-                    let lines = self.lines_missing(&plan, spoiled, spoiled);
-                    if (lines[0] | lines[1] | lines[2]).is_empty() {
-                        return Some(bound);
+                let mut next = plan;
+                next.guarded |= S::Word::bit(cell);
+                if self.bound(next.guarded) < target {
+                    let spoiled =
+                        next.guarded | self.shape.at_or_above(next.guarded & self.threats);
+                    next.lines = self.lines_missing(&plan, spoiled, spoiled);
+                    if (next.lines[0] | next.lines[1] | next.lines[2] | next.taken).is_empty() {
+                        return Some(next);
                     }
-                    plans
-                        .try_push(Plan {
-                            guarded,
-                            lines,
-                            ..plan
-                        })
-                        .ok()?;
+                    plans.try_push(next).ok()?;
                 }
             }
-            let taken = plan.paired | plan.guarded.down(1) | plan.guarded.down(3) | self.stacks;
-            let free = line & self.playable & !taken;
-            let (first, second) = (free.lowest(), free.without_lowest().lowest());
+            let loose = line & self.playable & !self.tied_cells(&plan);
+            let (first, second) = (loose.lowest(), loose.without_lowest().lowest());
             if second.any() {
-                let lines = self.lines_missing(&plan, first, second);
-                plans
-                    .try_push(Plan {
-                        paired: plan.paired | first | second,
-                        lines,
-                        ..plan
-                    })
-                    .ok()?;
+                plan.paired |= first | second;
+                plan.lines = self.lines_missing(&plan, first, second);
+                plans.try_push(plan).ok()?;
             }
         }
-        None
+    }
+
+    /// The cells to which the defender has only one answer.
+    #[inline(always)]
+    fn tied_cells(&self, plan: &Plan<S::Word>) -> S::Word {
+        plan.paired | plan.guarded.down(1) | plan.guarded.down(3) | self.stacks
+    }
+
+    /// The moves that would leave the defender without a free move that it needs.
+    #[inline(always)]
+    fn upsetting(&self, plan: &Plan<S::Word>) -> S::Word {
+        match plan.taken.any() {
+            true => plan.taken | self.tied_cells(plan),
+            false => S::Word::ZERO,
+        }
     }
 
     /// The plan's lines that hold no cell of `these`, or none of `those`.
@@ -190,7 +242,7 @@ impl<S: Shape> Guard<'_, S> {
         let beside_guarded = plan.guarded.up(1) | plan.guarded.down(1);
         // A paired cell is not answered on top, so the mover may stack a second disc on it.
         let over_stacks = self.stacks.up(2) | plan.paired.up(3);
-        cells & !(self.playable | plan.paired.up(1) | beside_guarded | over_stacks)
+        cells & !(self.playable | (plan.paired | plan.taken).up(1) | beside_guarded | over_stacks)
     }
 
     /// The most that the mover can score while `guarded` spoils all its lines.

@@ -49,7 +49,7 @@ impl<S: Shape> Examiner for Inquiry<'_, '_, S> {
         if self.driver.nodes - self.start < NODES_UNGUESSED {
             return None;
         }
-        let (node, is_swapped) = Node::at_next_choice(&self.driver.shape, self.node.discs())?;
+        let (node, is_swapped) = self.node.discs().settle(&self.driver.shape).ok()?;
         let (mut lookahead, bounds) = (self.driver.lookahead(), bounds.swapped_if(is_swapped));
         let mut score = lookahead.likely_score(&node, bounds);
         if precision == Precision::Exact

@@ -1,7 +1,7 @@
 //! The network's opinion of a position, bare or after a short look ahead. It decides no value.
 
 use super::driver::Driver;
-use super::expansion::{Candidates, Expander};
+use super::expansion::Candidates;
 use super::node::{Bounds, Node};
 use super::search::Search;
 use crate::games::connect4::network::{Evaluator, Network, OUTPUTS};
@@ -29,9 +29,8 @@ impl<'a, S: Shape> Driver<'a, S> {
         &self,
         cpu: L::Cpu,
     ) -> Lookahead<'a, S, L> {
-        let expander = Expander::new(cpu, self.shape, self.table);
         Lookahead {
-            search: Search::new(expander, self.order, &|_| false),
+            search: self.plain_search(cpu, &|_| false),
             network: self.network,
             evaluator: self.evaluator(),
         }

@@ -9,6 +9,7 @@ pub(crate) mod forecast;
 pub(crate) mod guard;
 mod inquiry;
 mod key;
+mod last_chance;
 pub(crate) mod lookahead;
 mod move_history;
 pub(crate) mod node;
@@ -78,21 +79,19 @@ impl<W: Word> Discs<W> {
     /// The first position on from here in which a side has a real choice, unless the game is
     /// decided before that.
     pub(crate) fn next_choice(self, shape: &impl Shape<Word = W>) -> Option<Self> {
-        Some(self.settle(shape).ok()?.0)
+        Some(self.settle(shape).ok()?.0.discs())
     }
 
     /// [`Self::next_choice`] and whether the other side is to move there, or else the score.
-    pub(crate) fn settle(mut self, shape: &impl Shape<Word = W>) -> Result<(Self, bool), i32> {
+    pub(crate) fn settle(mut self, shape: &impl Shape<Word = W>) -> Result<(Node<W>, bool), i32> {
         let mut is_swapped = false;
         loop {
-            let moves = match Node::new(shape, self) {
-                Ok(node) => node.moves,
-                Err(score) => return Err(if is_swapped { -score } else { score }),
-            };
-            if moves.without_lowest().any() {
-                return Ok((self, is_swapped));
+            let node =
+                Node::new(shape, self).map_err(|score| if is_swapped { -score } else { score })?;
+            if node.moves.without_lowest().any() {
+                return Ok((node, is_swapped));
             }
-            (self, is_swapped) = (self.after(moves.trailing_zeros()), !is_swapped);
+            (self, is_swapped) = (self.after(node.moves.trailing_zeros()), !is_swapped);
         }
     }
 }
@@ -116,14 +115,12 @@ pub(crate) type GiveUp<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 /// The weights that the solver reads.
 #[cfg(all(feature = "worker", target_family = "wasm"))]
 pub(super) fn weights(shape: &impl Shape) -> Vec<&'static dyn crate::platform::host::Fetch> {
-    match split::suits(shape) {
-        true => vec![
-            &network::FORECASTER,
-            &order::BUILT_IN,
-            &split::judge::BUILT_IN,
-        ],
-        false => vec![&network::FORECASTER, &order::BUILT_IN],
+    let mut weights: Vec<&dyn crate::platform::host::Fetch> =
+        vec![&network::FORECASTER, &order::BUILT_IN];
+    if split::suits(shape) {
+        weights.push(&split::judge::BUILT_IN);
     }
+    weights
 }
 
 /// The forecasts get one part in so many of the memory.
@@ -273,7 +270,7 @@ impl<'a, S: Shape> Solver<'a, S> {
 
     /// The nodes that the network expects a proof of `target` to take, over its chance.
     pub(crate) fn forecast(&self, discs: Discs<S::Word>, target: i32) -> f32 {
-        let Some((node, is_swapped)) = Node::at_next_choice(&self.0.shape, discs) else {
+        let Ok((node, is_swapped)) = discs.settle(&self.0.shape) else {
             return 0.0;
         };
         let target = if is_swapped { 1 - target } else { target };

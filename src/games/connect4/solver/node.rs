@@ -142,15 +142,6 @@ impl<W: Word> Node<W> {
         })
     }
 
-    /// See [`Discs::settle`].
-    pub(crate) fn at_next_choice<S: Shape<Word = W>>(
-        shape: &S,
-        discs: Discs<W>,
-    ) -> Option<(Self, bool)> {
-        let (discs, is_swapped) = discs.settle(shape).ok()?;
-        Some((Self::new(shape, discs).ok()?, is_swapped))
-    }
-
     #[inline(always)]
     pub(crate) fn discs(&self) -> Discs<W> {
         Discs {

@@ -15,6 +15,7 @@ use crate::games::connect4::shape::Shape;
 use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
 use crate::platform::lanes::Lanes;
+use crate::platform::sort::sort_few;
 
 /// A move is left when it looks this many times as dear as the next.
 const PATIENCE: f32 = 1.2;
@@ -282,7 +283,7 @@ impl<'a, S: Shape, L: Lanes<Word = S::Word>> Planner<'a, S, L> {
         target: i32,
     ) -> i32 {
         let shape = self.search.expander.shape;
-        open.sort_by(|one, other| one.forecast.reach.total_cmp(&other.forecast.reach));
+        sort_few(open, |prospect| prospect.forecast.reach);
         let cheapest = open.first().map_or(0.0, |it| it.forecast.reach);
         let mut best = i32::MIN;
         open.retain(|prospect| {

@@ -8,6 +8,7 @@ use super::ledger::{Ledger, key};
 use crate::games::connect4::description::SPECIAL_COLUMNS;
 use crate::games::connect4::shape::{Custom, Shape};
 use crate::platform::bits::{Bits, Word};
+use crate::platform::sort::sort_few;
 use crate::rules::{Move, Outcome, Solution, Verdict};
 use crate::search::Job;
 
@@ -79,7 +80,7 @@ fn test(shape: &Custom<u128>, [mover, other]: [u128; 2], target: u8, ledger: &mu
         let cost = 2 * u32::from(barred.has(cell)) + shape.threats(after, after | other).count();
         ranked.push((mv != bounds.best, cost, mv, after));
     }
-    ranked.sort_unstable();
+    sort_few(&mut ranked, |&it| it);
     let mut score = 0;
     for (_, _, mv, after) in ranked {
         let found = test(shape, [other, after], flipped(target) + 1, ledger);

@@ -11,6 +11,7 @@ use super::part::{
 };
 use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
+use crate::platform::sort::sort_few;
 
 const MOST_MOVES: usize = super::part::COLUMNS as usize + 2;
 /// A reply with lower log-odds is not tried...
@@ -80,7 +81,7 @@ impl<'a, C: Cpu> Duel<'a, C> {
         for cell in safe_moves(part, part.responder.within(1), RESPONDERS_PASS).ones() {
             moves.push((self.odds(&part.after_move(1 << cell), task), cell));
         }
-        moves.sort_unstable();
+        sort_few(&mut moves, |&it| it);
         let mut finding = Ok(part.at_once());
         for (_, cell) in moves {
             let (next, before) = (part.after_move(1 << cell), self.nodes);
@@ -138,7 +139,7 @@ impl<'a, C: Cpu> Duel<'a, C> {
         for (odds, index) in &mut open {
             *odds = self.odds(&unsettled[*index].0, task);
         }
-        open.sort_unstable();
+        sort_few(&mut open, |&it| it);
         let hopeless = HOPELESS + DEARER_A_CELL * part.empty.count_ones() as i32 - self.leniency();
         for &(odds, index) in open.iter().rev() {
             let (next, key) = &unsettled[index];

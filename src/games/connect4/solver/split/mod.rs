@@ -22,6 +22,7 @@ use crate::games::connect4::shape::Shape;
 use crate::platform::bits::Word;
 use crate::platform::cpu::{Cpu, Portable, Simd};
 use crate::platform::memory::Bucket;
+use crate::platform::sort::sort_few;
 use cut::Cut;
 use duel::{Duel, Pupil};
 use facts::Facts;
@@ -126,7 +127,7 @@ fn try_cuts(
                     plans.extend(plan.map(|plan| (plan, most_doubt)));
                 }
             }
-            plans.sort_by_key(|(plan, most_doubt)| plan.doubt - most_doubt);
+            sort_few(&mut plans, |(plan, most_doubt)| plan.doubt - most_doubt);
             for (plan, most_doubt) in plans {
                 if plan.holds(most_doubt, &mut duel)? {
                     return Some(true);

@@ -4,26 +4,27 @@ use super::super::children::Children;
 use super::super::pairing::Pairing;
 use super::*;
 
-/// Calls `check` on the first position with a choice after each move.
-fn each_child(mut check: impl FnMut(&mut BruteForce<Custom<u64>>, &Children<One<u64>>)) {
+fn each_node(mut check: impl FnMut(&mut BruteForce<Custom<u64>>, Node<u64>)) {
     for shape in small_shapes() {
         each_position(shape, boards(), |judge, discs| {
-            let Ok(node) = Node::new(&shape, discs) else {
-                return;
-            };
-            for cell in node.moves.ones() {
-                let children = Children::new(
-                    Portable,
-                    &shape,
-                    &node,
-                    One::splat(Portable, u64::bit(cell)),
-                );
-                if children.moves.occupied_lanes() == 1 {
-                    check(judge, &children);
-                }
+            if let Ok(node) = Node::new(&shape, discs) {
+                check(judge, node);
             }
         });
     }
+}
+
+/// Calls `check` on the first position with a choice after each move.
+fn each_child(mut check: impl FnMut(&mut BruteForce<Custom<u64>>, &Children<One<u64>>)) {
+    each_node(|judge, node| {
+        for cell in node.moves.ones() {
+            let cells = One::splat(Portable, u64::bit(cell));
+            let children = Children::new(Portable, &judge.shape, &node, cells);
+            if children.moves.occupied_lanes() == 1 {
+                check(judge, &children);
+            }
+        }
+    });
 }
 
 #[test]
@@ -46,50 +47,68 @@ fn answers_never_promise_too_much() {
 #[test]
 fn a_waiting_move_is_dropped_only_if_it_is_not_needed() {
     let mut dropped = 0;
-    for shape in small_shapes() {
-        each_position(shape, boards(), |judge, discs| {
-            let Ok(node) = Node::new(&shape, discs) else {
-                return;
-            };
-            for target in -2..=3 {
-                let mut pruned = node;
-                let floor = waiting::prune(&shape, &mut pruned, target);
-                let kept = pruned
-                    .moves
-                    .ones()
-                    .map(|cell| judge.move_score(discs, cell));
-                let best = kept.max().unwrap().max(floor);
-                assert!(floor < target, "{shape:?} {discs:?} {target}");
-                if best < target {
-                    assert!(judge.score(discs) <= best, "{shape:?} {discs:?} {target}");
-                }
-                dropped += (node.moves ^ pruned.moves).count();
+    each_node(|judge, node| {
+        let (shape, discs) = (judge.shape, node.discs());
+        for target in -2..=3 {
+            let mut pruned = node;
+            let floor = waiting::prune(&shape, &mut pruned, target);
+            let kept = pruned
+                .moves
+                .ones()
+                .map(|cell| judge.move_score(discs, cell));
+            let best = kept.max().unwrap().max(floor);
+            assert!(floor < target, "{shape:?} {discs:?} {target}");
+            if best < target {
+                assert!(judge.score(discs) <= best, "{shape:?} {discs:?} {target}");
             }
-        });
-    }
+            dropped += (node.moves ^ pruned.moves).count();
+        }
+    });
     assert!(dropped > 1000, "{dropped}");
 }
 
 #[test]
 fn a_guard_never_promises_too_much() {
-    let (mut holds, mut delays) = (0, 0);
-    for shape in small_shapes() {
-        each_position(shape, boards(), |judge, discs| {
-            let Ok(node) = Node::new(&shape, discs) else {
-                return;
-            };
-            for target in 1..6 {
-                if let Some(bound) = guard::upper_bound(&shape, &node, target) {
-                    assert!(
-                        judge.score(discs) <= bound && bound < target,
-                        "{shape:?} {discs:?}"
-                    );
-                    *if bound > 0 { &mut delays } else { &mut holds } += 1;
-                }
+    let (mut holds, mut delays, mut in_part) = (0, 0, 0);
+    each_node(|judge, node| {
+        let (shape, discs) = (judge.shape, node.discs());
+        for target in 1..6 {
+            let mut pruned = node;
+            let bound = guard::prune(&shape, &mut pruned, target);
+            for cell in (node.moves ^ pruned.moves).ones() {
+                let is_true = judge.move_score(discs, cell) <= bound && bound < target;
+                assert!(is_true, "{shape:?} {discs:?} {cell} {target}");
             }
-        });
-    }
-    assert!(holds > 1000 && delays > 1000, "{holds} {delays}");
+            match pruned.moves {
+                0 if bound > 0 => delays += 1,
+                0 => holds += 1,
+                moves => in_part += u32::from(moves != node.moves),
+            }
+        }
+    });
+    assert!(
+        holds.min(delays).min(in_part) > 1000,
+        "{holds} {delays} {in_part}"
+    );
+}
+
+#[test]
+fn a_last_chance_is_judged_exactly() {
+    let mut counts = [0, 0];
+    each_node(|judge, node| {
+        let (shape, discs) = (judge.shape, node.discs());
+        let target = -win_score(discs.empty_cells(&shape) - 5);
+        if target < 0 {
+            let survives = last_chance::survives::<_, One<u64>>(Portable, &shape, &node);
+            assert_eq!(
+                survives,
+                judge.score(discs) >= target,
+                "{shape:?} {discs:?}"
+            );
+            counts[usize::from(survives)] += 1;
+        }
+    });
+    assert!(counts[0].min(counts[1]) > 300, "{counts:?}");
 }
 
 #[test]
