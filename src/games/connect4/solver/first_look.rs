@@ -1,9 +1,9 @@
 //! The bulk of the work in every node, compiled apart for each common height of board.
 
 use super::expansion::{Candidates, Expander};
-use super::node::{Node, UNBOUNDED, win_score};
+use super::node::{Node, UNBOUNDED};
 use super::order::{Input, Order, View};
-use super::{guard, last_chance, waiting};
+use super::{guard, horizon, waiting};
 use crate::games::connect4::shape::{Shape, WithRows};
 use crate::platform::bits::Word;
 use crate::platform::cpu::Cpu;
@@ -18,9 +18,6 @@ pub(super) type FirstLook<S, L> = fn(
     i32,
     &mut Candidates<<S as Shape>::Word>,
 ) -> i32;
-
-/// A winner with fewer discs to spare has no use for waiting moves, so none are looked for.
-const FEWEST_TO_WAIT: i32 = 3;
 
 /// Constant shifts save a sixth of a solve's instructions. A web page would rather be small.
 pub(super) fn compiled_for<S: Shape, L: Lanes<Word = S::Word>>(shape: &S) -> FirstLook<S, L> {
@@ -49,9 +46,8 @@ fn look<S: Shape, L: Lanes<Word = S::Word>, Known: Shape<Word = S::Word> + From<
         #[inline(always)]
         move || {
             let shape = &Known::from(expander.shape);
-            let empty = node.discs().empty_cells(shape);
-            if target < 0 && target == -win_score(empty - 5) {
-                return target - i32::from(!last_chance::survives::<_, L>(cpu, shape, node));
+            if let Some(reaches) = horizon::reaches::<_, L>(cpu, shape, node, target) {
+                return target - i32::from(!reaches);
             }
             let (mut node, mut dropped) = (*node, -UNBOUNDED);
             if target > 0 {
@@ -60,11 +56,7 @@ fn look<S: Shape, L: Lanes<Word = S::Word>, Known: Shape<Word = S::Word> + From<
                     return dropped;
                 }
             }
-            if (0..=1).contains(&target)
-                || win_score(empty) - target.max(1 - target) >= FEWEST_TO_WAIT
-            {
-                dropped = dropped.max(waiting::prune(shape, &mut node, target));
-            }
+            dropped = dropped.max(waiting::prune(shape, &mut node, target));
             let rank = order.map(|order| {
                 #[inline(always)]
                 move |view: &View, input: &Input<S::Word>| order.priority(cpu, shape, view, input)

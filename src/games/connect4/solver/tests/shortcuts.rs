@@ -93,22 +93,26 @@ fn a_guard_never_promises_too_much() {
 }
 
 #[test]
-fn a_last_chance_is_judged_exactly() {
-    let mut counts = [0, 0];
+fn the_horizon_is_judged_exactly() {
+    let mut counts = [[0; 2]; 2];
     each_node(|judge, node| {
         let (shape, discs) = (judge.shape, node.discs());
-        let target = -win_score(discs.empty_cells(&shape) - 5);
-        if target < 0 {
-            let survives = last_chance::survives::<_, One<u64>>(Portable, &shape, &node);
-            assert_eq!(
-                survives,
-                judge.score(discs) >= target,
-                "{shape:?} {discs:?}"
-            );
-            counts[usize::from(survives)] += 1;
+        for target in -5..6 {
+            if let Some(reaches) = horizon::reaches::<_, One<u64>>(Portable, &shape, &node, target)
+            {
+                assert_eq!(
+                    reaches,
+                    judge.score(discs) >= target,
+                    "{shape:?} {discs:?} {target}"
+                );
+                counts[usize::from(target > 0)][usize::from(reaches)] += 1;
+            }
         }
     });
-    assert!(counts[0].min(counts[1]) > 300, "{counts:?}");
+    assert!(
+        counts.as_flattened().iter().all(|&count| count > 300),
+        "{counts:?}"
+    );
 }
 
 #[test]
