@@ -3,9 +3,11 @@
 
 use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::mpsc::{self, SyncSender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
+
+use crate::platform::threads::lock;
 
 const LONGEST_DELAY: Duration = Duration::from_millis(5);
 
@@ -18,10 +20,6 @@ struct Shared {
 pub(super) struct Output {
     shared: Arc<Mutex<Shared>>,
     timer: SyncSender<()>,
-}
-
-fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Output {

@@ -1,11 +1,12 @@
 //! The calls that take time: searching, solving and counting.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use rand::rngs::StdRng;
 
 use super::{Analysis, Engine, Limit, Limits, Progress, Solved};
 use crate::error::{Error, Result};
+use crate::platform::threads::lock;
 use crate::play::expert::Books;
 use crate::play::findings::{Aim, Findings};
 use crate::play::{Game, Goal, Settings};
@@ -211,9 +212,7 @@ impl Engine {
         };
 
         let on_progress = Mutex::new(on_progress);
-        let tell = |progress: Progress| {
-            on_progress.lock().unwrap_or_else(PoisonError::into_inner)(progress)
-        };
+        let tell = |progress: Progress| lock(&on_progress)(progress);
         let listener = |news: search::Progress| match news {
             search::Progress::Lines(report, stats) => {
                 let (analysis, hashfull) =

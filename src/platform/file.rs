@@ -7,9 +7,10 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use super::memory;
+use super::threads::lock;
 
 /// Pages overlap by this much, so that every piece lies within one.
 const LONGEST_PIECE: usize = 1 << 10;
@@ -82,7 +83,7 @@ impl PagedFile {
     }
 
     fn lock(&self) -> MutexGuard<'_, File> {
-        self.file.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.file)
     }
 }
 

@@ -6,7 +6,7 @@ use std::io;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
@@ -40,6 +40,11 @@ pub(crate) fn spawn<R: Send + 'static>(
         IS_DEEP.set(true);
         work()
     })
+}
+
+/// Nothing here is left half done by a panic, so a poisoned lock is as good as any.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// For a thread that the program cannot do without.
@@ -155,21 +160,20 @@ impl Pool {
         work: impl Fn(T) -> Result<R, E> + Sync,
     ) -> Result<Vec<R>, E> {
         let shared = Mutex::new((items.fuse(), Ok(Vec::new())));
-        let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let next = || match &mut *lock() {
+        let next = || match &mut *lock(&shared) {
             (items, Ok(_)) => items.next(),
             _ => None,
         };
         self.on_all(&|| {
             for result in std::iter::from_fn(next).map(&work) {
-                match (&mut lock().1, result) {
+                match (&mut lock(&shared).1, result) {
                     (Ok(results), Ok(result)) => results.push(result),
                     (all @ Ok(_), Err(error)) => *all = Err(error),
                     (Err(_), _) => {}
                 }
             }
         });
-        std::mem::replace(&mut lock().1, Ok(Vec::new()))
+        std::mem::replace(&mut lock(&shared).1, Ok(Vec::new()))
     }
 
     /// Works on several items at once, and delivers each result as soon as those before it are
@@ -227,7 +231,7 @@ mod tests {
     fn helpers_are_the_same_threads_every_time() {
         let (pool, seen) = (Pool::exactly(3).unwrap(), Mutex::new(Vec::new()));
         for _ in 0..20 {
-            let help = |_, _: &_| seen.lock().unwrap().push(thread::current().id());
+            let help = |_, _: &_| seen.lock(&shared).unwrap().push(thread::current().id());
             pool.with_helpers(help, || ());
         }
         let seen = seen.into_inner().unwrap();

@@ -1,10 +1,11 @@
 //! A kind of game as the engine holds it: how to start one, and the options that are its own.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::Game;
 use crate::error::Result;
+use crate::platform::threads::lock;
 use crate::rules::description::Description;
 
 /// Starts a game from the words after its name.
@@ -36,7 +37,7 @@ impl<T> Clone for Shared<T> {
 
 impl<T: Send + 'static> Shared<T> {
     pub(crate) fn lock(&self) -> MutexGuard<'_, T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     pub(crate) fn switch(&self, set: fn(&mut T, bool)) -> OwnOption {

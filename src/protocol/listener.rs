@@ -3,11 +3,12 @@
 //! another thread takes over, so that `stop` and `isready` are heard during a search.
 
 use std::io::{self, BufReader, Read};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use super::input::{self, Line};
 use super::queue::Queue;
+use crate::platform::threads::lock;
 
 pub(super) struct Listener {
     queue: Arc<Queue>,
@@ -33,7 +34,7 @@ impl Listener {
 
     /// Waits for one line. The queue says whose turn it is to call this.
     pub(super) fn take_line(&self) {
-        let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut lines = lock(&self.lines);
         match lines.next() {
             Some(line) => self.queue.hear(line),
             None => self.queue.close(),

@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::command::{self, Command, Work};
 use super::input::Line;
 use super::reply::say;
+use crate::platform::threads::lock;
 use crate::search::Control;
 
 /// How far the reader may run ahead.
@@ -257,7 +258,7 @@ impl Queue {
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     fn wait_while<'a>(

@@ -1,10 +1,11 @@
 //! The signals that another thread can send to a piece of work.
 
 use std::sync::atomic::{AtomicU8, Ordering};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 
 use crate::platform::host;
+use crate::platform::threads::lock;
 
 const STOP: u8 = 1;
 const PONDERHIT: u8 = 2;
@@ -47,7 +48,7 @@ impl Control {
 
     /// Unless `done`, which may depend only on the signals, sleeps until one comes or for `timeout`.
     pub(super) fn wait_until(&self, timeout: Duration, done: impl Fn() -> bool) {
-        let guard = self.lock.lock().unwrap_or_else(PoisonError::into_inner);
+        let guard = lock(&self.lock);
         if !done() {
             host::await_signal(&self.signalled, guard, timeout);
         }
@@ -58,7 +59,7 @@ impl Control {
     }
 
     fn send(&self, signal: u8) {
-        let _guard = self.lock.lock().unwrap_or_else(PoisonError::into_inner);
+        let _guard = lock(&self.lock);
         self.signals.fetch_or(signal, Ordering::Relaxed);
         self.signalled.notify_all();
     }

@@ -1,12 +1,13 @@
 //! Watches one piece of work: counts its nodes, says when it must end and passes on its news.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
 use super::{Budget, Control, Report};
 use crate::error::Error;
 use crate::platform::host::{self, Instant};
+use crate::platform::threads::lock;
 
 /// The longest silence, short enough that a line arrives within every second.
 const PULSE: Duration = Duration::from_millis(800);
@@ -278,6 +279,6 @@ impl<'a> Monitor<'a> {
     }
 
     fn shown(&self) -> MutexGuard<'_, Option<Report>> {
-        self.shown.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.shown)
     }
 }

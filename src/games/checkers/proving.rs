@@ -1,12 +1,11 @@
 //! `prove` for checkers. A win for one side is a loss for the other, so every question is whether
 //! some side is safe, and the board is turned to make that side H.
 
-use std::sync::PoisonError;
-
 use super::Checkers;
 use super::board::Position;
 use super::safety::{Closer, Records, State};
 use crate::platform::bits::Word;
+use crate::platform::threads::lock;
 use crate::play::findings::{Aim, Findings, Prospect};
 use crate::rules::{Rules, Side};
 use crate::search::Job;
@@ -29,7 +28,7 @@ pub(super) fn prove<W: Word>(
         !position.side
     };
     let upright = |it: &Position<W>| seen_by(defender, rules, it);
-    let mut records = rules.proved.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut records = lock(&rules.proved);
     let mut closer = Closer::new(rules, &mut records, job.monitor, job.table.bytes());
     let is_safe = closer.is_safe(&upright(position));
     let prospect = |mv| {

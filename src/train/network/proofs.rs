@@ -1,6 +1,6 @@
 //! Lessons from the solver: whether a position reaches a target, and at what cost.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use rand::RngExt;
 
@@ -9,6 +9,7 @@ use super::teacher::Teacher;
 use crate::games::connect4::shape::Shape;
 use crate::games::connect4::solver::planner::Exercise;
 use crate::platform::bits::{Word, scramble};
+use crate::platform::threads::lock;
 use crate::rules::Rules;
 use crate::rules::history::History;
 use crate::search::Searchable;
@@ -55,7 +56,7 @@ impl<S: Shape> Teacher<'_, S> {
             let nodes = proof.nodes[0] + proof.nodes[1];
             let lot = scramble(proof.discs.mover.hash(proof.discs.other.hash(nodes as u64))) as f64;
             if (lot / u64::MAX as f64).powi(2) * ALWAYS_KEPT < f64::from(nodes) {
-                let mut samples = samples.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut samples = lock(&samples);
                 samples.push(Sample::of_exercise(size, &proof));
             }
         };

@@ -13,7 +13,7 @@ use crate::games::connect4::solver::order::{Input, Order, View};
 use crate::games::connect4::solver::planner::Exercise;
 use crate::games::connect4::solver::search::Search;
 use crate::games::connect4::solver::table::Table;
-use crate::games::connect4::solver::{Solver, guard, waiting};
+use crate::games::connect4::solver::{Solver, guard, horizon, waiting};
 use crate::platform::cpu::{Cpu, Portable};
 use crate::platform::lanes::{Lanes, One, Vectorise};
 use crate::platform::memory::Bucket;
@@ -160,6 +160,13 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Walk<'_, S, L> {
         let settled = self.cpu.run(
             #[inline(always)]
             || {
+                // The solver ranks no move there.
+                if horizon::reaches::<_, L>(self.cpu, shape, &node, target).is_some() {
+                    return target;
+                }
+                if target > 0 {
+                    guard::prune(shape, &mut node, target);
+                }
                 waiting::prune(shape, &mut node, target);
                 expander.expand(
                     shape,
@@ -255,11 +262,7 @@ impl<S: Shape, L: Lanes<Word = S::Word>> Walk<'_, S, L> {
 
     /// Follows some of the moves of a node that misses `target`.
     fn failing(&mut self, node: &Node<S::Word>, target: i32, nodes: u64) {
-        let mut node = *node;
-        if target > 0 {
-            guard::prune(&self.shape, &mut node, target);
-        }
-        let moves = self.moves(&node, target);
+        let moves = self.moves(node, target);
         for (candidate, _) in &moves {
             if self.rng.random::<f64>() * (moves.len() as f64) < BRANCHING {
                 self.follow(candidate, target, false, nodes);

@@ -17,7 +17,7 @@ mod workspace;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 #[cfg(feature = "cli")]
 pub(crate) use build::{Progress, build};
@@ -33,6 +33,7 @@ use workspace::{Dense, Workspace};
 
 use super::board::Position;
 use crate::platform::threads::ALONE;
+use crate::platform::threads::lock;
 use crate::rules::Verdict;
 
 /// Boards up to this size are solved in memory and need no files.
@@ -177,14 +178,11 @@ impl Tables {
     }
 
     fn note(&self, error: TableError) {
-        self.faults
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push(error);
+        lock(&self.faults).push(error);
     }
 
     /// The files found unsound since the last call. Each is reported once and not used again.
     pub(crate) fn take_faults(&self) -> Vec<TableError> {
-        std::mem::take(&mut self.faults.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut lock(&self.faults))
     }
 }

@@ -15,7 +15,7 @@ use crate::games::connect4::size::OnShape;
 use crate::games::connect4::solver::{Bounds, Solver};
 use crate::platform::bits::Word;
 use crate::platform::memory::Bucket;
-use crate::platform::threads::Pool;
+use crate::platform::threads::{Pool, lock};
 
 /// At least so many costly positions are followed at a time, and then their followers compete.
 const PARENTS_A_ROUND: usize = 500;
@@ -147,7 +147,7 @@ impl<'a, S: Shape> Builder<'a, S> {
             };
             let nodes = solver.nodes().try_into().unwrap_or(u32::MAX);
             let solved = Solved { key, score, nodes };
-            let (journal, fresh) = &mut *log.lock().unwrap_or_else(PoisonError::into_inner);
+            let (journal, fresh) = &mut *lock(&log);
             journal.add(solved)?;
             fresh.push(solved);
             (plan.progress)(done + fresh.len(), planned);

@@ -2,8 +2,8 @@
 //! might take too long, and the solver settles each of its leaves from an empty table.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::key::Key;
 use super::leaves::{Duty, at_least, duties};
@@ -14,6 +14,7 @@ use crate::games::connect4::shape::Shape;
 use crate::games::connect4::solver::node::Node;
 use crate::games::connect4::solver::{Bounds, Discs, Solver};
 use crate::platform::bits::Word;
+use crate::platform::threads::lock;
 
 /// A position is tried as a leaf if its forecast is under one part in so many of a leaf's nodes.
 /// Forecasts run low, and a try that fails costs a whole leaf.
@@ -126,8 +127,4 @@ impl<S: Shape> Cut<'_, S> {
             held.is_some_and(|bounds| bounds.swapped_if(!is_swapped).lower >= target)
         })
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -9,7 +9,7 @@ use crate::platform::lanes::Lanes;
 
 /// Whether `node` reaches `target`, if that is so near.
 #[inline(always)]
-pub(super) fn reaches<S: Shape, L: Lanes<Word = S::Word>>(
+pub(crate) fn reaches<S: Shape, L: Lanes<Word = S::Word>>(
     cpu: L::Cpu,
     shape: &S,
     node: &Node<S::Word>,

@@ -7,7 +7,7 @@ pub(crate) mod expansion;
 mod first_look;
 pub(crate) mod forecast;
 pub(crate) mod guard;
-mod horizon;
+pub(crate) mod horizon;
 mod inquiry;
 mod key;
 pub(crate) mod lookahead;
