@@ -231,7 +231,7 @@ mod tests {
     fn helpers_are_the_same_threads_every_time() {
         let (pool, seen) = (Pool::exactly(3).unwrap(), Mutex::new(Vec::new()));
         for _ in 0..20 {
-            let help = |_, _: &_| seen.lock(&shared).unwrap().push(thread::current().id());
+            let help = |_, _: &_| seen.lock().unwrap().push(thread::current().id());
             pool.with_helpers(help, || ());
         }
         let seen = seen.into_inner().unwrap();
