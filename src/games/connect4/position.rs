@@ -8,7 +8,7 @@ use super::network::{self, Network};
 use super::shape::Shape;
 use super::solver::Discs;
 use crate::learn::weights::Weights;
-use crate::platform::bits::{Bits, Word};
+use crate::platform::bits::Word;
 use crate::play::kind::Shared;
 use crate::rules::{Ending, Move, MoveList, Outcome, Rules, Side};
 
@@ -114,16 +114,8 @@ impl<S: Shape, const SPECIAL: bool> Connect4<S, SPECIAL> {
     /// The playable cells that do not let the other side win at once.
     #[inline(always)]
     pub(crate) fn safe_cells(&self, position: &Position<S::Word>) -> S::Word {
-        let playable = self.playable(position);
-        let blocks = playable & position.other_threats;
-        let cells = if blocks.is_empty() {
-            playable
-        } else if blocks.without_lowest().is_empty() {
-            blocks
-        } else {
-            S::Word::ZERO
-        };
-        cells & !position.other_threats.down(1)
+        self.shape
+            .safe_cells(position.occupied(), position.other_threats)
     }
 
     #[inline(always)]

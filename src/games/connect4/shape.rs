@@ -66,6 +66,17 @@ pub(crate) trait Shape: Copy + Send + Sync + 'static {
         occupied.wrapping_add(self.bottom()) & self.board()
     }
 
+    /// The playable cells that do not let the other side take one of its `threats` at once.
+    #[inline(always)]
+    fn safe_cells(&self, occupied: Self::Word, threats: Self::Word) -> Self::Word {
+        let playable = self.playable(occupied);
+        match playable & threats {
+            blocks if blocks.is_empty() => playable & !threats.down(1),
+            blocks if blocks.without_lowest().is_empty() => blocks & !threats.down(1),
+            _ => Self::Word::ZERO,
+        }
+    }
+
     /// `discs` after the lowest cell of `column`, which is a mask, is pulled out.
     #[inline(always)]
     fn popped(&self, discs: Self::Word, column: Self::Word) -> Self::Word {

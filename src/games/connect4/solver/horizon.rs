@@ -4,7 +4,7 @@
 use super::children::{safe_moves, spread};
 use super::node::{Node, win_score};
 use crate::games::connect4::shape::Shape;
-use crate::platform::bits::{Bits, Word};
+use crate::platform::bits::Word;
 use crate::platform::lanes::Lanes;
 
 /// Whether `node` reaches `target`, if that is so near.
@@ -37,15 +37,7 @@ pub(crate) fn reaches<S: Shape, L: Lanes<Word = S::Word>>(
 /// The moves of the first of `sides` that do not lose at once. It must not have a win at once.
 #[inline(always)]
 fn moves<S: Shape>(shape: &S, [mover, other]: [S::Word; 2]) -> S::Word {
-    let (playable, dangers) = (
-        shape.playable(mover | other),
-        shape.threats(other, mover | other),
-    );
-    match playable & dangers {
-        urgent if urgent.is_empty() => playable & !dangers.down(1),
-        urgent if urgent.without_lowest().is_empty() => urgent & !dangers.down(1),
-        _ => S::Word::ZERO,
-    }
+    shape.safe_cells(mover | other, shape.threats(other, mover | other))
 }
 
 /// One of the `untried` moves, if there is one, that leaves the other side no fork. `likely` is

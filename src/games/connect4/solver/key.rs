@@ -5,7 +5,14 @@
 
 use super::children::{Children, at_or_above};
 use crate::games::connect4::shape::Shape;
+use crate::platform::bits::Bits;
 use crate::platform::lanes::Lanes;
+
+/// The cells that play never gets above: a threat of both sides, or the upper of two stacked ones.
+#[inline(always)]
+pub(super) fn last_cells<B: Bits>([ours, theirs]: [B; 2]) -> B {
+    (ours & (theirs | ours.up(1))) | (theirs & theirs.up(1))
+}
 
 /// The key of each lane and of its mirror image. The smaller of the two is the one to use.
 #[inline(always)]
@@ -22,9 +29,7 @@ pub(super) fn keys<S: Shape, L: Lanes<Word = S::Word>>(
         tops,
         ..
     } = *children;
-    // The game ends no higher than a threat of both sides, or the upper of two stacked ones.
-    let last = (mover_threats & (other_threats | mover_threats.up(1)))
-        | (other_threats & other_threats.up(1));
+    let last = last_cells([mover_threats, other_threats]);
     let reachable = L::splat(cpu, shape.board()) & !at_or_above(cpu, shape, last).up(1);
 
     // The other side's discs are given to the mover, unless they make a threat or lie in an open

@@ -123,14 +123,12 @@ impl<W: Word> Node<W> {
         let Discs { mover, other } = discs;
         let occupied = mover | other;
         let empty = discs.empty_cells(shape);
-        let playable = shape.playable(occupied);
-        if (playable & shape.threats(mover, occupied)).any() {
+        if (shape.playable(occupied) & shape.threats(mover, occupied)).any() {
             return Err(win_score(empty));
         }
         let other_threats = shape.threats(other, occupied);
-        let urgent = playable & other_threats;
-        let moves = if urgent.any() { urgent } else { playable } & !other_threats.down(1);
-        if moves.is_empty() || urgent.without_lowest().any() {
+        let moves = shape.safe_cells(occupied, other_threats);
+        if moves.is_empty() {
             return Err(-win_score(empty - 1));
         }
         Ok(Self {

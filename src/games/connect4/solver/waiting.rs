@@ -4,6 +4,7 @@
 //! stands for all. Two of them change no outcome, since the better side answers one with the
 //! other. So in an even pool they can only put off a loss.
 
+use super::key::last_cells;
 use super::node::{Node, UNBOUNDED};
 use crate::games::connect4::shape::Shape;
 use crate::platform::bits::{Bits, Word};
@@ -14,9 +15,7 @@ use crate::platform::bits::{Bits, Word};
 pub(crate) fn prune<S: Shape>(shape: &S, node: &mut Node<S::Word>, target: i32) -> i32 {
     let occupied = node.mover | node.other;
     let threats = [shape.threats(node.mover, occupied), node.other_threats];
-    // The game ends no higher than a threat of both sides, or the upper of two stacked ones.
-    let last = (threats[0] & (threats[1] | threats[0].up(1))) | (threats[1] & threats[1].up(1));
-    let reachable = shape.board() & !shape.at_or_above(last).up(1);
+    let reachable = shape.board() & !shape.at_or_above(last_cells(threats)).up(1);
     // Upright lines alone are always stopped in time, unless they are well begun. They can still
     // change how long the game lasts.
     let is_weak = (0..=1).contains(&target) && shape.run() > 2;
